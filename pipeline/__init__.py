@@ -1,0 +1,1 @@
+"""The offline half: raw capture and typed models in, Panda3D assets out."""

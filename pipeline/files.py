@@ -1,0 +1,69 @@
+"""Reading users' files and writing ours, so that a failure is clear and loses nothing."""
+
+import os
+import tomllib
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from yellowman.errors import UserError
+
+Schema = TypeVar("Schema")
+
+MAX_FILE_BYTES = 1 << 30
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of every TOML schema: a misspelt key is an error."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise UserError("is over the limit of 1 GiB a file. Split it.", path)
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"cannot be read: {error.strerror}.", path) from error
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, with or without a byte-order mark. Line ends are left as they are."""
+    data = read_bytes(path)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError("is not UTF-8 text. Save it as UTF-8.", path, line) from error
+
+
+def read_toml(path: Path, schema: type[Schema]) -> Schema:
+    try:
+        return msgspec.convert(tomllib.loads(read_text(path)), schema)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise UserError(str(error), path) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which becomes `path` only if all goes well."""
+    scratch = path.with_name(f".partial-{uuid.uuid4().hex[:8]}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot be written: {error.strerror}.", path) from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)

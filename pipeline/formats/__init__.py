@@ -1,0 +1,1 @@
+"""One module a file format: text or bytes to plain data, and back."""

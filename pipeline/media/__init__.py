@@ -1,0 +1,1 @@
+"""Generated textures, flames and sounds."""

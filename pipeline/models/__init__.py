@@ -1,0 +1,1 @@
+"""From TRI parts to skinned characters."""

@@ -1,0 +1,1 @@
+"""From any humanoid take to any humanoid rig."""

@@ -1,0 +1,101 @@
+"""Motion as a value."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from yellowman.animation.kinematics import forward
+from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats, Ints
+from yellowman.jit import kernel
+
+
+class Poses(NamedTuple):
+    """Every joint in world space."""
+
+    rotations: Floats
+    """(frames, joints, 4)"""
+    positions: Floats
+    """(frames, joints, 3)"""
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Evenly spaced frames of one skeleton.
+
+    A clip fresh from a file is in that file's units and axes. All others are in metres, with Z up
+    and the floor at zero.
+    """
+
+    name: str
+    skeleton: Skeleton
+    frame_time: float
+    """Seconds."""
+    rotations: Floats
+    """(frames, joints, 4), each in its parent's space."""
+    moving: tuple[int, ...]
+    """The joints whose offset changes from frame to frame: as a rule, the root or the hips."""
+    translations: Floats
+    """(frames, moving, 3), which replace those joints' offsets."""
+
+    def __len__(self) -> int:
+        return len(self.rotations)
+
+    def __getitem__(self, frames: slice) -> "Clip":
+        return replace(
+            self, rotations=self.rotations[frames], translations=self.translations[frames]
+        )
+
+    @property
+    def seconds(self) -> float:
+        """From the first frame to the last."""
+        return (len(self) - 1) * self.frame_time
+
+    @cached_property
+    def world(self) -> Poses:
+        joints = len(self.skeleton)
+        poses = Poses(np.empty((len(self), joints, 4)), np.empty((len(self), joints, 3)))
+        _pose_frames(
+            np.array(self.skeleton.parents, np.int32),
+            np.array(self.skeleton.offsets, float, order="C"),
+            np.array(self.moving, np.int32),
+            np.require(self.translations, float, "CW"),
+            np.require(self.rotations, float, "CW"),
+            *poses,
+        )
+        return poses
+
+
+def rest_clip(skeleton: Skeleton, name: str = "rest") -> Clip:
+    """One frame of a skeleton at rest."""
+    rotations = np.tile(rot.IDENTITY, (1, len(skeleton), 1))
+    return Clip(name, skeleton, 1 / 30, rotations, (0,), skeleton.offsets[None, :1])
+
+
+def local_rotations(skeleton: Skeleton, world: Floats) -> Floats:
+    """World rotations (frames, joints, 4) as each parent sees them, with no sign flips."""
+    local = world.copy()
+    for joint in range(1, len(skeleton)):
+        above = rot.inverse(world[:, skeleton.parents[joint]])
+        local[:, joint] = rot.multiply(above, world[:, joint])
+    return rot.continuous(local)
+
+
+@kernel
+def _pose_frames(
+    parents: Ints,
+    offsets: Floats,
+    moving: Ints,
+    translations: Floats,
+    local: Floats,
+    rotations: Floats,
+    positions: Floats,
+) -> None:
+    for frame in range(len(local)):
+        for slot in range(len(moving)):
+            for axis in range(3):
+                offsets[moving[slot], axis] = translations[frame, slot, axis]
+        forward(parents, offsets, local[frame], rotations[frame], positions[frame])

@@ -1,0 +1,100 @@
+"""Batched quaternions, (..., 4) as (x, y, z, w), and vectors, (..., 3). Arguments broadcast."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yellowman.animation import algebra
+from yellowman.arrays import Floats
+
+IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
+RIGHT, FORWARD, UP = np.eye(3)
+
+
+def _batched(function: Callable[..., Any]) -> Callable[..., Floats]:
+    def over_batches(*arrays: ArrayLike) -> Floats:
+        components = (np.moveaxis(np.asarray(array, float), -1, 0) for array in arrays)
+        return np.stack(np.broadcast_arrays(*function(*components)), axis=-1)
+
+    return over_batches
+
+
+multiply = _batched(algebra.multiply)
+inverse = _batched(algebra.inverse)
+normalise = _batched(algebra.normalise)
+rotate = _batched(algebra.rotate)
+_between = _batched(algebra.between)
+_mix = _batched(lambda a, b, share: algebra.mix(a, b, share[0]))
+
+
+def length(vectors: ArrayLike) -> Floats:
+    array = np.asarray(vectors, float)
+    return np.sqrt(np.einsum("...i,...i", array, array))
+
+
+def unit(vectors: ArrayLike) -> Floats:
+    """Zero stays zero."""
+    return np.asarray(vectors) / np.maximum(length(vectors), 1e-12)[..., None]
+
+
+def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
+    """From `a` towards `b` by `share` (...), the short way round."""
+    return _mix(a, b, np.asarray(share)[..., None])
+
+
+def between(start: ArrayLike, end: ArrayLike) -> Floats:
+    """The shortest rotation from one direction to another; any half turn between opposites."""
+    a, b = np.broadcast_arrays(unit(start), unit(end))
+    turn = _between(a, b)
+    opposite = (a * b).sum(-1) < -1 + 1e-10
+    if opposite.any():
+        axis = np.cross(a, np.eye(3)[np.abs(a).argmin(-1)])
+        turn = np.where(opposite[..., None], about(unit(axis), np.pi), turn)
+    return turn
+
+
+def about(axis: ArrayLike, angle: ArrayLike) -> Floats:
+    """Anticlockwise by `angle` (...) radians about a unit `axis`."""
+    half = np.asarray(angle, float)[..., None] / 2
+    vector = np.asarray(axis) * np.sin(half)
+    return np.concatenate([vector, np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))], -1)
+
+
+def from_vector(vectors: ArrayLike) -> Floats:
+    """From axis times angle."""
+    return about(unit(vectors), length(vectors))
+
+
+def to_vector(q: Floats) -> Floats:
+    """To axis times angle, the angle at most half a turn."""
+    angle = 2 * np.arctan2(length(q[..., :3]), np.abs(q[..., 3]))
+    return unit(q[..., :3]) * np.copysign(angle, q[..., 3])[..., None]
+
+
+def twist_angle(q: Floats, axis: ArrayLike) -> Floats:
+    """How far `q` turns about a unit `axis`, in radians from -pi to pi."""
+    sign = np.copysign(1.0, q[..., 3])
+    return 2 * np.arctan2(sign * (q[..., :3] * np.asarray(axis)).sum(-1), np.abs(q[..., 3]))
+
+
+def aim(axis: ArrayLike, onto: ArrayLike, side: ArrayLike, side_onto: ArrayLike) -> Floats:
+    """The rotation that takes `axis` exactly `onto` a direction, and `side` nearest `side_onto`."""
+    swing, direction = between(axis, onto), unit(onto)
+    now = np.cross(direction, rotate(swing, side))
+    wanted = np.cross(direction, np.asarray(side_onto, float))
+    roll = np.arctan2((np.cross(now, wanted) * direction).sum(-1), (now * wanted).sum(-1))
+    return multiply(about(direction, roll), swing)
+
+
+def mean(q: Floats, weights: ArrayLike = 1.0) -> Floats:
+    """The average of (count, 4) rotations, whatever their signs."""
+    return np.linalg.eigh((q.T * weights) @ q)[1][:, -1]
+
+
+def continuous(q: Floats) -> Floats:
+    """(frames, ..., 4) with signs chosen so that none flips from one frame to the next."""
+    previous = np.concatenate([np.broadcast_to(IDENTITY, q[:1].shape), q[:-1]])
+    flips = np.where(np.einsum("...i,...i", q, previous) < 0, -1.0, 1.0)
+    return q * np.cumprod(flips, axis=0)[..., None]

@@ -1,0 +1,1 @@
+"""What the build makes. Each module defines `steps()` and imports nothing heavy."""

@@ -1,0 +1,1 @@
+"""Pictures and viewers of takes and assets."""

@@ -1,0 +1,1 @@
+"""From example motions to blend tables."""

@@ -1,0 +1,1 @@
+"""Fixtures for tests that draw or need a window."""

@@ -1,0 +1,1 @@
+"""The runtime, and the library that other Panda3D games import."""

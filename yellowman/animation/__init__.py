@@ -1,0 +1,1 @@
+"""Skeletons, blend tables and the animator. No Panda3D."""

@@ -1,0 +1,1 @@
+"""One package a game: its rules, its bot and its HUD."""

@@ -1,0 +1,22 @@
+"""Where sources, fetched takes and built things live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+SOURCES = Path(__file__).resolve().parent.parent
+"""The folder that holds `clips/`, `characters/`, `maps/` and both packages."""
+
+
+def assets_folder() -> Path:
+    return Path(os.environ.get("YELLOWMAN_ASSETS") or SOURCES / "assets")
+
+
+def takes_folder() -> Path:
+    return Path(os.environ.get("YELLOWMAN_TAKES") or SOURCES / "takes")
+
+
+def kernels_folder() -> Path:
+    default = platformdirs.user_cache_path("yellowman", appauthor=False) / "kernels"
+    return Path(os.environ.get("YELLOWMAN_KERNELS") or default)

@@ -1,0 +1,1 @@
+"""Rooms, bodies and particles. No Panda3D."""
