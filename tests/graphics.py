@@ -1,1 +1,48 @@
 """Fixtures for tests that draw or need a window."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+# In a process of its own, since a broken driver may crash rather than refuse.
+_PROBE = """
+from yellowman.view.offscreen import open_buffer
+print("imported", flush=True)
+open_buffer(16, 16)
+"""
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """Skips the test unless OpenGL 3.2 can draw offscreen."""
+    done = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True)
+    assert "imported" in done.stdout, done.stderr
+    if done.returncode:
+        pytest.skip("needs offscreen OpenGL 3.2 (Debian: libgl1 libgl1-mesa-dri libegl-mesa0)")
+
+
+@pytest.fixture(scope="session")
+def display(opengl):
+    """The environment of an X server of our own, for real windows and real input events."""
+    for program in ("Xvfb", "xdotool"):
+        if not shutil.which(program):
+            pytest.skip(f"needs {program} (Debian: xvfb xdotool libglx-mesa0)")
+    # Xvfb picks a free display, and writes its number once it is ready.
+    ready, tell = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(tell), "-screen", "0", "1280x720x24", "-noreset"],
+        pass_fds=[tell],
+        stderr=subprocess.DEVNULL,
+    )
+    os.close(tell)
+    try:
+        with os.fdopen(ready) as pipe:
+            number = pipe.readline().strip()
+        assert number, "Xvfb did not start"
+        yield {"DISPLAY": f":{number}"}
+    finally:
+        server.terminate()
+        server.wait()
