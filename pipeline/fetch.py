@@ -21,7 +21,7 @@ TIMEOUT_SECONDS = 20
 _Name = Annotated[str, Meta(pattern=r"^\w[\w .+-]*$")]
 
 
-class _Collection(Table):
+class _Collection(Table, frozen=True):
     folder: _Name
     address: Annotated[str, Meta(pattern="^https?://")]
     credit: str
@@ -29,7 +29,7 @@ class _Collection(Table):
     sha256: dict[_Name, Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$")]]
 
 
-class _TakesList(Table):
+class _TakesList(Table, frozen=True):
     collection: list[_Collection]
     version: Annotated[int, Meta(ge=1, le=1)] = 1
 
@@ -135,7 +135,8 @@ def _download(address: str) -> bytes:
     try:
         pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(address, data, None)
     except exceptions.HTTPError as error:
-        raise _BadCopyError(f"the server answered {error.response.status_code}") from error
+        status = getattr(error.response, "status_code", "with an error")
+        raise _BadCopyError(f"the server answered {status}") from error
     except exceptions.ChunkedEncodingError as error:
         raise _BadCopyError("the connection was cut part of the way through") from error
     except (exceptions.RequestException, ValueError) as error:
