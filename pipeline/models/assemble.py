@@ -1,0 +1,113 @@
+"""Typed parts to a skinned character."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageColor
+
+from pipeline.models import shape as shapes
+from pipeline.models.character import Character, SkinnedMesh
+from pipeline.models.description import (
+    FILE_NAME,
+    Part,
+    listed,
+    read_description,
+    skeleton_of,
+    twin_name,
+)
+from pipeline.models.skinning import skin
+from pipeline.models.smoothing import subdivided
+from pipeline.models.surface import Surface, load_surface
+from pipeline.motion import rotations as rot
+from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+
+MAX_TRIANGLES = 2_000_000
+
+
+def load_character(folder: Path) -> Character:
+    """Build a folder's character.toml and .tri parts into one mesh. Faults in parts are logged."""
+    description, path = read_description(folder), folder / FILE_NAME
+    skeleton = skeleton_of(description, path)
+    surfaces: dict[str, Surface] = {}
+    meshes: list[SkinnedMesh] = []
+    triangles = 0
+    for number, part in enumerate(description.parts, 1):
+        if part.file not in surfaces:
+            surfaces[part.file] = load_surface(folder / part.file)
+            for warning in surfaces[part.file].warnings:
+                logging.getLogger(__name__).warning("warning: %s: %s", folder / part.file, warning)
+        try:
+            triangles += len(surfaces[part.file].triangles) * 4**part.smooth * (1 + part.mirror)
+            if triangles > MAX_TRIANGLES:
+                raise UserError(f"passes the limit of {MAX_TRIANGLES:,} triangles. Lower `smooth`.")
+            meshes += _part_meshes(part, surfaces[part.file], skeleton)
+        except UserError as error:
+            raise UserError(f"part {number} ({part.file}) {error.cause}", path) from error
+    return Character(folder.resolve().name, skeleton, (_merged(meshes),) if meshes else ())
+
+
+def lone_model(name: str, surface: Surface) -> Character:
+    """One TRI model, flat-shaded, on a single joint."""
+    skeleton = Skeleton(("Root",), np.array([-1], np.int32), np.zeros((1, 3)), np.zeros((1, 3)))
+    return Character(name, skeleton, tuple(_part_meshes(Part(name, "Root"), surface, skeleton)))
+
+
+def _part_meshes(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[SkinnedMesh]:
+    shape = shapes.transformed(shapes.shape_of(surface), _matrix(part), np.array(part.at))
+    names = listed(part.joints)
+    twins = [twin_name(name) for name in names]
+    if not part.mirror:
+        pieces = [(shape, names)]
+    elif shapes.is_half(shape):
+        pieces = [(shapes.made_whole(shape), names + twins)]
+    else:
+        pieces = [(shape, names), (shapes.reflected(shape), twins)]
+
+    for piece, carriers in pieces:
+        for _ in range(part.smooth):
+            piece = subdivided(piece)
+        joints, weights = skin(piece, skeleton, _joint_indices(carriers, skeleton))
+        points, normals, triangles = shapes.shaded(piece, part.smooth > 0)
+        positions = piece.points[points]
+        colours = _colours(part, positions[:, 2])
+        yield SkinnedMesh(positions, normals, colours, joints[points], weights[points], triangles)
+
+
+def _matrix(part: Part) -> Floats:
+    """Scale, then turn about X, Y and Z in that order."""
+    axes = np.eye(3) * part.scale
+    for axis, degrees in zip(np.eye(3), part.turn, strict=True):
+        axes = rot.rotate(rot.about(axis, np.radians(degrees)), axes)
+    return axes.T
+
+
+def _joint_indices(names: list[str], skeleton: Skeleton) -> list[int]:
+    for name in names:
+        if name not in skeleton.names:
+            known = ", ".join(skeleton.names)
+            raise UserError(f"needs the joint {name!r}, which is not listed. There are: {known}.")
+    return sorted({skeleton.names.index(name) for name in names})
+
+
+def _colours(part: Part, heights: Floats) -> Floats:
+    """(vertices, 4). Several colours run from the part's lowest point to its highest."""
+    stops = np.array([(*ImageColor.getrgb(name), 255) for name in listed(part.colour)]) / 255
+    levels = np.linspace(heights.min(), heights.max(), len(stops))
+    return np.stack([np.interp(heights, levels, channel) for channel in stops.T], axis=1)
+
+
+def _merged(meshes: list[SkinnedMesh]) -> SkinnedMesh:
+    starts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes[:-1])])
+    triangles = [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=True)]
+    return SkinnedMesh(
+        np.concatenate([mesh.positions for mesh in meshes]),
+        np.concatenate([mesh.normals for mesh in meshes]),
+        np.concatenate([mesh.colours for mesh in meshes]),
+        np.concatenate([mesh.joints for mesh in meshes]),
+        np.concatenate([mesh.weights for mesh in meshes]),
+        np.concatenate(triangles).astype(np.int32),
+    )

@@ -1,0 +1,111 @@
+"""character.toml: the joints, and the parts that hang on them."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from pipeline.files import Table, read_toml
+from yellowman.animation.skeleton import Skeleton
+from yellowman.errors import UserError
+
+FILE_NAME = "character.toml"
+VERSION = 1
+YELLOW = "#ffc61a"
+
+_Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_Triple = tuple[_Number, _Number, _Number]
+_TWINS = {"Left": "Right", "Right": "Left", "left": "right", "right": "left"}
+
+
+class Joint(Table):
+    at: _Triple
+    parent: str | None = None
+    tip: _Triple | None = None
+    mirror: bool = False
+
+
+class Part(Table):
+    file: str
+    joints: str | list[str]
+    colour: str | list[str] = YELLOW
+    scale: float | list[float] = 1.0
+    turn: _Triple = (0, 0, 0)
+    at: _Triple = (0, 0, 0)
+    mirror: bool = False
+    smooth: Annotated[int, Meta(ge=0, le=4)] = 0
+
+    def __post_init__(self) -> None:
+        # Checked here because msgspec 0.23 crashes on constraints inside a union.
+        colours, sizes = listed(self.colour), np.abs(self.scale)
+        if not self.joints:
+            raise ValueError("`joints` names no joint. Give one, or a list")
+        if not colours or not all(re.fullmatch("#[0-9a-fA-F]{6}", name) for name in colours):
+            raise ValueError(f'`colour` is written like "{YELLOW}", or is a list of those')
+        if sizes.size not in (1, 3) or not ((sizes >= 1e-6) & (sizes <= 1e6)).all():
+            raise ValueError("`scale` is one number or three, each from 1e-6 to 1e6 in size")
+
+
+class Description(Table):
+    joints: Annotated[dict[str, Joint], Meta(min_length=1)]
+    parts: list[Part] = []  # noqa: RUF012 (msgspec copies it)
+    version: int = VERSION
+
+
+def read_description(folder: Path) -> Description:
+    return read_toml(folder / FILE_NAME, Description)
+
+
+def load_skeleton(folder: Path) -> Skeleton:
+    """A character folder's skeleton, without reading its parts."""
+    return skeleton_of(read_description(folder), folder / FILE_NAME)
+
+
+def listed(names: str | list[str]) -> list[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def twin_name(name: str) -> str:
+    """RightHand for LeftHand, and so on. A name with no side is its own twin."""
+    return re.sub("|".join(_TWINS), lambda side: _TWINS[side[0]], name, count=1)
+
+
+def skeleton_of(description: Description, path: Path) -> Skeleton:
+    """The joints in the order typed, and then the mirrored ones. `path` is for messages."""
+    joints = dict(description.joints)
+    for name, joint in description.joints.items():
+        if joint.mirror:
+            if twin_name(name) in joints:
+                raise UserError(
+                    f"joint {name!r} cannot be mirrored. It needs Left or Right in its name, "
+                    "and its twin must not be listed too.",
+                    path,
+                )
+            twin_parent = twin_name(joint.parent or "")
+            joints[twin_name(name)] = Joint(
+                _across(joint.at),
+                twin_parent if twin_parent in joints else joint.parent,
+                joint.tip and _across(joint.tip),
+            )
+
+    index: dict[str | None, int] = {None: -1}
+    for row, (name, joint) in enumerate(joints.items()):
+        if joint.parent not in index or (row and joint.parent is None):
+            parent = f"the parent {joint.parent!r}" if joint.parent else "no parent"
+            raise UserError(
+                f"joint {name!r} has {parent}. "
+                "The first joint has none, and each of the others names one listed above it.",
+                path,
+            )
+        index[name] = row
+    parents = np.array([index[joint.parent] for joint in joints.values()], np.int32)
+    places = np.array([joint.at for joint in joints.values()], float)
+    tips = np.array([joint.tip or joint.at for joint in joints.values()], float) - places
+    offsets = places - np.where(parents[:, None] < 0, 0, places[parents])
+    return Skeleton(tuple(joints), parents, offsets, tips)
+
+
+def _across(point: _Triple) -> _Triple:
+    return -point[0], point[1], point[2]
