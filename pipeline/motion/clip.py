@@ -54,6 +54,12 @@ class Clip:
         """From the first frame to the last."""
         return (len(self) - 1) * self.frame_time
 
+    def offset_track(self, joint: int) -> Floats:
+        """(frames, 3): where a joint is in its parent's space."""
+        if joint in self.moving:
+            return self.translations[:, self.moving.index(joint)]
+        return np.broadcast_to(self.skeleton.offsets[joint], (len(self), 3))
+
     @cached_property
     def world(self) -> Poses:
         joints = len(self.skeleton)

@@ -1,6 +1,8 @@
 """Batched quaternions, (..., 4) as (x, y, z, w), and vectors, (..., 3). Arguments broadcast."""
 
+import warnings
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -98,3 +100,18 @@ def continuous(q: Floats) -> Floats:
     previous = np.concatenate([np.broadcast_to(IDENTITY, q[:1].shape), q[:-1]])
     flips = np.where(np.einsum("...i,...i", q, previous) < 0, -1.0, 1.0)
     return q * np.cumprod(flips, axis=0)[..., None]
+
+
+def to_euler(q: Floats, axes: str) -> Floats:
+    """(..., 3) radians about three moving `axes`, such as "ZXY", outermost first."""
+    from scipy.spatial.transform import Rotation
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Gimbal lock")  # The angles are right all the same.
+        return Rotation.from_quat(q.reshape(-1, 4)).as_euler(axes).reshape(*q.shape[:-1], 3)
+
+
+def from_euler(angles: Floats, axes: str) -> Floats:
+    """The inverse of `to_euler`."""
+    turns = (about(np.eye(3)["XYZ".index(axis)], angles[..., i]) for i, axis in enumerate(axes))
+    return reduce(multiply, turns)

@@ -1,5 +1,6 @@
 """A skeleton as parallel arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,3 +56,24 @@ class Skeleton:
         for member in found:
             found += self.children[member]
         return sorted(found)
+
+    def depth_first(self) -> list[int]:
+        order, waiting = [], [0]
+        while waiting:
+            order.append(waiting.pop())
+            waiting += reversed(self.children[order[-1]])
+        return order
+
+
+def unique_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Repeats get `_2`, `_3` and so on. Names that were unique stay as they are."""
+    wanted = list(names)
+    taken, seen, result = set(wanted), set(), []
+    for name in wanted:
+        unique, number = name, 1
+        while unique in seen or (number > 1 and unique in taken):
+            number += 1
+            unique = f"{name}_{number}"
+        seen.add(unique)
+        result.append(unique)
+    return tuple(result)

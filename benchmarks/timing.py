@@ -1,0 +1,29 @@
+"""Times our code and its peers in turn, so that both meet the same noise."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    ours: float
+    """Median seconds for the work."""
+    peer: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer / self.ours
+
+
+def medians(*works: Callable[[], object], rounds: int = 15) -> list[float]:
+    """Median CPU seconds of each piece of work, after one call of each to warm up."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(rounds + 1):
+        for work, taken in zip(works, times, strict=True):
+            start = time.process_time()
+            work()
+            taken.append(time.process_time() - start)
+    return [statistics.median(taken[1:]) for taken in times]

@@ -1,0 +1,133 @@
+"""Skinned meshes as Panda3D geometry that both a stock Actor and our shaders can pose."""
+
+import io
+from typing import Any
+
+import numpy as np
+from panda3d import core
+from PIL import Image
+
+from pipeline.models.character import Character, SkinnedMesh
+from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN
+
+_COLUMNS = (
+    ("vertex", 3, core.Geom.C_point),
+    ("normal", 3, core.Geom.C_normal),
+    ("color", 4, core.Geom.C_color),
+    (JOINTS_COLUMN, 4, core.Geom.C_other),
+    (WEIGHTS_COLUMN, 4, core.Geom.C_other),
+    ("texcoord", 2, core.Geom.C_texcoord),
+)
+_WEIGHT_STEPS = 128  # An Actor keeps one blend for each distinct set of weights.
+
+
+def geom_node(character: Character, joints: list[core.CharacterJoint]) -> core.GeomNode:
+    node = core.GeomNode(character.name)
+    transforms = _ordered_transforms(joints)
+    for mesh in character.meshes:
+        state = core.RenderState.make(core.ColorAttrib.make_vertex())
+        see_through = bool(mesh.colours[:, 3].min() < 1)
+        if mesh.texture:
+            picture = Image.open(io.BytesIO(mesh.texture)).convert("RGBA")
+            state = state.add_attrib(core.TextureAttrib.make(_texture(picture)))
+            see_through |= bool(np.asarray(picture)[..., 3].min() < 255)
+        if see_through:
+            state = state.add_attrib(core.TransparencyAttrib.make(core.TransparencyAttrib.M_dual))
+        triangles = core.GeomTriangles(core.Geom.UH_static)
+        triangles.set_index_type(core.Geom.NT_uint32)
+        triangles.modify_vertices().modify_handle().copy_data_from(
+            np.ascontiguousarray(mesh.triangles, np.uint32).ravel()
+        )
+        geom = core.Geom(_vertex_data(mesh, transforms))
+        geom.add_primitive(triangles)
+        node.add_geom(geom, state)
+    return node
+
+
+def read_meshes(model: Any) -> tuple[SkinnedMesh, ...]:
+    node = model.find("**/+GeomNode").node()
+    meshes = []
+    for geom, state in zip(node.get_geoms(), node.get_geom_states(), strict=True):
+        data = geom.get_vertex_data()
+        rows = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32)
+        ends = np.cumsum([width for _, width, _ in _COLUMNS])
+        positions, normals, colours, joints, weights, uvs = np.split(
+            rows.reshape(-1, ends[-1]).astype(float), ends[:-1], axis=1
+        )
+        indices = geom.get_primitive(0).get_vertices().get_handle().get_data()
+        triangles = np.frombuffer(indices, np.uint32).reshape(-1, 3).astype(np.int32)
+        textured = state.get_attrib(core.TextureAttrib)
+        look = (uvs, _png(textured.get_texture())) if textured else (None, None)
+        skin = (joints.astype(np.int32), weights)
+        meshes.append(SkinnedMesh(positions, normals, colours, *skin, triangles, *look))
+    return tuple(meshes)
+
+
+def _ordered_transforms(joints: list[core.CharacterJoint]) -> list[Any]:
+    """One transform a joint, at rising addresses.
+
+    A blend writes its transforms in address order, so only then is the file the same every time.
+    """
+    made: list[tuple[int, int, Any]] = []
+    while True:
+        for index, joint in enumerate(joints):
+            transform: Any = core.JointVertexTransform(joint)
+            made.append((transform.this, index, transform))
+        chosen: list[Any] = []
+        for _, index, transform in sorted(made):
+            if index == len(chosen):
+                chosen.append(transform)
+        if len(chosen) == len(joints):
+            return chosen
+
+
+def _vertex_data(mesh: SkinnedMesh, transforms: list[Any]) -> core.GeomVertexData:
+    count = len(mesh.positions)
+    steps = np.diff(np.rint(np.cumsum(mesh.weights, axis=1) * _WEIGHT_STEPS), prepend=0)
+    skins, blend_of = np.unique(np.hstack([mesh.joints, steps]), axis=0, return_inverse=True)
+    table = core.TransformBlendTable()
+    slots = []
+    for skin in skins:
+        blend = core.TransformBlend()
+        for joint, share in zip(skin[:4], skin[4:], strict=True):
+            blend.add_transform(transforms[int(joint)], share / _WEIGHT_STEPS)
+        slots.append(table.add_blend(blend))
+    table.set_rows(core.SparseArray.range(0, count))
+
+    data = core.GeomVertexData("skin", _format(), core.Geom.UH_static)
+    data.set_transform_blend_table(table)
+    uvs = np.zeros((count, 2)) if mesh.uvs is None else mesh.uvs
+    rows = np.hstack([mesh.positions, mesh.normals, mesh.colours, mesh.joints, mesh.weights, uvs])
+    data.modify_array_handle(0).copy_data_from(rows.astype(np.float32).ravel())
+    data.modify_array_handle(1).copy_data_from(np.array(slots, np.uint16)[blend_of.ravel()])
+    return data
+
+
+def _format() -> core.GeomVertexFormat:
+    columns, blends = core.GeomVertexArrayFormat(), core.GeomVertexArrayFormat()
+    for name, width, contents in _COLUMNS:
+        columns.add_column(name, width, core.Geom.NT_float32, contents)
+    blends.add_column("transform_blend", 1, core.Geom.NT_uint16, core.Geom.C_index, 0, 2)
+    layout = core.GeomVertexFormat()
+    layout.add_array(columns)
+    layout.add_array(blends)
+    animation = core.GeomVertexAnimationSpec()
+    animation.set_panda()
+    layout.set_animation(animation)
+    return core.GeomVertexFormat.register_format(layout)
+
+
+def _texture(picture: Image.Image) -> core.Texture:
+    texture = core.Texture("skin")
+    texture.setup_2d_texture(*picture.size, core.Texture.T_unsigned_byte, core.Texture.F_rgba8)
+    texture.set_ram_image_as(np.asarray(picture)[::-1].tobytes(), "RGBA")
+    texture.set_minfilter(core.SamplerState.FT_linear_mipmap_linear)
+    return texture
+
+
+def _png(texture: core.Texture) -> bytes:
+    size = (texture.get_x_size(), texture.get_y_size())
+    picture = Image.frombytes("RGBA", size, bytes(texture.get_ram_image_as("RGBA")))
+    out = io.BytesIO()
+    picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(out, "PNG", compress_level=1)
+    return out.getvalue()
