@@ -1,10 +1,12 @@
 """Motion as a value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipeline.motion import rotations as rot
 from yellowman.animation.kinematics import forward
@@ -54,6 +56,33 @@ class Clip:
         """From the first frame to the last."""
         return (len(self) - 1) * self.frame_time
 
+    def sample(self, most: int) -> "Clip":
+        """At most so many frames, evenly spread."""
+        stride = max(1, -(-len(self) // most))
+        return self if stride == 1 else replace(self[::stride], frame_time=self.frame_time * stride)
+
+    def placed(self, turn: Floats, shift: ArrayLike = 0.0) -> "Clip":
+        """Turned about the origin, then shifted: by one amount, or by one a frame."""
+        rotations = self.rotations.copy()
+        rotations[:, 0] = rot.multiply(turn, rotations[:, 0])
+        moving = sorted({0, *self.moving})
+        translations = np.stack([self.offset_track(joint) for joint in moving], axis=1)
+        translations[:, 0] = rot.rotate(turn, translations[:, 0]) + shift
+        return replace(self, rotations=rotations, moving=(*moving,), translations=translations)
+
+    def turned(self, turns: Mapping[int, Floats]) -> "Clip":
+        """With these joints at these world rotations (frames, 4). The others follow them."""
+        skeleton, local = self.skeleton, self.rotations.copy()
+        world = {-1: rot.IDENTITY}
+        for joint in sorted({above for each in turns for above in skeleton.ancestry(each)}):
+            parent = world[int(skeleton.parents[joint])]
+            if joint in turns:
+                world[joint] = turns[joint]
+                local[:, joint] = rot.continuous(rot.multiply(rot.inverse(parent), turns[joint]))
+            else:
+                world[joint] = rot.multiply(parent, local[:, joint])
+        return replace(self, rotations=local)
+
     def offset_track(self, joint: int) -> Floats:
         """(frames, 3): where a joint is in its parent's space."""
         if joint in self.moving:
@@ -75,10 +104,11 @@ class Clip:
         return poses
 
 
-def rest_clip(skeleton: Skeleton, name: str = "rest") -> Clip:
-    """One frame of a skeleton at rest."""
-    rotations = np.tile(rot.IDENTITY, (1, len(skeleton), 1))
-    return Clip(name, skeleton, 1 / 30, rotations, (0,), skeleton.offsets[None, :1])
+def rest_clip(skeleton: Skeleton, name: str = "rest", frames: int = 1, moving: int = 0) -> Clip:
+    """A skeleton at rest, with a translation track on one joint."""
+    rotations = np.tile(rot.IDENTITY, (frames, len(skeleton), 1))
+    translations = np.tile(skeleton.offsets[moving], (frames, 1, 1))
+    return Clip(name, skeleton, 1 / 30, rotations, (moving,), translations)
 
 
 def local_rotations(skeleton: Skeleton, world: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats
 
 SIDES = ("Left", "Right")
 LEG_LENGTH = 0.85
@@ -54,3 +55,18 @@ REQUIRED = (
         for bone in ("UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot")
     ),
 )
+SPINE = ("Spine", "Chest", "UpperChest")
+SIGNS = {"Left": -1.0, "Right": 1.0}
+ANKLE_HEIGHT = float(REFERENCE.rest_positions[BONES.index("LeftFoot"), 2])
+KNEE_HINGE = np.array([-1.0, 0, 0])
+HINGES = {
+    "LeftUpperArm": np.array([0, 0, -1.0]),
+    "RightUpperArm": np.array([0, 0, 1.0]),
+    "LeftUpperLeg": KNEE_HINGE,
+    "RightUpperLeg": KNEE_HINGE,
+}
+"""By a limb's upper bone, the axis about which its middle joint flexes anticlockwise."""
+
+
+def reference_offset(bone: str) -> Floats:
+    return REFERENCE.offsets[BONES.index(bone)]

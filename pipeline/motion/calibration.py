@@ -1,0 +1,192 @@
+"""How each mapped joint's own axes lie on the body, whatever the rest pose and bone roll."""
+
+from dataclasses import dataclass
+from itertools import permutations, product
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip, Poses, rest_clip
+from pipeline.motion.humanoid import HINGES, SIDES, SIGNS, SPINE
+from pipeline.motion.limbs import LIMB_BONES
+from pipeline.motion.mapping import JointMap
+from pipeline.motion.rotations import FORWARD, RIGHT, UP
+from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Calibration:
+    axes: dict[str, Floats]
+    """By bone, the rotation from the reference T-pose's axes to the joint's own.
+
+    A joint's world rotation times this is the rotation of the reference's bone.
+    """
+    upright: Floats | None
+    """The rotation from our axes to the rest pose, or None if that is not a standing pose."""
+
+
+def calibrate(clip: Clip, mapping: JointMap) -> Calibration:
+    """Works in any units and axes. A standing rest pose is trusted; failing that, the motion."""
+    skeleton = clip.skeleton
+    moving = clip.sample(240).world
+    rest = rest_clip(skeleton).world
+    upright = _standing_frame(rest.positions, mapping)
+    neutral = moving if upright is None else rest
+    axes = {}
+    for bone in ("Hips", *SPINE, "Neck", "Head", "LeftShoulder", "RightShoulder"):
+        if bone in mapping:
+            axes[bone] = _trunk_axes(moving, mapping, bone) if upright is None else upright
+    top = next(bone for bone in (*SPINE[::-1], "Hips") if bone in mapping)
+    for side, (kind, carrier) in product(SIDES, (("arm", top), ("leg", "Hips"))):
+        upper, lower, end = (side + bone for bone in LIMB_BONES[kind])
+        joints = [mapping[bone] for bone in (upper, lower, end)]
+        body = rot.multiply(neutral.rotations[:, mapping[carrier]], axes[carrier])
+        along = SIGNS[side] * RIGHT if kind == "arm" else -UP
+        axes[upper], axes[lower] = _limb_axes(neutral, moving, body, joints, along, HINGES[upper])
+        if kind == "leg":
+            axes[end] = _foot_axes(skeleton, neutral, joints, axes[lower], upright)
+            axes[side + "Toes"] = axes[end]
+        else:
+            axes[end] = _hand_axes(skeleton, moving, joints, along, axes[lower], upright)
+    return Calibration({bone: axes[bone] for bone in mapping}, upright)
+
+
+def toe_offset(skeleton: Skeleton, mapping: JointMap, side: str) -> Floats:
+    """From the ankle to the ball of the foot at rest; zero where nothing marks it."""
+    foot, rest = mapping[side + "Foot"], skeleton.rest_positions
+    if side + "Toes" in mapping:
+        return rest[mapping[side + "Toes"]] - rest[foot]
+    return far_end(skeleton, foot)
+
+
+def far_end(skeleton: Skeleton, joint: int) -> Floats:
+    """From a joint to the farthest point that it carries, at rest."""
+    below, rest = skeleton.subtree(joint), skeleton.rest_positions
+    ends = rest[below] + skeleton.tips[below] - rest[joint]
+    return ends[rot.length(ends).argmax()]
+
+
+def _girdles(positions: Floats, mapping: JointMap) -> tuple[Floats, Floats, Floats]:
+    """Unit vectors (frames, 3): up the trunk, across the hips and across the shoulders."""
+    hips, shoulders = (
+        positions[:, [mapping[side + bone] for side in SIDES]] for bone in ("UpperLeg", "UpperArm")
+    )
+    up = shoulders.mean(1) - hips.mean(1)
+    return rot.unit(up), *(rot.unit(pair[:, 1] - pair[:, 0]) for pair in (hips, shoulders))  # type: ignore[return-value]
+
+
+def _standing_frame(rest: Floats, mapping: JointMap) -> Floats | None:
+    up, hips, shoulders = (vector[0] for vector in _girdles(rest, mapping))
+    frame = _snapped(rot.aim(UP, up, RIGHT, hips))
+    points = rot.rotate(rot.inverse(frame), rest[0])
+
+    def direction(side: str, start: str, end: str) -> Floats:
+        return rot.unit(points[mapping[side + end]] - points[mapping[side + start]])
+
+    legs = [direction(side, "UpperLeg", "Foot") for side in SIDES]
+    left_arm, right_arm = (direction(side, "UpperArm", "Hand") for side in SIDES)
+    standing = (
+        max(leg[2] for leg in legs) < -0.8
+        and hips @ shoulders > 0.9
+        and left_arm @ (right_arm * (-1, 1, 1)) > 0.85
+        and right_arm[0] > -0.3
+        and right_arm[2] < 0.7
+    )
+    return frame if standing else None
+
+
+def _snapped(estimate: Floats, within: float = np.radians(35)) -> Floats:
+    """Rigs are built square to their axes, so a near miss is posture, not construction."""
+    directions = np.vstack([np.eye(3), -np.eye(3)])
+    square = np.array([pair for pair in permutations(directions, 2) if pair[0] @ pair[1] == 0])
+    choices = rot.aim(UP, square[:, 0], RIGHT, square[:, 1])
+    closeness = np.abs(choices @ estimate)
+    return choices[closeness.argmax()] if closeness.max() > np.cos(within / 2) else estimate
+
+
+def _seen_from(poses: Poses, joint: int, vectors: Floats) -> Floats:
+    return rot.rotate(rot.inverse(poses.rotations[:, joint]), vectors)
+
+
+def _trunk_axes(poses: Poses, mapping: JointMap, bone: str) -> Floats:
+    """With no standing pose to go by, the bone is taken to be in line with the trunk on average."""
+    up, hips, shoulders = _girdles(poses.positions, mapping)
+    across = hips if bone in ("Hips", "Spine") else shoulders
+    joint = mapping[bone]
+    mean_up, mean_across = (_seen_from(poses, joint, vector).mean(0) for vector in (up, across))
+    estimate = rot.aim(UP, mean_up, RIGHT, mean_across)
+    return _snapped(estimate) if bone == "Head" else estimate
+
+
+def _limb_axes(
+    neutral: Poses, moving: Poses, body: Floats, joints: list[int], along: Floats, hinge: Floats
+) -> list[Floats]:
+    """The two long bones: along each one, and rolled so that the middle joint is a hinge."""
+
+    def bones(poses: Poses) -> Floats:
+        return rot.unit(np.diff(poses.positions[:, joints], axis=1)).swapaxes(0, 1)
+
+    upper, lower = bones(moving)
+    bends = np.cross(upper, lower)
+    bent = np.clip(rot.length(bends) - np.sin(np.radians(15)), 0, None)
+    unrolled = rot.rotate(
+        rot.between(rot.rotate(body, along), bones(neutral)[0]), rot.rotate(body, hinge)
+    )
+    axes = []
+    for joint, direction in zip(joints, (upper, lower), strict=False):
+        seen = _seen_from(moving, joint, bends).T @ bent
+        supposed = _seen_from(neutral, joint, unrolled).mean(0)
+        local = rot.unit(seen) if bent.max() > 0.05 else supposed
+        axes.append(rot.aim(along, _seen_from(moving, joint, direction).mean(0), hinge, local))
+    return axes
+
+
+def _foot_axes(
+    skeleton: Skeleton, neutral: Poses, joints: list[int], shin_axes: Floats, upright: Floats | None
+) -> Floats:
+    """A first guess at the flat foot, which planted frames refine."""
+    hip, knee, ankle = joints
+    if upright is None:
+        shin = rot.multiply(neutral.rotations[:, knee], shin_axes)
+        estimate = rot.mean(rot.multiply(rot.inverse(neutral.rotations[:, ankle]), shin))
+        toe = far_end(skeleton, ankle)
+        return rot.aim(UP, rot.rotate(estimate, UP), FORWARD, toe) if toe.any() else estimate
+    leg = rot.rotate(rot.inverse(upright), neutral.positions[0, hip] - neutral.positions[0, ankle])
+    splay = np.arctan2(leg[0], leg[2])
+    # Widely splayed rest legs, as in ASF skeletons, tip the soles with them.
+    return rot.multiply(upright, rot.about(FORWARD, splay * (abs(splay) > np.radians(14))))
+
+
+def _hand_axes(
+    skeleton: Skeleton,
+    moving: Poses,
+    joints: list[int],
+    along: Floats,
+    forearm_axes: Floats,
+    upright: Floats | None,
+) -> Floats:
+    """In line with the forearm, thumb forwards."""
+    _, elbow, wrist = joints
+    if upright is None:
+        forearm = rot.multiply(moving.rotations[:, elbow], forearm_axes)
+        usual = rot.mean(rot.multiply(rot.inverse(moving.rotations[:, wrist]), forearm))
+        axes = forearm_axes if abs(usual @ forearm_axes) > np.cos(np.radians(60) / 2) else usual
+    else:
+        direction = rot.rotate(forearm_axes, along)
+        axes = rot.multiply(rot.between(rot.rotate(upright, along), direction), upright)
+    thumb = _thumb_side(skeleton, wrist, rot.rotate(axes, along))
+    if thumb is not None and thumb @ rot.rotate(axes, FORWARD) < np.cos(np.radians(65)):
+        return rot.aim(along, rot.rotate(axes, along), FORWARD, thumb)
+    return axes
+
+
+def _thumb_side(skeleton: Skeleton, wrist: int, along: Floats) -> Floats | None:
+    """A unit vector across the hand towards the thumb, the digit that reaches least far."""
+    rest = skeleton.rest_positions
+    leaves = [joint for joint in skeleton.subtree(wrist)[1:] if not skeleton.children[joint]]
+    if len(leaves) < 5:
+        return None
+    ends = rest[leaves] + skeleton.tips[leaves] - rest[wrist]
+    across = ends[(ends @ along).argmin()] - ends.mean(0)
+    return rot.unit(across - along * (across @ along))

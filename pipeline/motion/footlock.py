@@ -1,0 +1,237 @@
+"""Holds planted feet still and on the floor, by the least and smoothest change to the motion.
+
+One least-squares problem over time shifts the pelvis and both feet and rebends both knees. The
+bend is an unknown of its own because a nearly straight knee leaps for a millimetre of reach:
+left to IK afterwards it would pop, but here the pelvis gives way instead.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.banded import BandedLeastSquares
+from pipeline.motion.calibration import far_end
+from pipeline.motion.clip import Clip
+from pipeline.motion.ground import ANKLE, BALL, spans
+from pipeline.motion.humanoid import KNEE_HINGE, SIDES
+from pipeline.motion.performance import Performance
+from pipeline.motion.rig import Rig
+from pipeline.motion.rotations import UP
+from pipeline.motion.signals import ease
+from yellowman.animation.algebra import put_quaternion, vector_at
+from yellowman.animation.kinematics import reach
+from yellowman.arrays import Bools, Floats
+from yellowman.jit import kernel
+
+# The unknowns of a frame: the pelvis's shift, then for each leg its foot's shift and knee's bend.
+_PELVIS, _FOOT, _KNEE, _UNKNOWNS = 0, (3, 7), (6, 10), 11
+
+# Each weight turns a fault into metres of harm, on the reference's scale.
+_SLIDE = 6.0  # a metre a second of a planted foot
+_ACCELERATION = 0.06**2  # a metre a second squared added to a foot or a knee
+_PELVIS_ACCELERATION = 0.1**2
+_PELVIS_SHIFT = (0.7, 0.7, 0.4)
+_OFF_FLOOR = 25.0
+_STRETCH = 150.0
+_KNEE_TRAVEL = 0.21  # metres a radian of bend
+
+_STRAIGHTEST = np.radians(3)
+_ON_THE_FLOOR = 0.07  # A foot planted higher than this stands on something.
+_ROUNDS = 5
+_WINDOW, _OVERLAP = 6000, 600  # frames
+
+
+@dataclass(frozen=True)
+class _Legs:
+    """Both legs over time, on the reference's scale. Each array starts (frames, side)."""
+
+    span: Floats
+    """(3,) from hip to ankle."""
+    bend: Floats
+    squares: Floats
+    product: Floats
+    """The span's squared length is `squares + product * cos(bend)`."""
+    feet: Floats
+    """(point, 3), with heights measured from each point's planted height."""
+    contacts: Bools
+    """(point,)"""
+    grounded: Bools
+    """(point,): the point that rests on the floor itself."""
+
+    def __getitem__(self, frames: slice) -> "_Legs":
+        return _Legs(*(track[frames] for track in vars(self).values()))
+
+    def length(self, bend: Floats) -> Floats:
+        return np.sqrt(self.squares + self.product * np.cos(bend))
+
+
+def lock_feet(clip: Clip, rig: Rig, performance: Performance) -> Clip:
+    """`clip` is `performance` on `rig`, frame for frame, moved by the rig's carrier."""
+    rotations, positions = clip.world
+    hips, knees, ankles = rig.legs.T
+    thigh, shin = (
+        positions[:, knees] - positions[:, hips],
+        positions[:, ankles] - positions[:, knees],
+    )
+    hinge = rot.rotate(rotations[:, hips], rot.rotate(rig.pair_axes("UpperLeg"), KNEE_HINGE))
+    feet = rig.feet(clip)
+    feet[..., 2] -= rig.planted
+    legs = _measure(thigh / rig.size, shin / rig.size, hinge, feet / rig.size, performance)
+    change = _solve_in_windows(legs, clip.frame_time)
+
+    pelvis = change[:, _PELVIS : _PELVIS + 3]
+    span = rot.unit(legs.span + _foot_shifts(change) - pelvis[:, None])
+    span *= rig.size * legs.length(legs.bend + change[:, _KNEE])[..., None]
+    upper, lower = bend_limbs(thigh, shin, hinge, span)
+    turns = {}
+    for side, (hip, knee, ankle) in enumerate(rig.legs.tolist()):
+        turns[hip] = rot.multiply(upper[:, side], rotations[:, hip])
+        turns[knee] = rot.multiply(lower[:, side], rotations[:, knee])
+        turns[ankle] = rotations[:, ankle]
+    heights = feet[:, :, BALL, 2] + _foot_shifts(change)[..., 2] * rig.size
+    turns |= _toes_above_floor(clip, rig, heights)
+    moved = replace(clip, translations=clip.translations + rig.size * pelvis[:, None])
+    return moved.turned(turns)
+
+
+def bend_limbs(
+    upper: Floats, lower: Floats, hinge: Floats, target: Floats
+) -> tuple[Floats, Floats]:
+    """`kinematics.reach` over arrays (..., 3) of one shape."""
+    turns = np.empty((2, upper[..., 0].size, 4))
+    rows = (np.ascontiguousarray(array.reshape(-1, 3)) for array in (upper, lower, hinge, target))
+    _reach_rows(*rows, turns[0], turns[1])  # type: ignore[call-arg]
+    return turns[0].reshape(*upper.shape[:-1], 4), turns[1].reshape(*upper.shape[:-1], 4)
+
+
+@kernel
+def _reach_rows(
+    upper: Floats, lower: Floats, hinge: Floats, target: Floats, first: Floats, second: Floats
+) -> None:
+    for row in range(len(upper)):
+        bones = vector_at(upper, row), vector_at(lower, row)
+        turns = reach(bones[0], bones[1], vector_at(hinge, row), vector_at(target, row))
+        put_quaternion(first, row, turns[0])
+        put_quaternion(second, row, turns[1])
+
+
+def _measure(
+    thigh: Floats, shin: Floats, hinge: Floats, feet: Floats, performance: Performance
+) -> _Legs:
+    along = [(bone * hinge).sum(-1) for bone in (thigh, shin)]
+    a, b = (bone - hinge * part[..., None] for bone, part in zip((thigh, shin), along, strict=True))
+    bend = np.arctan2((np.cross(a, b) * hinge).sum(-1), (a * b).sum(-1))
+    squares = sum(along) ** 2 + rot.length(a) ** 2 + rot.length(b) ** 2
+
+    contacts, lift = performance.contacts, performance.lift
+    grounded = np.zeros_like(contacts)
+    grounded[..., BALL] = contacts[..., BALL] & (feet[..., BALL, 2] < feet[..., ANKLE, 2] + 0.03)
+    grounded[..., ANKLE] = (
+        contacts[..., ANKLE]
+        & ~grounded[..., BALL]
+        & (feet[..., ANKLE, 2] < feet[..., BALL, 2] + 0.01)
+    )
+    for side in range(2):
+        for start, stop in spans(contacts[:, side].any(-1)):
+            if np.median(lift[start:stop, side].min(-1)) > _ON_THE_FLOOR:
+                grounded[start:stop, side] = False
+    product = 2 * rot.length(a) * rot.length(b)
+    return _Legs(
+        thigh + shin, np.maximum(bend, _STRAIGHTEST), squares, product, feet, contacts, grounded
+    )
+
+
+def _foot_shifts(change: Floats) -> Floats:
+    return np.stack([change[:, start : start + 3] for start in _FOOT], axis=1)
+
+
+def _solve_in_windows(legs: _Legs, frame_time: float) -> Floats:
+    """Memory stays bounded on long takes. A change dies away in seconds, so the windows agree."""
+    change = np.zeros((len(legs.bend), _UNKNOWNS))
+    for start in range(0, max(len(change) - _OVERLAP, 1), _WINDOW - _OVERLAP):
+        window = slice(start, start + _WINDOW)
+        solved = _solve(legs[window], frame_time)
+        share = ease(np.arange(len(solved)), 0.25 * _OVERLAP, 0.75 * _OVERLAP) if start else 1.0
+        change[window] += (solved - change[window]) * np.reshape(share, (-1, 1))
+    return change
+
+
+def _solve(legs: _Legs, frame_time: float) -> Floats:
+    """(frames, unknowns). Reach and the floor are not linear, so it takes a few rounds."""
+    fixed = _linear_terms(legs, frame_time)
+    change = np.zeros((len(legs.bend), _UNKNOWNS))
+    lowest = legs.feet[..., 2].min(-1)
+    sunk = np.zeros(lowest.shape, bool)
+    straight = np.zeros(lowest.shape, bool)
+    for _ in range(_ROUNDS):
+        problem = fixed.copy()
+        shifts = _foot_shifts(change)
+        bend = np.maximum(legs.bend + change[:, _KNEE], _STRAIGHTEST)
+        direction = rot.unit(legs.span + shifts - change[:, None, _PELVIS : _PELVIS + 3])
+        length = legs.length(bend)
+        slope = -legs.product * np.sin(bend) / (2 * length)
+        gap = length - slope * (bend - legs.bend) - (direction * legs.span).sum(-1)
+        sunk |= (lowest + shifts[..., 2] < -0.002) & ~legs.grounded.any(-1)
+        for side in range(2):
+            terms = [(0, _KNEE[side], -slope[:, side])]
+            for axis in range(3):
+                along = direction[:, side, axis]
+                terms += [(0, _FOOT[side] + axis, along), (0, _PELVIS + axis, -along)]
+            problem.add(terms, gap[:, side], _STRETCH)
+            problem.add(
+                [(0, _FOOT[side] + 2, 1.0)], -lowest[:, side], 0.3 * _OFF_FLOOR * sunk[:, side]
+            )
+            problem.add(
+                [(0, _KNEE[side], 1.0)], _STRAIGHTEST - legs.bend[:, side], 3.0 * straight[:, side]
+            )
+        change = problem.solve()
+        straight |= legs.bend + change[:, _KNEE] < 0
+    change[:, _KNEE] = np.maximum(legs.bend + change[:, _KNEE], 0) - legs.bend
+    return change
+
+
+def _linear_terms(legs: _Legs, frame_time: float) -> BandedLeastSquares:
+    problem = BandedLeastSquares(len(legs.bend), _UNKNOWNS)
+
+    def keep_smooth(unknown: int, weight: float) -> None:
+        terms = [(0, unknown, 1.0), (1, unknown, -2.0), (2, unknown, 1.0)]
+        problem.add(terms, 0.0, weight / frame_time**2)
+
+    for axis in range(3):
+        problem.add([(0, _PELVIS + axis, 1.0)], 0.0, _PELVIS_SHIFT[axis])
+        keep_smooth(_PELVIS + axis, _PELVIS_ACCELERATION)
+    held = legs.contacts[1:] & legs.contacts[:-1]
+    steps = np.diff(legs.feet, axis=0)
+    # The foot rolls from heel to toe: the ball is the pivot whenever it is planted.
+    pivot_steps = np.where(held[..., BALL, None], steps[:, :, BALL], steps[:, :, ANKLE])
+    heights = (legs.feet[..., 2] * legs.grounded).sum(-1)
+    for side in range(2):
+        problem.add([(0, _KNEE[side], 1.0)], 0.0, _KNEE_TRAVEL)
+        keep_smooth(_KNEE[side], _KNEE_TRAVEL * _ACCELERATION)
+        for axis in range(3):
+            foot = _FOOT[side] + axis
+            problem.add([(0, foot, 1.0), (0, _PELVIS + axis, -1.0)], 0.0, 1.0)
+            keep_smooth(foot, _ACCELERATION)
+            weight = held[:, side].any(-1) * _SLIDE / frame_time
+            problem.add([(0, foot, 1.0), (1, foot, -1.0)], pivot_steps[:, side, axis], weight)
+        weight = legs.grounded[:, side].any(-1) * _OFF_FLOOR
+        problem.add([(0, _FOOT[side] + 2, 1.0)], -heights[:, side], weight)
+    return problem
+
+
+def _toes_above_floor(clip: Clip, rig: Rig, ball_lift: Floats) -> dict[int, Floats]:
+    """Toes bend up as the heel rises. `ball_lift` is (frames, side) above the planted height."""
+    turns = {}
+    for index, side in enumerate(SIDES):
+        if (toes := rig.mapping.get(side + "Toes")) is not None:
+            now = clip.world.rotations[:, toes]
+            forward = rot.rotate(now, rot.rotate(rig.axes[side + "Toes"], rot.FORWARD))
+            length = max(float(rot.length(far_end(rig.skeleton, toes))), 0.06 * rig.size)
+            lowest = np.arcsin(np.clip(-ball_lift[:, index] / length, -1, 0))
+            angle = np.clip(lowest - np.arcsin(np.clip(forward[:, 2], -1, 1)), 0, np.radians(70))
+            sole = rot.rotate(now, rot.rotate(rig.axes[side + "Toes"], UP))
+            angle *= ease(sole[:, 2], -0.3, 0.1)  # A foot on its instep has no toes to bend.
+            axis = rot.rotate(rig.axes[side + "Toes"], rot.RIGHT)
+            turns[toes] = rot.multiply(now, rot.about(axis, angle))
+    return turns

@@ -1,0 +1,105 @@
+"""When feet are planted, and where the floor is.
+
+`feet` is (frames, side, point, 3) in metres with Z up, the points being the ankle and the ball.
+"""
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.rotations import FORWARD, UP
+from yellowman.arrays import Bools, Floats
+
+ANKLE, BALL = 0, 1
+
+_STILL = 0.24  # m/s
+_STILL_PER_SPEED = 0.1  # A runner's planted foot is measured less exactly than a walker's.
+_NEAR_FLOOR = 0.13  # m
+_STANDING_ON_SOMETHING = 0.2  # s
+_STEEPEST_ERROR = np.radians(4)  # A steeper floor is a real ramp.
+
+
+def spans(flags: Bools) -> list[tuple[int, int]]:
+    """The start and stop of each run of True."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def speed_lag(frame_time: float) -> int:
+    """Speeds are measured over 1/30 s, which sees through the jitter of fast cameras."""
+    return max(1, round(1 / 30 / frame_time))
+
+
+def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:
+    """(frames, side, point): part of a stretch of 1/30 s in which that point barely moves."""
+    lag = speed_lag(frame_time)
+    if len(feet) <= lag:
+        return np.ones(feet.shape[:-1], bool)
+    foot_speed, body_speed = (
+        rot.length(points[lag:] - points[:-lag]) / (lag * frame_time) for points in (feet, pelvis)
+    )
+    slow = foot_speed < _STILL + _STILL_PER_SPEED * body_speed[:, None, None]
+    still = np.zeros(feet.shape[:-1], bool)
+    for shift in range(lag + 1):
+        still[shift : shift + len(slow)] |= slow
+    return still
+
+
+def find_flat(feet: Floats, pelvis: Floats, still: Bools) -> Bools:
+    """(frames, side): the frames in which a foot most surely lies flat under the body's weight."""
+    bearing = still[..., BALL] & (pelvis[:, None, 2] - feet[:, :, ANKLE, 2] > 0.3)
+    lift = feet[:, :, ANKLE, 2] - feet[:, :, BALL, 2]
+    flat = np.zeros_like(bearing)
+    for side in range(2):
+        both = bearing[:, side] & still[:, side, ANKLE]
+        chosen = both if both.any() else bearing[:, side]
+        if chosen.any():
+            usual = np.percentile(lift[chosen, side], 35)
+            flat[:, side] = chosen & (np.abs(lift[:, side] - usual) <= 0.015)
+    return flat
+
+
+def levelling(feet: Floats, flat: Bools) -> Floats:
+    """The small rotation that makes the footprints level."""
+    prints = [
+        np.append(feet[start:stop, side].mean((0, 1)), (1, side - 0.5))
+        for side in range(2)
+        for start, stop in spans(flat[:, side])
+    ]
+    if len(prints) < 2:
+        return rot.IDENTITY
+    table = np.array(prints)
+    known, heights = table[:, [0, 1, 3, 4]], table[:, 2]
+    known[:, :2] -= known[:, :2].mean(0)
+    # Without this pull towards level, a straight path would say anything about the tilt across it.
+    doubt = np.diag([0.3, 0.3, 0.0, 0.5])
+    weights = np.ones(len(table))
+    for _ in range(4):
+        fit = np.linalg.solve((known.T * weights) @ known + doubt, (known.T * weights) @ heights)
+        weights = 1 / (1 + ((known @ fit - heights) / 0.03) ** 2)
+    if np.hypot(*fit[:2]) > np.tan(_STEEPEST_ERROR):
+        return rot.IDENTITY
+    return rot.between((-fit[0], -fit[1], 1.0), UP)
+
+
+def flat_axes(guess: Floats, rotations: Floats, flat: Bools) -> Floats:
+    """A foot's calibration, given a `guess`, its world `rotations` (frames, 4) and flat frames."""
+    if not flat.any():
+        return guess
+    up = rot.unit(np.median(rot.rotate(rot.inverse(rotations[flat]), UP), axis=0))
+    if up @ rot.rotate(guess, UP) < np.cos(np.radians(35)):
+        return guess
+    return rot.aim(UP, up, FORWARD, rot.rotate(guess, FORWARD))
+
+
+def find_contacts(lift: Floats, still: Bools, pelvis_lift: Floats, frame_time: float) -> Bools:
+    """(frames, side, point), from each point's `lift` above its height in a flat, planted foot.
+
+    Feet are also still at the top of a jump, so high ones count only if they stay, as on a stair.
+    """
+    lowest = lift.min(-1)
+    contacts = still & (lowest < _NEAR_FLOOR)[..., None]
+    for side in range(2):
+        for start, stop in spans(still[:, side].any(-1) & (pelvis_lift > lowest[:, side] + 0.3)):
+            if (stop - start) * frame_time > _STANDING_ON_SOMETHING:
+                contacts[start:stop, side] = still[start:stop, side]
+    return contacts

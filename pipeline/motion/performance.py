@@ -1,0 +1,106 @@
+"""Motion on the one humanoid, free of the skeleton that it came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.humanoid import BONES
+from pipeline.motion.rotations import RIGHT, UP
+from yellowman.arrays import Bools, Floats
+
+_TRACKS = ("rotations", "pelvis", "lift", "contacts", "hand_height")
+_OTHER_SIDE = [
+    BONES.index(bone.replace("Left", "Right") if "Left" in bone else bone.replace("Right", "Left"))
+    for bone in BONES
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """Scaled to the reference's legs, in metres, with Z up and the floor at zero."""
+
+    name: str
+    frame_time: float
+    rotations: Floats
+    """(frames, bones, 4): each bone's world rotation from the reference T-pose."""
+    pelvis: Floats
+    """(frames, 3): midway between the hip joints."""
+    lift: Floats
+    """(frames, side, point): how far the ankle and the ball are above their planted heights."""
+    contacts: Bools
+    """(frames, side, point): whether the ankle and the ball are planted."""
+    hand_height: Floats
+    """(frames,) of the lower wrist."""
+
+    def __len__(self) -> int:
+        return len(self.rotations)
+
+    def __getitem__(self, frames: slice) -> "Performance":
+        return self._with_tracks(lambda name: getattr(self, name)[frames])
+
+    @property
+    def seconds(self) -> float:
+        return (len(self) - 1) * self.frame_time
+
+    def bone(self, name: str) -> Floats:
+        return self.rotations[:, BONES.index(name)]
+
+    def facing(self) -> Floats:
+        """(frames,) radians anticlockwise from +Y, with no jumps."""
+        across = rot.rotate(self.bone("Hips"), RIGHT)
+        return np.unwrap(np.arctan2(across[:, 1], across[:, 0]))
+
+    def at(self, frames: Floats) -> "Performance":
+        """Sampled at fractional frames."""
+        frames = np.clip(frames, 0, len(self) - 1)
+        before = np.floor(frames).astype(int)
+        after = np.minimum(before + 1, len(self) - 1)
+        first, second = (
+            self._with_tracks(lambda n, i=i: getattr(self, n)[i]) for i in (before, after)
+        )  # type: ignore[misc]
+        return first.mixed(second, frames - before)
+
+    def resampled(self, frame_time: float) -> "Performance":
+        count = int(self.seconds / frame_time + 1e-3) + 1
+        frames = np.arange(count) * (frame_time / self.frame_time)
+        return replace(self.at(frames), frame_time=frame_time)
+
+    def mixed(self, other: "Performance", share: Floats) -> "Performance":
+        """Towards another of the same length by `share` (frames,)."""
+
+        def mix(name: str) -> Any:
+            a, b = getattr(self, name), getattr(other, name)
+            if name == "rotations":
+                return rot.mix(a, b, share[:, None])
+            weight = share.reshape(-1, *[1] * (a.ndim - 1))
+            blend = a * (1 - weight) + b * weight
+            return blend > 0.5 if name == "contacts" else blend
+
+        return self._with_tracks(mix)
+
+    def then(self, *others: "Performance") -> "Performance":
+        return self._with_tracks(
+            lambda name: np.concatenate([getattr(each, name) for each in (self, *others)])
+        )
+
+    def mirrored(self) -> "Performance":
+        """Left for right, across the plane x = 0."""
+        return replace(
+            self,
+            rotations=self.rotations[:, _OTHER_SIDE] * (1, -1, -1, 1),
+            pelvis=self.pelvis * (-1, 1, 1),
+            lift=self.lift[:, ::-1],
+            contacts=self.contacts[:, ::-1],
+        )
+
+    def moved(self, yaw: Floats | float, shift: Floats) -> "Performance":
+        """Turned about the origin and then shifted: by one amount, or by one a frame."""
+        turn = rot.about(UP, yaw)
+        rotations = rot.multiply(turn[..., None, :], self.rotations)
+        return replace(self, rotations=rotations, pelvis=rot.rotate(turn, self.pelvis) + shift)
+
+    def _with_tracks(self, track: Callable[[str], Any]) -> "Performance":
+        return replace(self, **{name: track(name) for name in _TRACKS})

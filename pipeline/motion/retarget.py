@@ -1,0 +1,94 @@
+"""Poses a rig as a performance says."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.footlock import lock_feet
+from pipeline.motion.humanoid import ANKLE_HEIGHT, BONES, SIDES, SPINE
+from pipeline.motion.performance import Performance
+from pipeline.motion.rig import Rig
+from pipeline.motion.rotations import UP
+from pipeline.motion.signals import ease, smooth
+from yellowman.arrays import Floats
+
+
+def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip:
+    """Bones keep their directions and travel scales with the legs. Then planted feet are held."""
+    if foot_lock:
+        performance = _with_flat_soles(performance)
+    clip = rest_clip(rig.skeleton, performance.name, len(performance), rig.carrier)
+    clip = replace(clip, frame_time=performance.frame_time)
+    clip = clip.turned(_joint_rotations(performance, rig))
+    positions = clip.world.positions
+    pelvis = performance.pelvis * rig.size
+    pelvis[:, 2] += rig.planted[:, 0].mean() - ANKLE_HEIGHT * rig.size
+    shift = pelvis - positions[:, rig.joints("UpperLeg")].mean(1)
+
+    # On its hands, a body stands as high as its arms are long, not its legs.
+    on_hands = ease(performance.hand_height, 0.45, 0.15) * ease(
+        performance.lift.min((1, 2)), 0.05, 0.4
+    )
+    wrists = positions[:, rig.joints("Hand"), 2].min(1) + shift[:, 2]
+    raised = on_hands * (performance.hand_height * rig.size - wrists)
+    shift[:, 2] += smooth(raised, 0.06, performance.frame_time)
+    clip = replace(clip, translations=clip.translations + shift[:, None])
+    return lock_feet(clip, rig, performance) if foot_lock else clip
+
+
+def _with_flat_soles(performance: Performance) -> Performance:
+    """A planted foot that is nearly flat is flat: the rest is the markers' error."""
+    feet = [BONES.index(side + "Foot") for side in SIDES]
+    rotations = performance.rotations.copy()
+    level = rot.between(rot.rotate(rotations[:, feet], UP), UP)
+    nearly = ease(rot.length(rot.to_vector(level)), np.radians(16), np.radians(3))
+    share = nearly * smooth(performance.contacts.any(-1), 0.04, performance.frame_time)
+    rotations[:, feet] = rot.multiply(rot.mix(rot.IDENTITY, level, share), rotations[:, feet])
+    return replace(performance, rotations=rotations)
+
+
+def _joint_rotations(performance: Performance, rig: Rig) -> dict[int, Floats]:
+    """World rotations (frames, 4) of the joints that do not simply follow their parents."""
+    mapping, skeleton = rig.mapping, rig.skeleton
+    spine = [bone for bone in SPINE if bone in mapping]
+    # However few its joints, the top of the spine carries the shoulders.
+    source = dict.fromkeys(spine[-1:], "UpperChest")
+    turns = {
+        joint: rot.multiply(performance.bone(source.get(bone, bone)), rot.inverse(rig.axes[bone]))
+        for bone, joint in mapping.items()
+    }
+    turns[rig.carrier] = turns[mapping["Hips"]]
+    trunk = [mapping[bone] for bone in ("Hips", *spine, "Neck", "Head") if bone in mapping]
+    for low, high in pairwise(trunk):
+        between = [joint for joint in skeleton.ancestry(high)[:-1] if joint > low]
+        for step, joint in enumerate(between, 1):
+            if not set(skeleton.children[joint]) & set(rig.legs[:, 0]):
+                turns[joint] = rot.mix(turns[low], turns[high], step / (len(between) + 1))
+    for side in SIDES:
+        turns |= _forearm_twist(performance, rig, side, turns[mapping[side + "LowerArm"]])
+    return turns
+
+
+def _forearm_twist(
+    performance: Performance, rig: Rig, side: str, forearm: Floats
+) -> dict[int, Floats]:
+    """Spreads the hand's roll along the forearm, so that the wrist is not wrung."""
+    skeleton, rest = rig.skeleton, rig.skeleton.rest_positions
+    elbow, wrist = rig.mapping[side + "LowerArm"], rig.mapping[side + "Hand"]
+    bone = rest[wrist] - rest[elbow]
+    hand = rot.multiply(performance.bone(side + "Hand"), rot.inverse(rig.axes[side + "LowerArm"]))
+    roll = rot.twist_angle(rot.multiply(rot.inverse(forearm), hand), rot.unit(bone))
+    roll *= ease(np.abs(roll), np.pi, 2.0)  # No jump where the angle wraps round.
+    shares = {}
+    for joint in set(skeleton.subtree(elbow)[1:]) - set(skeleton.subtree(wrist)):
+        share = (rest[joint] - rest[elbow]) @ bone / (bone @ bone)
+        off_axis = rot.length(rest[joint] - rest[elbow] - share * bone)
+        if 0.1 < share <= 1 and off_axis < 0.03 * rot.length(bone):
+            shares[joint] = share
+    return {
+        joint: rot.multiply(forearm, rot.about(rot.unit(bone), roll * share))
+        for joint, share in (shares or {elbow: 0.5}).items()
+    }

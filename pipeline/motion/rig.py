@@ -1,0 +1,83 @@
+"""A skeleton made ready to receive performances."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.calibration import calibrate, far_end, toe_offset
+from pipeline.motion.clip import Clip
+from pipeline.motion.humanoid import LEG_LENGTH, SIDES, reference_offset
+from pipeline.motion.mapping import JointMap
+from pipeline.motion.space import leg_length
+from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """In metres and our axes."""
+
+    skeleton: Skeleton
+    mapping: JointMap
+    axes: dict[str, Floats]
+    """See `Calibration.axes`."""
+    size: float
+    """Its legs over the reference's."""
+    balls: Floats
+    """(side, 3) from each ankle to the ball of its foot, in the ankle's space."""
+    planted: Floats
+    """(side, point): the height of the ankle and the ball of a foot flat on the floor."""
+
+    def joints(self, bone: str) -> list[int]:
+        """The left and the right joint of a bone named without its side."""
+        return [self.mapping[side + bone] for side in SIDES]
+
+    def pair_axes(self, bone: str) -> Floats:
+        return np.array([self.axes[side + bone] for side in SIDES])
+
+    @cached_property
+    def legs(self) -> Ints:
+        """(side, 3): hip, knee and ankle."""
+        bones = ("UpperLeg", "LowerLeg", "Foot")
+        return np.array([self.joints(bone) for bone in bones], np.int32).T.copy()
+
+    @cached_property
+    def carrier(self) -> int:
+        """The joint that moves the whole body: the hips, or one above that lies in the pelvis."""
+        rest = self.skeleton.rest_positions
+        joint = self.mapping["Hips"]
+        while joint > 0:
+            parent = int(self.skeleton.parents[joint])
+            if rot.length(rest[parent] - rest[joint]) > 0.3 * LEG_LENGTH * self.size:
+                break
+            joint = parent
+        return joint
+
+    def feet(self, clip: Clip) -> Floats:
+        """(frames, side, point, 3): the ankles and balls in a clip of this rig."""
+        rotations, positions = (array[:, self.joints("Foot")] for array in clip.world)
+        return np.stack([positions, positions + rot.rotate(rotations, self.balls)], axis=2)
+
+
+def make_rig(clip: Clip, mapping: JointMap, floor: float | None = None) -> Rig:
+    """From a clip of the skeleton: its rest pose is enough if that is a standing pose.
+
+    `floor` is the height of the soles at rest, where a mesh shows it.
+    """
+    skeleton = clip.skeleton
+    axes = calibrate(clip, mapping).axes
+    size = leg_length(clip, mapping) / LEG_LENGTH
+    balls, planted = np.empty((2, 3)), np.empty((2, 2))
+    for index, side in enumerate(SIDES):
+        foot, flatten = mapping[side + "Foot"], rot.inverse(axes[side + "Foot"])
+        balls[index] = toe_offset(skeleton, mapping, side)
+        if rot.length(balls[index]) < 0.03 * size:
+            balls[index] = rot.rotate(axes[side + "Foot"], reference_offset(side + "Toes") * size)
+        ball, tip = rot.rotate(flatten, [balls[index], far_end(skeleton, foot)])[:, 2]
+        ankle = -min(ball, tip, 0.0)
+        if floor is not None and ankle <= skeleton.rest_positions[foot, 2] - floor < 0.4 * size:
+            ankle = skeleton.rest_positions[foot, 2] - floor
+        planted[index] = ankle, ankle + ball
+    return Rig(skeleton, mapping, axes, size, balls, planted)

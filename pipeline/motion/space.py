@@ -1,0 +1,113 @@
+"""Files' units and axes, found and converted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
+from pipeline.motion.humanoid import LEG_LENGTH, SIDES
+from pipeline.motion.mapping import JointMap
+from pipeline.motion.rotations import FORWARD, UP
+from yellowman.animation.skeleton import Skeleton
+from yellowman.arrays import Floats
+
+AXES = {
+    sign + name: factor * axis
+    for sign, factor in (("+", 1.0), ("-", -1.0))
+    for name, axis in zip("XYZ", np.eye(3), strict=True)
+}
+_HOW_COMMON = {"+Y": 0.5, "+Z": 0.2}
+
+# Name, metres, and the heights of figure for which it is believable, commonest first.
+_UNITS = (
+    ("metres", 1.0, 0.4, 4.0),
+    ("centimetres", 0.01, 0.9, 4.0),
+    ("millimetres", 0.001, 0.5, 4.0),
+    ("inches", 0.0254, 1.3, 2.2),
+    ("decimetres", 0.1, 1.3, 2.1),
+    ("CMU units", 0.0254 / 0.45, 1.2, 2.1),
+)
+
+
+@dataclass(frozen=True)
+class Space:
+    """A change of units and axes."""
+
+    turn: Floats
+    """(4,)"""
+    scale: float
+
+    @classmethod
+    def of(cls, up: Floats, forward: Floats, scale: float = 1.0) -> "Space":
+        """From a file whose figure stands along `up` and faces `forward`, to our axes."""
+        return cls(rot.aim(up, UP, forward, FORWARD), scale)
+
+    @property
+    def inverse(self) -> "Space":
+        return Space(rot.inverse(self.turn), 1 / self.scale)
+
+    def points(self, points: Floats) -> Floats:
+        return points @ (rot.rotate(self.turn, np.eye(3)) * self.scale)
+
+    def rotations(self, rotations: Floats) -> Floats:
+        axes = rotations[..., :3] @ rot.rotate(self.turn, np.eye(3))
+        return np.concatenate([axes, rotations[..., 3:]], axis=-1)
+
+    def skeleton(self, skeleton: Skeleton) -> Skeleton:
+        return replace(
+            skeleton, offsets=self.points(skeleton.offsets), tips=self.points(skeleton.tips)
+        )
+
+    def clip(self, clip: Clip) -> Clip:
+        return replace(
+            clip,
+            skeleton=self.skeleton(clip.skeleton),
+            rotations=self.rotations(clip.rotations),
+            translations=self.points(clip.translations),
+        )
+
+
+FROM_Y_UP = Space.of(AXES["+Y"], AXES["+Z"])
+"""From glTF's axes, which are also those of the BVH that we write."""
+
+
+def leg_length(clip: Clip, mapping: JointMap) -> float:
+    """Thigh plus shin, in the clip's units."""
+    joints = [[mapping[side + bone] for bone in ("UpperLeg", "LowerLeg", "Foot")] for side in SIDES]
+    bones = np.diff(clip.sample(60).world.positions[:, joints], axis=2)
+    return float(np.median(rot.length(bones).sum(-1).mean(-1)))
+
+
+def find_unit(clip: Clip, mapping: JointMap) -> tuple[str, float]:
+    """The unit's likely name, and its length in metres."""
+    pose = clip[:1].world.positions[0]
+    trunk = rot.length(pose[mapping["LeftUpperArm"]] - pose[mapping["LeftUpperLeg"]])
+    height = 1.35 * (leg_length(clip, mapping) + float(trunk))
+    for name, metres, shortest, tallest in _UNITS:
+        if shortest <= height * metres <= tallest:
+            return name, metres
+    return "no usual unit", 1.8 / height
+
+
+def find_up(clip: Clip, mapping: JointMap, upright: Floats | None) -> str:
+    """The key in `AXES` that is up. No one sign is sure, for people lie, swim and cartwheel."""
+    points = clip.sample(240).world.positions * (LEG_LENGTH / leg_length(clip, mapping))
+    shoulders, ankles = (
+        points[:, [mapping[side + bone] for side in SIDES]].mean(1) for bone in ("UpperArm", "Foot")
+    )
+    posture = rot.unit(shoulders - ankles).mean(0)
+
+    def likelihood(name: str) -> float:
+        axis = AXES[name]
+        lowest = (points[:, list(mapping.values())] @ axis).min(1)
+        low, high = np.percentile(lowest, [10, 60])
+        return (
+            _HOW_COMMON.get(name, -0.3)
+            + 1.3 * max(posture @ axis, -0.3)
+            + 1.3 * (-0.07 < low < 0.15)
+            + 1.1 * (upright is not None and rot.rotate(upright, UP) @ axis > 0.9)
+            - min((high - low) / 0.15, 2.0)
+        )
+
+    return max(AXES, key=likelihood)

@@ -1,0 +1,73 @@
+"""Opens a take in any format that we read."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pipeline.motion.clip import Clip
+from pipeline.motion.mapping import map_joints
+from pipeline.motion.normalise import Take, facing_forward, normalise
+from yellowman.errors import UserError
+
+TAKE_SUFFIXES = (".bvh", ".amc", ".glb", ".gltf")
+
+FBX_ADVICE = (
+    "FBX is a closed format that we do not read. Convert it to glTF first: in Blender, use"
+    " File > Import > FBX and then File > Export > glTF 2.0, or run FBX2glTF --binary on it."
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Corrections to what a take's file says, or to what is guessed about it."""
+
+    fps: float | None = None
+    """The true frame rate."""
+    up: str | None = None
+    """The up axis, such as "+Z"."""
+    joints: Mapping[str, str] = field(default_factory=dict)
+    """Joint names by humanoid bone."""
+    frames: slice | None = None
+    """The frames to use, counted from 0 as the file has them."""
+
+
+def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
+    """One take for each animation in the file: mapped, levelled and with contacts."""
+    reading = reading or Reading()
+    clips, stated_up = read_clips(path)
+    takes = []
+    with blaming(path):
+        for clip in clips:
+            if not len(clip):
+                raise UserError("has no frames.")
+            if reading.fps:
+                clip = replace(clip, frame_time=1 / reading.fps)
+            take = normalise(clip, map_joints(clip, reading.joints), reading.up or stated_up)
+            takes.append(facing_forward(take.cut(reading.frames) if reading.frames else take))
+    return takes
+
+
+def read_clips(path: Path) -> tuple[list[Clip], str | None]:
+    """A file's animations in its own units and axes, and its up axis if the format fixes one."""
+    match path.suffix.lower():
+        case ".bvh":
+            from pipeline.formats.bvh import read_bvh
+
+            return [read_bvh(path).clip], None
+        case ".toml":
+            from pipeline.motion.keyed import load_keyed
+
+            return [load_keyed(path)], "+Z"
+        case ".fbx":
+            raise UserError(FBX_ADVICE, path)
+    raise UserError(f"is not a take: those end in {', '.join(TAKE_SUFFIXES)}.", path)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Names the file in errors from code that never saw it."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(error.cause, error.path or path, error.line) from error
