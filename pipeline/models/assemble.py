@@ -79,7 +79,7 @@ def _part_meshes(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[S
 
 def _matrix(part: Part) -> Floats:
     """Scale, then turn about X, Y and Z in that order."""
-    axes = np.eye(3) * part.scale
+    axes: Floats = np.eye(3) * part.scale
     for axis, degrees in zip(np.eye(3), part.turn, strict=True):
         axes = rot.rotate(rot.about(axis, np.radians(degrees)), axes)
     return axes.T

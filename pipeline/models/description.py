@@ -20,14 +20,14 @@ _Triple = tuple[_Number, _Number, _Number]
 _TWINS = {"Left": "Right", "Right": "Left", "left": "right", "right": "left"}
 
 
-class Joint(Table):
+class Joint(Table, frozen=True):
     at: _Triple
     parent: str | None = None
     tip: _Triple | None = None
     mirror: bool = False
 
 
-class Part(Table):
+class Part(Table, frozen=True):
     file: str
     joints: str | list[str]
     colour: str | list[str] = YELLOW
@@ -48,7 +48,7 @@ class Part(Table):
             raise ValueError("`scale` is one number or three, each from 1e-6 to 1e6 in size")
 
 
-class Description(Table):
+class Description(Table, frozen=True):
     joints: Annotated[dict[str, Joint], Meta(min_length=1)]
     parts: list[Part] = []  # noqa: RUF012 (msgspec copies it)
     version: int = VERSION

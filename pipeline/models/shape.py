@@ -92,6 +92,7 @@ def made_whole(half: Shape) -> Shape:
 def shaded(shape: Shape, smooth: bool) -> tuple[Ints, Floats, Ints]:
     """Vertices for drawing: the point and the unit normal of each, and their triangles."""
     triangles, faces = shape.triangles()
+    points: Ints
     if smooth:
         points, normals = np.arange(len(shape.points)), shape.point_normals()
     else:

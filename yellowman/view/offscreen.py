@@ -54,7 +54,8 @@ def photograph(output: GraphicsOutput) -> Image.Image:
 
 @cache
 def _pipe() -> GraphicsPipe | None:
-    load_prc_file_data("offscreen", "gl-version 3 2")
+    # With no display, EGL warns about its first choice and then succeeds with its second.
+    load_prc_file_data("offscreen", "gl-version 3 2\nnotify-level-egldisplay error")
     # Linux's ordinary pipe needs an X server; the EGL one does not.
     module = "p3headlessgl" if _LINUX else "pandagl"
     pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)

@@ -1,0 +1,101 @@
+"""What the studio shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from pipeline.models.character import Character
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
+from yellowman.arrays import Bools, Floats
+
+
+class Framing(NamedTuple):
+    """What a camera that follows the figure must take in, in metres."""
+
+    focus: Floats
+    """(frames, 3)"""
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    """A character playing a clip of its skeleton, in metres with Z up and the floor at zero."""
+
+    character: Character
+    clip: Clip
+    contacts: Mapping[int, Bools] = field(default_factory=dict)
+    """For each joint that touches the floor, the frames (frames,) in which it is planted."""
+    mapping: Mapping[str, int] = field(default_factory=dict)
+    """Humanoid names to joints, to tell left from right where the rig's own names do not."""
+
+    @property
+    def title(self) -> str:
+        return " · ".join(dict.fromkeys([self.character.name, self.clip.name]))
+
+    def frame_at(self, seconds: float) -> int:
+        return min(max(round(seconds / self.clip.frame_time), 0), len(self.clip) - 1)
+
+    def sides(self) -> list[int]:
+        """For each joint: -1 on the left, 1 on the right, 0 between."""
+        skeleton = self.clip.skeleton
+        named = self.mapping or {name: joint for joint, name in enumerate(skeleton.names)}
+        own = {j: name.startswith("Right") - name.startswith("Left") for name, j in named.items()}
+        sides = [0]
+        for joint in range(1, len(skeleton)):
+            sides.append(own.get(joint) or sides[skeleton.parents[joint]])
+        return sides
+
+    @cached_property
+    def body(self) -> list[int]:
+        """The joints, less any extra roots that stay behind while the hips move."""
+        children, first, joint = self.clip.skeleton.children, 0, 0
+        while len(children[joint]) == 1:
+            joint = children[joint][0]
+            if joint in self.clip.moving:
+                first = joint
+        return self.clip.skeleton.subtree(self.mapping.get("Hips", first))
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(frames, 2, 3): the lowest and highest corner of a box round the figure."""
+        skeleton, (rotations, positions) = self.clip.skeleton, self.clip.world
+        joints = np.array(self.body * 2)
+        points = np.concatenate([np.zeros((len(self.body), 3)), skeleton.tips[self.body]])
+        for mesh in self.character.meshes:
+            # Each joint's outermost vertices stand in for the whole skin.
+            for joint in np.unique(mesh.joints[:, 0]):
+                own = mesh.positions[mesh.joints[:, 0] == joint] - skeleton.rest_positions[joint]
+                points = np.concatenate([points, own[own.argmin(0)], own[own.argmax(0)]])
+                joints = np.append(joints, [joint] * 6)
+        low, high = np.full((len(self.clip), 3), np.inf), np.full((len(self.clip), 3), -np.inf)
+        for joint, point in zip(joints, points, strict=True):
+            track = positions[:, joint] + rot.rotate(rotations[:, joint], point)
+            low, high = np.minimum(low, track), np.maximum(high, track)
+        return np.stack([low, high], axis=1)
+
+    @cached_property
+    def size(self) -> float:
+        """The figure's usual largest extent, in metres."""
+        return float(np.median(np.ptp(self.bounds, axis=1).max(axis=1))) or 1.0
+
+    @cached_property
+    def framing(self) -> Framing:
+        """It keeps its height, so that a jump or a crouch shows, unless the figure climbs away."""
+        low, high = self.bounds.swapaxes(0, 1)
+        middle, pad = (low + high) / 2, min(len(low) - 1, round(1 / self.clip.frame_time))
+        # Continued past both ends, so that smoothing does not lag behind a runner there.
+        longer = np.pad(middle, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
+        steady = gaussian_filter1d(longer, 0.2 / self.clip.frame_time, axis=0, mode="nearest")
+        focus = steady[pad : pad + len(middle)]
+        bottom, top = min(low[:, 2].min(), 0.0), high[:, 2].max()
+        if top - bottom < 2 * self.size:
+            focus[:, 2] = (bottom + top) / 2
+        reach = np.maximum(high - focus, focus - low).max(axis=0)
+        least = 0.5 * self.size
+        return Framing(focus, max(2.15 * reach[:2].max(), least), max(2.35 * reach[2], least))

@@ -1,0 +1,152 @@
+"""A lit, checked floor on which acts are drawn, for pictures and for the viewer alike."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from panda3d import core
+
+from pipeline.formats.bam import bam_bytes
+from pipeline.models.character import Character
+from pipeline.motion import rotations as rot
+from pipeline.studio.act import Act
+from pipeline.studio.bones import SIDE_COLOURS, bone_figure
+from yellowman.arrays import Floats
+
+BACKDROP = (0.25, 0.28, 0.34)
+_FIELD_OF_VIEW = 24.0
+_SHADERS = Path(__file__).with_name("shaders")
+# The order of drawing. Shadows and marks are painted over the floor, and bones over the skin.
+_FLOOR, _SHADOW, _MARK, _FIGURE, _OVERLAY = range(5)
+
+
+@dataclass(frozen=True)
+class View:
+    """Where the camera stands, in radians: heading 0 sees the face of one who faces +Y."""
+
+    heading: float = math.radians(55)
+    """Round towards +X, his right."""
+    pitch: float = math.radians(10)
+    """Above the horizontal."""
+    zoom: float = 1.0
+
+
+class Stage:
+    """Draws one act at a time into a display region."""
+
+    def __init__(self, region: core.DisplayRegion, act: Act) -> None:
+        self._region, self.act = region, act
+        self._root = core.NodePath("stage")
+        self._lens = core.PerspectiveLens()
+        self._camera = self._root.attach_new_node(core.Camera("camera", self._lens))
+        region.set_camera(self._camera)
+        region.set_clear_color_active(True)
+        region.set_clear_color((*BACKDROP, 1))
+        region.set_clear_depth_active(True)
+        self._root.set_antialias(core.AntialiasAttrib.M_multisample)
+        self._root.node().set_bounds(core.OmniBoundingVolume())
+        self._root.node().set_final(True)
+        tile = 0.5 * 2.0 ** round(math.log2(act.size / 1.8))
+        self._root.set_shader_inputs(backdrop=BACKDROP, tile=tile, tint=(1, 1, 1), flatten=0.0)
+
+        self._poses = core.Texture("poses")
+        self._poses.setup_buffer_texture(
+            2 * len(act.clip.skeleton),
+            core.Texture.T_float,
+            core.Texture.F_rgba32,
+            core.GeomEnums.UH_dynamic,
+        )
+        self._root.set_shader_input("poses", self._poses)
+
+        self._floor = self._decal(_FLOOR)
+        self._marks = {joint: self._decal(_MARK) for joint in act.contacts}
+        sides = act.sides()
+        for joint, mark in self._marks.items():
+            mark.set_shader_input(
+                "tint", tuple(1.8 * value for value in SIDE_COLOURS[sides[joint]])
+            )
+            mark.set_scale(0.03 * act.size)
+        skinned = bool(act.character.meshes)
+        figure = self._figure(act.character if skinned else bone_figure(act), _FIGURE)
+        shadow = figure.copy_to(self._root)
+        shadow.set_shader(_shader("figure.vert", "floor.frag"))
+        shadow.set_shader_inputs(flatten=1.0, tint=(0.62, 0.63, 0.68))
+        shadow.set_two_sided(True)
+        _paint_over(shadow, _SHADOW)
+        self._bones = self._figure(bone_figure(act, 0.5), _OVERLAY) if skinned else None
+        if self._bones:
+            _paint_over(self._bones, _OVERLAY)
+
+    def show(
+        self, frame: int, view: View, *, skeleton: bool = False, contacts: bool = True
+    ) -> None:
+        act = self.act
+        rotations, positions = (values[frame] for values in act.clip.world)
+        rows = np.zeros((len(rotations), 8), np.float32)
+        rows[:, :4] = rotations
+        rows[:, 4:7] = positions - rot.rotate(rotations, act.clip.skeleton.rest_positions)
+        self._poses.set_ram_image(rows.tobytes())
+        for joint, mark in self._marks.items():
+            mark.set_pos(*positions[joint, :2], 0)
+            mark.show() if contacts and act.contacts[joint][frame] else mark.hide()
+        if self._bones:
+            self._bones.show() if skeleton else self._bones.hide()
+        self._aim(frame, view)
+
+    def _aim(self, frame: int, view: View) -> None:
+        track, width, height = self.act.framing
+        focus = track[frame]
+        aspect = self._region.get_pixel_width() / max(self._region.get_pixel_height(), 1)
+        half_view = math.tan(math.radians(_FIELD_OF_VIEW / 2))
+        distance = max(height, width / aspect) / 2 / half_view / view.zoom
+        eye = focus + distance * _direction(view.heading, view.pitch)
+        self._lens.set_fov(2 * math.degrees(math.atan(half_view * aspect)), _FIELD_OF_VIEW)
+        self._lens.set_near_far(distance / 20, distance * 20)
+        self._camera.set_pos(*eye)
+        self._camera.look_at(*focus)
+        horizon = 2.5 * max(width, height)
+        self._floor.set_pos(*focus[:2], 0)
+        self._floor.set_scale(horizon)
+        # The sun goes round with the camera, so that every side is well lit.
+        sun = _direction(view.heading + 0.7, 0.9)
+        self._root.set_shader_inputs(
+            eye=core.Vec3(*eye),
+            focus=core.Vec3(*focus),
+            sun=core.Vec3(*sun),
+            horizon=float(horizon),
+        )
+
+    def _decal(self, order: int) -> "core.NodePath[core.PandaNode]":
+        card = core.CardMaker("floor")
+        card.set_frame((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0))
+        node = self._root.attach_new_node(card.generate())
+        node.set_shader(_shader("floor.vert", "floor.frag"))
+        node.set_bin("fixed", order)
+        node.set_depth_test(order == _FLOOR)
+        return node
+
+    def _figure(self, character: Character, order: int) -> "core.NodePath[core.PandaNode]":
+        model = core.NodePath(core.PandaNode.decode_from_bam_stream(bam_bytes(character)))
+        node = model.find("**/+GeomNode").copy_to(self._root)
+        node.set_shader(_shader("figure.vert", "figure.frag"))
+        node.set_bin("fixed", order)
+        return node
+
+
+def _paint_over(node: "core.NodePath[core.PandaNode]", order: int) -> None:
+    node.set_bin("fixed", order)
+    node.set_depth_test(False)
+    node.set_depth_write(False)
+
+
+def _direction(heading: float, pitch: float) -> Floats:
+    level = math.cos(pitch)
+    return np.array([level * math.sin(heading), level * math.cos(heading), math.sin(pitch)])
+
+
+@cache
+def _shader(vertex: str, fragment: str) -> core.Shader:
+    files = (core.Filename.from_os_specific(str(_SHADERS / name)) for name in (vertex, fragment))
+    return core.Shader.load(core.Shader.SL_GLSL, *files)
