@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def load_keyed(path: Path) -> Clip:
 
 
 def animate(keyed: KeyedClip, name: str) -> Clip:
+    # A whole number of frames a cycle, so that a loop closes exactly.
+    keyed = replace(keyed, seconds=round(keyed.seconds / FRAME_TIME) * FRAME_TIME)
     frames = round(keyed.seconds * keyed.cycles / FRAME_TIME) + 1
     # Spare frames at each end let the hips' smoothing see across a loop's seam.
     spare = 2 * _SINK_FRAMES

@@ -22,7 +22,7 @@ from yellowman.errors import UserError
 HIPS_HEIGHT = float(REFERENCE.offsets[0, 2])
 ANKLE_HEIGHT = float(REFERENCE.rest_positions[BONES.index("LeftFoot"), 2])
 BALL = REFERENCE.offsets[BONES.index("LeftToes")]
-HEEL = np.array([0.0, -0.05, -ANKLE_HEIGHT])
+HEEL = np.array([0.0, -0.07, -ANKLE_HEIGHT])
 """From the ankle to the point of the sole that a foot with its toes up rocks on."""
 
 _TOES_STRAIGHT_ABOVE = 0.12
