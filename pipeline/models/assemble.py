@@ -18,7 +18,7 @@ from pipeline.models.description import (
     twin_name,
 )
 from pipeline.models.skinning import skin
-from pipeline.models.smoothing import subdivided
+from pipeline.models.smoothing import smoothed
 from pipeline.models.surface import Surface, load_surface
 from pipeline.motion import rotations as rot
 from yellowman.animation.skeleton import Skeleton
@@ -67,9 +67,8 @@ def _part_meshes(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[S
     else:
         pieces = [(shape, names), (shapes.reflected(shape), twins)]
 
-    for piece, carriers in pieces:
-        for _ in range(part.smooth):
-            piece = subdivided(piece)
+    for cage, carriers in pieces:
+        piece = smoothed(cage, part.smooth)
         joints, weights = skin(piece, skeleton, _joint_indices(carriers, skeleton))
         points, normals, triangles = shapes.shaded(piece, part.smooth > 0)
         positions = piece.points[points]
