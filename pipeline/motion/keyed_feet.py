@@ -84,6 +84,7 @@ class FootTrack:
             return self._typed(shares)
         result = np.empty((len(shares), 4))
         for stance in stances:
+            self._check_still(*stance)
             inside = (shares >= stance[0]) & (shares <= stance[1])
             if inside.any():
                 result[inside] = self._planted(stance, shares[inside])
@@ -106,15 +107,17 @@ class FootTrack:
                 landed = None
         if landed is not None:
             stances.append((landed, 3.0 if self.clip.loop else 1.0))
-        for name in _PLACEMENT:
-            keys = self.clip.keys(self.part, name)
-            for share in keys if len(keys) > 1 else ():
-                if any(landed < share <= lifted for landed, lifted in stances):
-                    raise UserError(
-                        f"{self.part}.{name} has a key at {share:.0%}, while that foot is "
-                        "planted. Remove it, or lift the foot earlier with `plant = false`."
-                    )
         return stances
+
+    def _check_still(self, landed: float, lifted: float) -> None:
+        for name in _PLACEMENT:
+            at_landing = self._value(name, np.array(landed))
+            for share, value in self.clip.keys(self.part, name).items():
+                if landed < share <= lifted and abs(value - at_landing) > 1e-6:
+                    raise UserError(
+                        f"{self.part}.{name} changes at {share:.0%}, while that foot is planted. "
+                        "Remove that value, or lift the foot earlier with `plant = false`."
+                    )
 
     def _repeated(self, name: str) -> list[tuple[float, float]]:
         keys = sorted(self.clip.keys(self.part, name).items())
