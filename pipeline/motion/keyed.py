@@ -12,7 +12,7 @@ from scipy.ndimage import convolve1d, maximum_filter1d
 from pipeline.formats.keyed import KeyedClip, read_keyed
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, local_rotations
-from pipeline.motion.humanoid import BONES, REFERENCE, SIDES
+from pipeline.motion.humanoid import BONES, KNEE_HINGE, REFERENCE, SIDES, SIGNS, reference_offset
 from pipeline.motion.keyed_curve import interpolate
 from pipeline.motion.keyed_feet import HIPS_HEIGHT, Foot, FootTrack, lean, travel
 from yellowman.animation.kinematics import reach
@@ -25,8 +25,7 @@ MAX_SINK = 0.15
 """How far the hips may be lowered, in metres, to bring a foot within reach."""
 
 _SINK_FRAMES = 8
-_OFFSETS = dict(zip(BONES, REFERENCE.offsets, strict=True))
-_THIGH, _SHIN = _OFFSETS["LeftLowerLeg"], _OFFSETS["LeftFoot"]
+_THIGH, _SHIN = reference_offset("LeftLowerLeg"), reference_offset("LeftFoot")
 _MIRROR = np.array([1, -1, -1, 1])
 
 Values = Callable[[str], Floats]
@@ -58,10 +57,10 @@ def animate(keyed: KeyedClip, name: str) -> Clip:
     height = (HIPS_HEIGHT + values("hips", "up")) * math.cos(math.radians(keyed.lean))
     hips = np.column_stack([-values("hips", "left"), values("hips", "forward"), height])
     feet, targets = {}, {}
-    for side, outward in zip(SIDES, (-1, 1), strict=True):
+    for side, outward in SIGNS.items():
         world |= _arm(side, world["UpperChest"], partial(values, f"{side.lower()}_arm"))
         feet[side] = FootTrack(keyed, f"{side.lower()}_foot", outward).at(shares)
-        socket = hips + rot.rotate(world["Hips"], _OFFSETS[f"{side}UpperLeg"])
+        socket = hips + rot.rotate(world["Hips"], reference_offset(f"{side}UpperLeg"))
         targets[side] = feet[side].ankle - socket
     sink = _sink(targets, shares % 1 if keyed.loop else shares.clip(0, 1))
     for side in SIDES:
@@ -137,7 +136,7 @@ def _sink(targets: dict[str, Floats], shares: Floats) -> Floats:
 
 def _leg(side: str, foot: Foot, target: Floats) -> dict[str, Floats]:
     """`target` (frames, 3) runs from the hip joint to the ankle."""
-    thigh, shin, hinge = tuple(_THIGH), tuple(_SHIN), (-1.0, 0.0, 0.0)
+    thigh, shin, hinge = tuple(_THIGH), tuple(_SHIN), tuple(KNEE_HINGE)
     seen = rot.rotate(rot.inverse(foot.knee), target)
     bends = np.array([reach(thigh, shin, hinge, (x, y, z)) for x, y, z in seen.tolist()])
     return {

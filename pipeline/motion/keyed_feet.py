@@ -14,14 +14,13 @@ from scipy.interpolate import CubicSpline
 
 from pipeline.formats.keyed import KeyedClip
 from pipeline.motion import rotations as rot
-from pipeline.motion.humanoid import BONES, REFERENCE
+from pipeline.motion.humanoid import ANKLE_HEIGHT, REFERENCE, reference_offset
 from pipeline.motion.keyed_curve import interpolate
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
 HIPS_HEIGHT = float(REFERENCE.offsets[0, 2])
-ANKLE_HEIGHT = float(REFERENCE.rest_positions[BONES.index("LeftFoot"), 2])
-BALL = REFERENCE.offsets[BONES.index("LeftToes")]
+BALL = reference_offset("LeftToes")
 HEEL = np.array([0.0, -0.07, -ANKLE_HEIGHT])
 """From the ankle to the point of the sole that a foot with its toes up rocks on."""
 
@@ -62,7 +61,7 @@ class FootTrack:
 
     clip: KeyedClip
     part: str
-    outward: int
+    outward: float
     """The sign of x on this foot's side."""
 
     def at(self, shares: Floats) -> Foot:
