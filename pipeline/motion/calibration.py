@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, Poses, rest_clip
-from pipeline.motion.humanoid import HINGES, SIDES, SIGNS, SPINE
+from pipeline.motion.humanoid import HINGES, SIDES, SIGNS, SPINE, reference_offset
 from pipeline.motion.limbs import LIMB_BONES
 from pipeline.motion.mapping import JointMap
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
@@ -45,7 +45,8 @@ def calibrate(clip: Clip, mapping: JointMap) -> Calibration:
         along = SIGNS[side] * RIGHT if kind == "arm" else -UP
         axes[upper], axes[lower] = _limb_axes(neutral, moving, body, joints, along, HINGES[upper])
         if kind == "leg":
-            axes[end] = _foot_axes(skeleton, neutral, joints, axes[lower], upright)
+            ball = toe_offset(skeleton, mapping, side)
+            axes[end] = _foot_axes(ball, neutral, joints, axes[lower], upright)
             axes[side + "Toes"] = axes[end]
         else:
             axes[end] = _hand_axes(skeleton, moving, joints, along, axes[lower], upright)
@@ -57,14 +58,7 @@ def toe_offset(skeleton: Skeleton, mapping: JointMap, side: str) -> Floats:
     foot, rest = mapping[side + "Foot"], skeleton.rest_positions
     if side + "Toes" in mapping:
         return rest[mapping[side + "Toes"]] - rest[foot]
-    return far_end(skeleton, foot)
-
-
-def far_end(skeleton: Skeleton, joint: int) -> Floats:
-    """From a joint to the farthest point that it carries, at rest."""
-    below, rest = skeleton.subtree(joint), skeleton.rest_positions
-    ends = rest[below] + skeleton.tips[below] - rest[joint]
-    return ends[rot.length(ends).argmax()]
+    return skeleton.far_end(foot)
 
 
 def _girdles(positions: Floats, mapping: JointMap) -> tuple[Floats, Floats, Floats]:
@@ -116,7 +110,8 @@ def _trunk_axes(poses: Poses, mapping: JointMap, bone: str) -> Floats:
     joint = mapping[bone]
     mean_up, mean_across = (_seen_from(poses, joint, vector).mean(0) for vector in (up, across))
     estimate = rot.aim(UP, mean_up, RIGHT, mean_across)
-    return _snapped(estimate) if bone == "Head" else estimate
+    # A head is not held in line with the trunk, but its axes may lean too: the truth lies between.
+    return rot.mix(estimate, _snapped(estimate), 0.4) if bone == "Head" else estimate
 
 
 def _limb_axes(
@@ -143,15 +138,17 @@ def _limb_axes(
 
 
 def _foot_axes(
-    skeleton: Skeleton, neutral: Poses, joints: list[int], shin_axes: Floats, upright: Floats | None
+    ball: Floats, neutral: Poses, joints: list[int], shin_axes: Floats, upright: Floats | None
 ) -> Floats:
     """A first guess at the flat foot, which planted frames refine."""
     hip, knee, ankle = joints
     if upright is None:
         shin = rot.multiply(neutral.rotations[:, knee], shin_axes)
         estimate = rot.mean(rot.multiply(rot.inverse(neutral.rotations[:, ankle]), shin))
-        toe = far_end(skeleton, ankle)
-        return rot.aim(UP, rot.rotate(estimate, UP), FORWARD, toe) if toe.any() else estimate
+        if not ball.any():
+            return estimate
+        usual = rot.aim(reference_offset("LeftToes"), ball, RIGHT, rot.rotate(estimate, RIGHT))
+        return _snapped(usual, np.radians(12))
     leg = rot.rotate(rot.inverse(upright), neutral.positions[0, hip] - neutral.positions[0, ankle])
     splay = np.arctan2(leg[0], leg[2])
     # Widely splayed rest legs, as in ASF skeletons, tip the soles with them.

@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.banded import BandedLeastSquares
-from pipeline.motion.calibration import far_end
+from pipeline.motion.banded import BandedLeastSquares, Term
 from pipeline.motion.clip import Clip
-from pipeline.motion.ground import ANKLE, BALL, spans
-from pipeline.motion.humanoid import KNEE_HINGE, SIDES
+from pipeline.motion.ground import ANKLE, BALL
+from pipeline.motion.humanoid import KNEE_HINGE, LEG_LENGTH, SIDES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
@@ -28,17 +27,17 @@ from yellowman.jit import kernel
 _PELVIS, _FOOT, _KNEE, _UNKNOWNS = 0, (3, 7), (6, 10), 11
 
 # Each weight turns a fault into metres of harm, on the reference's scale.
-_SLIDE = 6.0  # a metre a second of a planted foot
+_SLIDE = 5.0  # a metre a second of a planted foot
 _ACCELERATION = 0.06**2  # a metre a second squared added to a foot or a knee
 _PELVIS_ACCELERATION = 0.1**2
-_PELVIS_SHIFT = (0.7, 0.7, 0.4)
-_OFF_FLOOR = 25.0
+_PELVIS_SHIFT = (1.4, 1.4, 0.25)
+_OFF_FLOOR = 10.0
 _STRETCH = 150.0
 _KNEE_TRAVEL = 0.21  # metres a radian of bend
 
+_GENTLE = 10.0  # m/s² that may be added to a foot before it is resisted harder
 _STRAIGHTEST = np.radians(3)
-_ON_THE_FLOOR = 0.07  # A foot planted higher than this stands on something.
-_ROUNDS = 5
+_ROUNDS = 6
 _WINDOW, _OVERLAP = 6000, 600  # frames
 
 
@@ -56,8 +55,8 @@ class _Legs:
     """(point, 3), with heights measured from each point's planted height."""
     contacts: Bools
     """(point,)"""
-    grounded: Bools
-    """(point,): the point that rests on the floor itself."""
+    bearing: Floats
+    """How firmly the foot rests on the floor itself, from 0 to 1."""
 
     def __getitem__(self, frames: slice) -> "_Legs":
         return _Legs(*(track[frames] for track in vars(self).values()))
@@ -124,21 +123,17 @@ def _measure(
     bend = np.arctan2((np.cross(a, b) * hinge).sum(-1), (a * b).sum(-1))
     squares = sum(along) ** 2 + rot.length(a) ** 2 + rot.length(b) ** 2
 
-    contacts, lift = performance.contacts, performance.lift
-    grounded = np.zeros_like(contacts)
-    grounded[..., BALL] = contacts[..., BALL] & (feet[..., BALL, 2] < feet[..., ANKLE, 2] + 0.03)
-    grounded[..., ANKLE] = (
-        contacts[..., ANKLE]
-        & ~grounded[..., BALL]
-        & (feet[..., ANKLE, 2] < feet[..., BALL, 2] + 0.01)
-    )
-    for side in range(2):
-        for start, stop in spans(contacts[:, side].any(-1)):
-            if np.median(lift[start:stop, side].min(-1)) > _ON_THE_FLOOR:
-                grounded[start:stop, side] = False
+    # Behind a kneeling leg, a foot bears too little weight to pull the body down to it.
+    bearing = performance.grounded * (1 - 0.92 * ease(-rot.unit(shin)[..., 2], 0.2, -0.1))
     product = 2 * rot.length(a) * rot.length(b)
     return _Legs(
-        thigh + shin, np.maximum(bend, _STRAIGHTEST), squares, product, feet, contacts, grounded
+        thigh + shin,
+        np.maximum(bend, _STRAIGHTEST),
+        squares,
+        product,
+        feet,
+        performance.contacts,
+        bearing,
     )
 
 
@@ -164,6 +159,8 @@ def _solve(legs: _Legs, frame_time: float) -> Floats:
     lowest = legs.feet[..., 2].min(-1)
     sunk = np.zeros(lowest.shape, bool)
     straight = np.zeros(lowest.shape, bool)
+    planted = legs.contacts.any(-1)
+    stiffness = np.ones(lowest[2:].shape)
     for _ in range(_ROUNDS):
         problem = fixed.copy()
         shifts = _foot_shifts(change)
@@ -172,15 +169,22 @@ def _solve(legs: _Legs, frame_time: float) -> Floats:
         length = legs.length(bend)
         slope = -legs.product * np.sin(bend) / (2 * length)
         gap = length - slope * (bend - legs.bend) - (direction * legs.span).sum(-1)
-        sunk |= (lowest + shifts[..., 2] < -0.002) & ~legs.grounded.any(-1)
+        sunk |= lowest + shifts[..., 2] < -0.004
+        # A foot let go after a long strain must not spring back.
+        springing = rot.length(np.diff(shifts, 2, axis=0)) / frame_time**2 / _GENTLE
+        springing *= ~(planted[2:] & planted[1:-1] & planted[:-2])
+        stiffness = np.maximum(stiffness, np.minimum(stiffness * springing, 20))
         for side in range(2):
+            for axis in range(3):
+                weight = np.sqrt(stiffness[:, side] ** 2 - 1) * _ACCELERATION / frame_time**2
+                problem.add(_second_difference(_FOOT[side] + axis), 0.0, weight)
             terms = [(0, _KNEE[side], -slope[:, side])]
             for axis in range(3):
                 along = direction[:, side, axis]
                 terms += [(0, _FOOT[side] + axis, along), (0, _PELVIS + axis, -along)]
             problem.add(terms, gap[:, side], _STRETCH)
             problem.add(
-                [(0, _FOOT[side] + 2, 1.0)], -lowest[:, side], 0.3 * _OFF_FLOOR * sunk[:, side]
+                [(0, _FOOT[side] + 2, 1.0)], -lowest[:, side], 0.5 * _OFF_FLOOR * sunk[:, side]
             )
             problem.add(
                 [(0, _KNEE[side], 1.0)], _STRAIGHTEST - legs.bend[:, side], 3.0 * straight[:, side]
@@ -191,31 +195,37 @@ def _solve(legs: _Legs, frame_time: float) -> Floats:
     return change
 
 
+def _second_difference(unknown: int) -> list[Term]:
+    return [(0, unknown, 1.0), (1, unknown, -2.0), (2, unknown, 1.0)]
+
+
 def _linear_terms(legs: _Legs, frame_time: float) -> BandedLeastSquares:
     problem = BandedLeastSquares(len(legs.bend), _UNKNOWNS)
 
     def keep_smooth(unknown: int, weight: float) -> None:
-        terms = [(0, unknown, 1.0), (1, unknown, -2.0), (2, unknown, 1.0)]
-        problem.add(terms, 0.0, weight / frame_time**2)
+        problem.add(_second_difference(unknown), 0.0, weight / frame_time**2)
 
     for axis in range(3):
         problem.add([(0, _PELVIS + axis, 1.0)], 0.0, _PELVIS_SHIFT[axis])
         keep_smooth(_PELVIS + axis, _PELVIS_ACCELERATION)
-    held = legs.contacts[1:] & legs.contacts[:-1]
+    planted = legs.contacts.any(-1)
+    held = planted[1:] & planted[:-1]
+    on_ball = legs.contacts[1:, :, BALL] & legs.contacts[:-1, :, BALL]
     steps = np.diff(legs.feet, axis=0)
     # The foot rolls from heel to toe: the ball is the pivot whenever it is planted.
-    pivot_steps = np.where(held[..., BALL, None], steps[:, :, BALL], steps[:, :, ANKLE])
-    heights = (legs.feet[..., 2] * legs.grounded).sum(-1)
+    pivot_steps = np.where(on_ball[..., None], steps[:, :, BALL], steps[:, :, ANKLE])
+    leverage = LEG_LENGTH / np.maximum(rot.length(legs.span), 0.2)  # A folded leg swings further.
+    heights = legs.feet[..., 2].min(-1)
     for side in range(2):
         problem.add([(0, _KNEE[side], 1.0)], 0.0, _KNEE_TRAVEL)
         keep_smooth(_KNEE[side], _KNEE_TRAVEL * _ACCELERATION)
         for axis in range(3):
             foot = _FOOT[side] + axis
-            problem.add([(0, foot, 1.0), (0, _PELVIS + axis, -1.0)], 0.0, 1.0)
+            problem.add([(0, foot, 1.0), (0, _PELVIS + axis, -1.0)], 0.0, leverage[:, side])
             keep_smooth(foot, _ACCELERATION)
-            weight = held[:, side].any(-1) * _SLIDE / frame_time
+            weight = held[:, side] * _SLIDE / frame_time
             problem.add([(0, foot, 1.0), (1, foot, -1.0)], pivot_steps[:, side, axis], weight)
-        weight = legs.grounded[:, side].any(-1) * _OFF_FLOOR
+        weight = legs.bearing[:, side] * _OFF_FLOOR
         problem.add([(0, _FOOT[side] + 2, 1.0)], -heights[:, side], weight)
     return problem
 
@@ -227,7 +237,7 @@ def _toes_above_floor(clip: Clip, rig: Rig, ball_lift: Floats) -> dict[int, Floa
         if (toes := rig.mapping.get(side + "Toes")) is not None:
             now = clip.world.rotations[:, toes]
             forward = rot.rotate(now, rot.rotate(rig.axes[side + "Toes"], rot.FORWARD))
-            length = max(float(rot.length(far_end(rig.skeleton, toes))), 0.06 * rig.size)
+            length = max(float(rot.length(rig.skeleton.far_end(toes))), 0.06 * rig.size)
             lowest = np.arcsin(np.clip(-ball_lift[:, index] / length, -1, 0))
             angle = np.clip(lowest - np.arcsin(np.clip(forward[:, 2], -1, 1)), 0, np.radians(70))
             sole = rot.rotate(now, rot.rotate(rig.axes[side + "Toes"], UP))

@@ -14,7 +14,9 @@ ANKLE, BALL = 0, 1
 _STILL = 0.24  # m/s
 _STILL_PER_SPEED = 0.1  # A runner's planted foot is measured less exactly than a walker's.
 _NEAR_FLOOR = 0.13  # m
+_ON_THE_FLOOR = 0.07  # m
 _STANDING_ON_SOMETHING = 0.2  # s
+_WORST_GUESS = np.radians(24)
 _STEEPEST_ERROR = np.radians(4)  # A steeper floor is a real ramp.
 
 
@@ -44,9 +46,13 @@ def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:
     return still
 
 
-def find_flat(feet: Floats, pelvis: Floats, still: Bools) -> Bools:
-    """(frames, side): the frames in which a foot most surely lies flat under the body's weight."""
+def find_flat(feet: Floats, pelvis: Floats, still: Bools, soles: Floats) -> Bools:
+    """(frames, side): the frames in which a foot most surely lies flat under the body's weight.
+
+    `soles` (frames, side, 3) is a first guess at each foot's up vector.
+    """
     bearing = still[..., BALL] & (pelvis[:, None, 2] - feet[:, :, ANKLE, 2] > 0.3)
+    bearing &= soles[..., 2] > np.cos(_WORST_GUESS)
     lift = feet[:, :, ANKLE, 2] - feet[:, :, BALL, 2]
     flat = np.zeros_like(bearing)
     for side in range(2):
@@ -60,19 +66,23 @@ def find_flat(feet: Floats, pelvis: Floats, still: Bools) -> Bools:
 
 def levelling(feet: Floats, flat: Bools) -> Floats:
     """The small rotation that makes the footprints level."""
-    prints = [
-        np.append(feet[start:stop, side].mean((0, 1)), (1, side - 0.5))
-        for side in range(2)
-        for start, stop in spans(flat[:, side])
-    ]
+    prints = np.array(
+        [
+            (*feet[start:stop, side].mean((0, 1)), side - 0.5)
+            for side in range(2)
+            for start, stop in spans(flat[:, side])
+        ]
+    )
     if len(prints) < 2:
         return rot.IDENTITY
-    table = np.array(prints)
-    known, heights = table[:, [0, 1, 3, 4]], table[:, 2]
+    known, heights = (
+        np.column_stack([prints[:, :2], np.ones(len(prints)), prints[:, 3]]),
+        prints[:, 2],
+    )
     known[:, :2] -= known[:, :2].mean(0)
     # Without this pull towards level, a straight path would say anything about the tilt across it.
     doubt = np.diag([0.3, 0.3, 0.0, 0.5])
-    weights = np.ones(len(table))
+    weights = np.ones(len(prints))
     for _ in range(4):
         fit = np.linalg.solve((known.T * weights) @ known + doubt, (known.T * weights) @ heights)
         weights = 1 / (1 + ((known @ fit - heights) / 0.03) ** 2)
@@ -86,8 +96,6 @@ def flat_axes(guess: Floats, rotations: Floats, flat: Bools) -> Floats:
     if not flat.any():
         return guess
     up = rot.unit(np.median(rot.rotate(rot.inverse(rotations[flat]), UP), axis=0))
-    if up @ rot.rotate(guess, UP) < np.cos(np.radians(35)):
-        return guess
     return rot.aim(UP, up, FORWARD, rot.rotate(guess, FORWARD))
 
 
@@ -103,3 +111,21 @@ def find_contacts(lift: Floats, still: Bools, pelvis_lift: Floats, frame_time: f
             if (stop - start) * frame_time > _STANDING_ON_SOMETHING:
                 contacts[start:stop, side] = still[start:stop, side]
     return contacts
+
+
+def find_grounded(feet: Floats, lift: Floats, contacts: Bools) -> Bools:
+    """(frames, side): planted on the floor itself, and not on a stair or a box.
+
+    A foot planted high stands on something, unless a foot was lower in that very place at another
+    time. Then it is the capture that drifts, as inertial suits do.
+    """
+    grounded, lowest = contacts.any(-1), lift.min(-1)
+    stride = len(feet) // 5000 + 1
+    places, heights = feet[::stride, :, BALL, :2].reshape(-1, 2), lowest[::stride].ravel()
+    for side in range(2):
+        for start, stop in spans(grounded[:, side]):
+            height = np.median(lowest[start:stop, side])
+            if height > _ON_THE_FLOOR:
+                here = rot.length(places - feet[(start + stop) // 2, side, BALL, :2]) < 0.12
+                grounded[start:stop, side] = (heights[here] < _ON_THE_FLOOR / 2).any()
+    return grounded

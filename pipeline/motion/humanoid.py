@@ -70,3 +70,7 @@ HINGES = {
 
 def reference_offset(bone: str) -> Floats:
     return REFERENCE.offsets[BONES.index(bone)]
+
+
+def other_side(bone: str) -> str:
+    return bone.replace("Left", "Right") if "Left" in bone else bone.replace("Right", "Left")

@@ -87,6 +87,8 @@ class Tree:
         names = [self.skeleton.names[joint] for joint in near]
         hinted = [[suggests(name, bone) for name in names] for bone in LIMB_BONES[kind]]
         usual_lead, lead_spread = _LEAD_IN[kind]
+        # Fingers fan out from the wrist.
+        digits = [np.clip(len(self.skeleton.children[j]) - 1, 0, 4) * (kind == "arm") for j in near]
         best = None
         for a, b, c in combinations(range(len(near)), 3):
             upper, lower = apart[a, b], apart[b, c]
@@ -101,6 +103,7 @@ class Tree:
                 + min(((beyond - 0.25) / 0.2) ** 2, 3 + beyond)
                 + 60 * crooked
                 - _HINT * (hinted[0][a] + hinted[1][b] + hinted[2][c])
+                - 0.8 * digits[c]
                 # Of joints in one place, the last turns the bone, and the first carries the end.
                 + 1e-3 * (c - a - b)
             )

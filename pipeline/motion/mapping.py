@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
 from pipeline.motion.hints import side_of, suggests
-from pipeline.motion.humanoid import BONES, REFERENCE, REQUIRED, SIDES
+from pipeline.motion.humanoid import BONES, REFERENCE, REQUIRED, SIDES, other_side
 from pipeline.motion.limbs import LIMB_BONES, Limb, Pair, Tree
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
@@ -80,12 +80,19 @@ def _guess(clip: Clip) -> JointMap:
 
     up = _centre(tree.positions, arms) - _centre(tree.positions, legs)
     _refuse_quadruped(tree, legs, arms)
-    leg_order, arm_order = _left_then_right(sample, legs, arms, rot.unit(up))
-    for side, leg, arm in zip(SIDES, leg_order, arm_order, strict=True):
+    hips_across, shoulders_across = (
+        np.diff(tree.positions[:, [limb.joints[0] for limb in pair.limbs]], axis=1)
+        for pair in (legs, arms)
+    )
+    arm_order = arms.limbs[:: 1 if (hips_across * shoulders_across).sum() >= 0 else -1]
+    for side, leg, arm in zip(SIDES, legs.limbs, arm_order, strict=True):
         bones: dict[str, int | None] = {"Shoulder": _collar(tree, arm), "Toes": _toes(tree, leg)}
         bones |= zip(LIMB_BONES["leg"] + LIMB_BONES["arm"], leg.joints + arm.joints, strict=True)
         mapping |= {side + bone: joint for bone, joint in bones.items() if joint is not None}
-    return mapping | _head(sample, tree, spine, arms, up)
+    mapping |= _head(sample, tree, spine, arms, up)
+    left, right = (side_of(skeleton.names[mapping[side + "UpperLeg"]]) for side in SIDES)
+    rightwards = right if left == -right != 0 else _handedness(sample, mapping)
+    return mapping if rightwards >= 0 else swap_sides(mapping)
 
 
 def _centre(positions: Floats, pair: Pair, which: int = 0) -> Floats:
@@ -135,28 +142,28 @@ def _refuse_quadruped(tree: Tree, legs: Pair, arms: Pair) -> None:
         raise _not_humanoid("it stands on four legs")
 
 
-def _left_then_right(
-    sample: Clip, legs: Pair, arms: Pair, up: Floats
-) -> tuple[list[Limb], list[Limb]]:
-    """Knees and toes point forwards. Only where neither shows do names decide."""
-    skeleton, (turns, positions) = sample.skeleton, sample.world
-    across = [
-        rot.unit(positions[:, pair.limbs[1].joints[0]] - positions[:, pair.limbs[0].joints[0]])
-        for pair in (legs, arms)
-    ]
-    second_is_right = 0.0
-    for limb, sign in zip(legs.limbs, (-1, 1), strict=True):
-        hip, knee, ankle = (positions[:, joint] for joint in limb.joints)
-        end = limb.chain[-1]
-        toe = positions[:, end] + rot.rotate(turns[:, end], skeleton.tips[end])
-        thigh, shin, foot = rot.unit(knee - hip), rot.unit(ankle - knee), rot.unit(toe - ankle)
-        second_is_right += (
-            ((np.cross(shin, thigh) + np.cross(shin, foot)) * across[0]).sum(-1).mean()
-        )
-        second_is_right += 0.2 * sign * side_of(skeleton.names[limb.joints[0]])
-    leg_step = 1 if second_is_right >= 0 else -1
-    arm_step = leg_step if (across[0] * across[1]).sum() >= 0 else -leg_step
-    return list(legs.limbs[::leg_step]), list(arms.limbs[::arm_step])
+def _handedness(clip: Clip, mapping: JointMap) -> float:
+    """Positive where knees and toes point to the front that the map's left and right imply."""
+    turns, positions = clip.sample(60).world
+    across = rot.unit(
+        positions[:, mapping["RightUpperLeg"]] - positions[:, mapping["LeftUpperLeg"]]
+    )
+    evidence = 0.0
+    for side in SIDES:
+        hip, knee, ankle = (mapping[side + bone] for bone in LIMB_BONES["leg"])
+        thigh, shin = rot.unit(np.diff(positions[:, [hip, knee, ankle]], axis=1)).swapaxes(0, 1)
+        foot = rot.unit(rot.rotate(turns[:, ankle], clip.skeleton.far_end(ankle)))
+        evidence += (np.cross(shin, thigh + foot) * across).sum(-1).mean()
+    return evidence
+
+
+def is_mirrored(clip: Clip, mapping: JointMap) -> bool:
+    """Whether the joints called left are plainly on the right, as some cameras record them."""
+    return _handedness(clip, mapping) < -0.3
+
+
+def swap_sides(mapping: JointMap) -> JointMap:
+    return {bone: mapping[other_side(bone)] for bone in BONES if other_side(bone) in mapping}
 
 
 def _collar(tree: Tree, arm: Limb) -> int | None:
@@ -191,17 +198,15 @@ def _head(sample: Clip, tree: Tree, spine: list[int], arms: Pair, up: Floats) ->
 
     def could_be_head(joint: int) -> bool:
         parent = skeleton.parents[joint]
-        rises = (height[joint] - height[parent]) * trunk >= 0.6 * tree.bone[joint] - 1e-6 * trunk
-        marks_an_end = tree.reach[joint] == 0 and still[joint] and parent not in spine
+        rises = (height[joint] - height[parent] + 1e-6) * trunk >= 0.3 * tree.bone[joint]
+        central = abs(aside[joint]) < 0.2 * max(height[joint], 0.25) and height[joint] < 0.8
+        marks_an_end = tree.reach[joint] == 0 and still[joint] and parent not in starts
         crown = marks_an_end and (height[joint] > 0.45 or not still.all())
-        face = len(skeleton.children[parent]) > 2 and parent not in spine
-        return bool(
-            rises
-            and abs(aside[joint]) < 0.2 * max(height[joint], 0.2) + 0.01
-            and not crown
-            and not face
-            and height[joint] < 0.8
-        )
+        siblings = skeleton.children[parent]
+        paired = (
+            np.isclose(tree.bone[siblings], tree.bone[joint], rtol=0.1).sum() > 1
+        )  # Eyes, ears.
+        return bool(rises and central and not crown and not paired)
 
     reached = set(spine)
     for joint in sorted(above):

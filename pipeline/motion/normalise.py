@@ -19,11 +19,11 @@ from pipeline.motion.humanoid import (
     SPINE,
     reference_offset,
 )
-from pipeline.motion.mapping import JointMap
+from pipeline.motion.mapping import JointMap, is_mirrored
 from pipeline.motion.performance import Performance
 from pipeline.motion.rotations import UP
 from pipeline.motion.signals import ease
-from pipeline.motion.space import AXES, Space, find_up, leg_length
+from pipeline.motion.space import AXES, Space, find_up, leg_length, mirror
 from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 
@@ -70,6 +70,9 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
     if dropped := _leading_glitches(raw, mapping, leg):
         raw = raw[dropped:]
         notes.append(f"dropped {dropped} leading calibration or glitch frame{'s' * (dropped > 1)}")
+    if is_mirrored(raw, mapping):
+        raw = mirror(AXES["+Y" if up and "X" in up else "+X"]).clip(raw)
+        notes.append("undid a mirror image: the joints called left were on the performer's right")
     calibration = calibrate(raw, mapping)
     up = up or find_up(raw, mapping, calibration.upright)
     axes = dict(calibration.axes)
@@ -77,7 +80,9 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
 
     feet, pelvis = _feet_and_pelvis(clip, mapping, axes)
     still = ground.find_still(feet, pelvis, clip.frame_time)
-    flat = ground.find_flat(feet, pelvis, still)
+    ankles = clip.world.rotations[:, [mapping[side + "Foot"] for side in SIDES]]
+    soles = rot.rotate(ankles, [rot.rotate(axes[side + "Foot"], UP) for side in SIDES])
+    flat = ground.find_flat(feet, pelvis, still, soles)
     level = ground.levelling(feet, flat)
     if (tilt := np.degrees(rot.length(rot.to_vector(level)))) > 0.2:
         notes.append(f"levelled a floor that tilts by {tilt:.1f}°")
@@ -94,14 +99,16 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
     floor = planted[:, ANKLE].mean() - ANKLE_HEIGHT
     lift = feet[..., 2] - planted
     pelvis[:, 2] -= floor
+    contacts = ground.find_contacts(lift, still, pelvis[:, 2], clip.frame_time)
     wrists = clip.world.positions[:, [mapping[side + "Hand"] for side in SIDES], 2]
     performance = Performance(
         raw.name,
         clip.frame_time,
         _bone_rotations(clip, mapping, axes),
         pelvis,
-        lift,
-        ground.find_contacts(lift, still, pelvis[:, 2], clip.frame_time),
+        lift.min(-1),
+        contacts,
+        ground.find_grounded(feet, lift, contacts),
         wrists.min(1) - floor,
     )
     clip = clip.placed(rot.IDENTITY, -floor * UP)

@@ -7,15 +7,12 @@ from typing import Any
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.humanoid import BONES
+from pipeline.motion.humanoid import BONES, other_side
 from pipeline.motion.rotations import RIGHT, UP
 from yellowman.arrays import Bools, Floats
 
-_TRACKS = ("rotations", "pelvis", "lift", "contacts", "hand_height")
-_OTHER_SIDE = [
-    BONES.index(bone.replace("Left", "Right") if "Left" in bone else bone.replace("Right", "Left"))
-    for bone in BONES
-]
+_TRACKS = ("rotations", "pelvis", "lift", "contacts", "grounded", "hand_height")
+_OTHER_SIDE = [BONES.index(other_side(bone)) for bone in BONES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +26,11 @@ class Performance:
     pelvis: Floats
     """(frames, 3): midway between the hip joints."""
     lift: Floats
-    """(frames, side, point): how far the ankle and the ball are above their planted heights."""
+    """(frames, side): how far each sole is above the floor."""
     contacts: Bools
     """(frames, side, point): whether the ankle and the ball are planted."""
+    grounded: Bools
+    """(frames, side): whether a foot is planted on the floor itself, not on a stair."""
     hand_height: Floats
     """(frames,) of the lower wrist."""
 
@@ -77,7 +76,7 @@ class Performance:
                 return rot.mix(a, b, share[:, None])
             weight = share.reshape(-1, *[1] * (a.ndim - 1))
             blend = a * (1 - weight) + b * weight
-            return blend > 0.5 if name == "contacts" else blend
+            return blend > 0.5 if a.dtype == bool else blend
 
         return self._with_tracks(mix)
 
@@ -94,6 +93,7 @@ class Performance:
             pelvis=self.pelvis * (-1, 1, 1),
             lift=self.lift[:, ::-1],
             contacts=self.contacts[:, ::-1],
+            grounded=self.grounded[:, ::-1],
         )
 
     def moved(self, yaw: Floats | float, shift: Floats) -> "Performance":

@@ -15,11 +15,15 @@ from pipeline.motion.rotations import UP
 from pipeline.motion.signals import ease, smooth
 from yellowman.arrays import Floats
 
+_LONG_FOOT = 0.17  # m from ankle to ball, on the reference's legs
+_WIDE_HIPS = 0.26
+_JITTER = 0.03  # s
+
 
 def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip:
     """Bones keep their directions and travel scales with the legs. Then planted feet are held."""
     if foot_lock:
-        performance = _with_flat_soles(performance)
+        performance = _suited_to(performance, rig)
     clip = rest_clip(rig.skeleton, performance.name, len(performance), rig.carrier)
     clip = replace(clip, frame_time=performance.frame_time)
     clip = clip.turned(_joint_rotations(performance, rig))
@@ -29,9 +33,7 @@ def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip
     shift = pelvis - positions[:, rig.joints("UpperLeg")].mean(1)
 
     # On its hands, a body stands as high as its arms are long, not its legs.
-    on_hands = ease(performance.hand_height, 0.45, 0.15) * ease(
-        performance.lift.min((1, 2)), 0.05, 0.4
-    )
+    on_hands = ease(performance.hand_height, 0.45, 0.15) * ease(performance.lift.min(1), 0.05, 0.4)
     wrists = positions[:, rig.joints("Hand"), 2].min(1) + shift[:, 2]
     raised = on_hands * (performance.hand_height * rig.size - wrists)
     shift[:, 2] += smooth(raised, 0.06, performance.frame_time)
@@ -39,14 +41,27 @@ def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip
     return lock_feet(clip, rig, performance) if foot_lock else clip
 
 
-def _with_flat_soles(performance: Performance) -> Performance:
-    """A planted foot that is nearly flat is flat: the rest is the markers' error."""
+def _suited_to(performance: Performance, rig: Rig) -> Performance:
+    """Lays nearly flat planted feet flat, and tips outsize feet less, to spare the knees."""
     feet = [BONES.index(side + "Foot") for side in SIDES]
     rotations = performance.rotations.copy()
-    level = rot.between(rot.rotate(rotations[:, feet], UP), UP)
-    nearly = ease(rot.length(rot.to_vector(level)), np.radians(16), np.radians(3))
-    share = nearly * smooth(performance.contacts.any(-1), 0.04, performance.frame_time)
-    rotations[:, feet] = rot.multiply(rot.mix(rot.IDENTITY, level, share), rotations[:, feet])
+    level = rot.to_vector(rot.between(rot.rotate(rotations[:, feet], UP), UP))
+    tilt = rot.length(level)
+    nearly_flat = ease(tilt, np.radians(16), np.radians(3)) * performance.contacts.any(-1)
+    outsize = rot.length(rig.balls).mean() / (_LONG_FOOT * rig.size)
+    spared = max(0.0, 1 - outsize**-0.6) * ease(tilt, np.radians(110), np.radians(50))
+    change = smooth(level * (nearly_flat * (1 - spared))[..., None], 0.06, performance.frame_time)
+    change += level * spared[..., None]
+    rotations[:, feet] = rot.multiply(rot.from_vector(change), rotations[:, feet])
+    # Long feet and wide hips are levers that would turn the markers' jitter into jolts.
+    hips = rig.skeleton.rest_positions[rig.joints("UpperLeg")]
+    width = rot.length(hips[1] - hips[0]) / (_WIDE_HIPS * rig.size)
+    for bones, lever in ((feet, outsize), ([0], width)):
+        if lever > 1.1:
+            blur = _JITTER * min(1.5 * float(lever - 1), 1.0)
+            rotations[:, bones] = rot.normalise(
+                smooth(rot.continuous(rotations[:, bones]), blur, performance.frame_time)
+            )
     return replace(performance, rotations=rotations)
 
 
@@ -65,8 +80,7 @@ def _joint_rotations(performance: Performance, rig: Rig) -> dict[int, Floats]:
     for low, high in pairwise(trunk):
         between = [joint for joint in skeleton.ancestry(high)[:-1] if joint > low]
         for step, joint in enumerate(between, 1):
-            if not set(skeleton.children[joint]) & set(rig.legs[:, 0]):
-                turns[joint] = rot.mix(turns[low], turns[high], step / (len(between) + 1))
+            turns[joint] = rot.mix(turns[low], turns[high], step / (len(between) + 1))
     for side in SIDES:
         turns |= _forearm_twist(performance, rig, side, turns[mapping[side + "LowerArm"]])
     return turns

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.calibration import calibrate, far_end, toe_offset
+from pipeline.motion.calibration import calibrate, toe_offset
 from pipeline.motion.clip import Clip
 from pipeline.motion.humanoid import LEG_LENGTH, SIDES, reference_offset
-from pipeline.motion.mapping import JointMap
+from pipeline.motion.mapping import JointMap, is_mirrored, swap_sides
 from pipeline.motion.space import leg_length
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
@@ -67,6 +67,8 @@ def make_rig(clip: Clip, mapping: JointMap, floor: float | None = None) -> Rig:
     `floor` is the height of the soles at rest, where a mesh shows it.
     """
     skeleton = clip.skeleton
+    if is_mirrored(clip, mapping):
+        mapping = swap_sides(mapping)
     axes = calibrate(clip, mapping).axes
     size = leg_length(clip, mapping) / LEG_LENGTH
     balls, planted = np.empty((2, 3)), np.empty((2, 2))
@@ -75,7 +77,7 @@ def make_rig(clip: Clip, mapping: JointMap, floor: float | None = None) -> Rig:
         balls[index] = toe_offset(skeleton, mapping, side)
         if rot.length(balls[index]) < 0.03 * size:
             balls[index] = rot.rotate(axes[side + "Foot"], reference_offset(side + "Toes") * size)
-        ball, tip = rot.rotate(flatten, [balls[index], far_end(skeleton, foot)])[:, 2]
+        ball, tip = rot.rotate(flatten, [balls[index], skeleton.far_end(foot)])[:, 2]
         ankle = -min(ball, tip, 0.0)
         if floor is not None and ankle <= skeleton.rest_positions[foot, 2] - floor < 0.4 * size:
             ankle = skeleton.rest_positions[foot, 2] - floor

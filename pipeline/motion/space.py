@@ -37,6 +37,7 @@ class Space:
     turn: Floats
     """(4,)"""
     scale: float
+    """Below zero, it makes a mirror image too."""
 
     @classmethod
     def of(cls, up: Floats, forward: Floats, scale: float = 1.0) -> "Space":
@@ -66,6 +67,11 @@ class Space:
             rotations=self.rotations(clip.rotations),
             translations=self.points(clip.translations),
         )
+
+
+def mirror(axis: Floats) -> Space:
+    """Reverses one axis: a half turn about it, and then every axis reversed."""
+    return Space(rot.about(axis, np.pi), -1.0)
 
 
 FROM_Y_UP = Space.of(AXES["+Y"], AXES["+Z"])
@@ -100,12 +106,14 @@ def find_up(clip: Clip, mapping: JointMap, upright: Floats | None) -> str:
 
     def likelihood(name: str) -> float:
         axis = AXES[name]
-        lowest = (points[:, list(mapping.values())] @ axis).min(1)
-        low, high = np.percentile(lowest, [10, 60])
+        heights = points[:, list(mapping.values())] @ axis
+        low, high = np.percentile(heights.min(1), [10, 60])
+        lies_on_the_floor = low > -0.03 and np.median(heights.max(1)) < 0.45
         return (
             _HOW_COMMON.get(name, -0.3)
             + 1.3 * max(posture @ axis, -0.3)
             + 1.3 * (-0.07 < low < 0.15)
+            + 1.3 * lies_on_the_floor
             + 1.1 * (upright is not None and rot.rotate(upright, UP) @ axis > 0.9)
             - min((high - low) / 0.15, 2.0)
         )

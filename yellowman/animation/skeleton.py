@@ -57,6 +57,12 @@ class Skeleton:
             found += self.children[member]
         return sorted(found)
 
+    def far_end(self, joint: int) -> Floats:
+        """(3,) from a joint to the farthest point that it carries, at rest."""
+        below, rest = self.subtree(joint), self.rest_positions
+        ends = rest[below] + self.tips[below] - rest[joint]
+        return ends[np.linalg.norm(ends, axis=1).argmax()]
+
     def depth_first(self) -> list[int]:
         order, waiting = [], [0]
         while waiting:
