@@ -1,0 +1,171 @@
+"""Characters and clips as the parts of a .glb."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.formats.gltf_armature import Armature
+from pipeline.formats.gltf_builder import INDICES, VERTICES, Glb
+from pipeline.formats.gltf_meshes import is_see_through
+from pipeline.formats.gltf_transforms import Transform, rotation_of
+from pipeline.models.character import Character, SkinnedMesh
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
+from yellowman.animation.skeleton import Skeleton, unique_names
+from yellowman.arrays import Floats
+
+
+class Socket(NamedTuple):
+    """The node that plays a joint's motion."""
+
+    node: int
+    default: Transform
+    """As the file has it when nothing plays."""
+    rest: Transform
+    """In the bind pose."""
+    inward: Floats
+    """(4, 4) from the joint's offset to the node's translation."""
+    axes: Floats
+    """(4,) the parent node's rotation in the world, in the bind pose."""
+
+
+def plain_sockets(skeleton: Skeleton) -> dict[int, Socket]:
+    """By joint, for the nodes of `fresh_glb`."""
+    rests = (Transform(offset, rot.IDENTITY, np.ones(3)) for offset in skeleton.offsets)
+    return {
+        joint: Socket(joint, rest, rest, np.eye(4), rot.IDENTITY)
+        for joint, rest in enumerate(rests)
+    }
+
+
+def rig_sockets(armature: Armature) -> dict[int, Socket]:
+    """By joint. A root that only gathers the bones has none: its children play its motion too."""
+    sockets: dict[int, Socket] = {}
+    for joint, node in enumerate(armature.nodes):
+        if joint or node in armature.bones:
+            default, parent = armature.defaults[node], armature.rest[armature.parents[node]]
+            inward = np.linalg.pinv(parent)
+            rest = Transform.split(inward @ armature.rest[node], default.scale)
+            if armature.skeleton.parents[joint] in sockets:
+                inward[:3, 3] = 0
+            sockets[joint] = Socket(node, default, rest, inward, rotation_of(parent))
+    return sockets
+
+
+def add_animations(glb: Glb, clips: Sequence[Clip], sockets: dict[int, Socket]) -> None:
+    """Every animation has the same channels, so that none leaves a trace in the next."""
+    channels = []
+    for joint, socket in sockets.items():
+        poses = [_local_poses(clip, joint, sockets) for clip in clips]
+        for path, default in socket.default._asdict().items():
+            tracks = [getattr(pose, path) for pose in poses]
+            noise = 1e-6 * np.abs(default).max()
+            if path == "rotation" or any(np.abs(each - default).max() > noise for each in tracks):
+                channels.append((socket.node, path, tracks))
+        node = glb.tree["nodes"][socket.node]
+        if node.pop("matrix", None):  # An animated node may not have one.
+            node |= {path: part.tolist() for path, part in socket.default._asdict().items()}
+
+    names = unique_names(clip.name for clip in clips)
+    for index, clip in enumerate(clips):
+        times = np.arange(len(clip)) * clip.frame_time
+        inputs: dict[int, int] = {}
+        animation: dict[str, Any] = {"name": names[index], "channels": [], "samplers": []}
+        for sampler, (target, path, tracks) in enumerate(channels):
+            values = tracks[index].astype(np.float32)
+            # The first channel keeps every key, and with them the clip's rate and length.
+            if sampler and (values == values[0]).all():
+                values = values[:1]
+            if len(values) not in inputs:
+                inputs[len(values)] = glb.add_accessor(times[: len(values)], bounds=True)
+            keys = {"input": inputs[len(values)], "output": glb.add_accessor(values)}
+            animation["samplers"].append(keys | {"interpolation": "LINEAR"})
+            animation["channels"].append(
+                {"sampler": sampler, "target": {"node": target, "path": path}}
+            )
+        glb.add("animations", animation)
+
+
+def _local_poses(clip: Clip, joint: int, sockets: dict[int, Socket]) -> Transform:
+    """A joint's motion as its node's: each part is (frames, width)."""
+    socket, turns, places = sockets[joint], clip.rotations[:, joint], clip.offset_track(joint)
+    if clip.skeleton.parents[joint] == 0 and 0 not in sockets:
+        turns = rot.multiply(clip.rotations[:, 0], turns)
+        places = clip.offset_track(0) + rot.rotate(clip.rotations[:, 0], places)
+    turns = rot.multiply(rot.inverse(socket.axes), rot.multiply(turns, socket.axes))
+    turns = rot.multiply(turns, socket.rest.rotation)
+    return Transform(
+        places @ socket.inward[:3, :3].T + socket.inward[:3, 3],
+        rot.continuous(rot.unit(turns)),
+        np.broadcast_to(socket.rest.scale, places.shape),
+    )
+
+
+def fresh_glb(character: Character) -> Glb:
+    """The nodes are numbered as the joints are."""
+    skeleton = character.skeleton
+    scene: dict[str, Any] = {"name": character.name, "nodes": [0]}
+    glb = Glb(
+        {"asset": {"version": "2.0", "generator": "Yellow Man"}, "scene": 0, "scenes": [scene]}
+    )
+    for name, offset, children in zip(
+        skeleton.names, skeleton.offsets, skeleton.children, strict=True
+    ):
+        node = {"name": name, "translation": offset.tolist()}
+        glb.add("nodes", node | ({"children": children} if children else {}))
+    unbind = Transform(-skeleton.rest_positions, rot.IDENTITY, np.ones(3)).matrix()
+    skin = {"name": character.name, "joints": list(range(len(skeleton))), "skeleton": 0}
+    glb.add("skins", skin | {"inverseBindMatrices": glb.add_accessor(unbind.swapaxes(1, 2))})
+    if character.meshes:
+        files = dict.fromkeys(mesh.texture for mesh in character.meshes)
+        textures = {file: _add_texture(glb, file) for file in files if file}
+        primitives = [_primitive(glb, mesh, textures) for mesh in character.meshes]
+        mesh = glb.add("meshes", {"name": character.name, "primitives": primitives})
+        name = unique_names([*skeleton.names, character.name])[-1]
+        scene["nodes"].append(glb.add("nodes", {"name": name, "mesh": mesh, "skin": 0}))
+    return glb
+
+
+def _add_texture(glb: Glb, file: bytes) -> int:
+    media_type = "image/png" if file.startswith(b"\x89PNG") else "image/jpeg"
+    image = glb.add("images", {"bufferView": glb.add_view(file), "mimeType": media_type})
+    return glb.add("textures", {"source": image})
+
+
+def _primitive(glb: Glb, mesh: SkinnedMesh, textures: dict[bytes, int]) -> dict[str, Any]:
+    joints, weights = _distinct_influences(mesh)
+    attributes = {
+        "POSITION": glb.add_accessor(mesh.positions, target=VERTICES, bounds=True),
+        "NORMAL": glb.add_accessor(mesh.normals, target=VERTICES),
+        "JOINTS_0": glb.add_accessor(joints, "<u2", VERTICES),
+        "WEIGHTS_0": glb.add_accessor(weights, target=VERTICES),
+    }
+    colours = np.clip(mesh.colours, 0.0, 1.0)
+    shown = colours[:, :3]
+    colours[:, :3] = np.where(shown > 0.04045, ((shown + 0.055) / 1.055) ** 2.4, shown / 12.92)
+    surface: dict[str, Any] = {"metallicFactor": 0, "roughnessFactor": 0.7}
+    if (colours == colours[0]).all():
+        surface["baseColorFactor"] = colours[0].tolist()
+    else:
+        attributes["COLOR_0"] = glb.add_accessor(colours, target=VERTICES)
+    see_through = colours[:, 3].min() < 1
+    if mesh.texture and mesh.uvs is not None:
+        attributes["TEXCOORD_0"] = glb.add_accessor(mesh.uvs * [1, -1] + [0, 1], target=VERTICES)
+        surface["baseColorTexture"] = {"index": textures[mesh.texture]}
+        see_through |= is_see_through(mesh.texture)
+    material = {"pbrMetallicRoughness": surface, "alphaMode": "BLEND" if see_through else "OPAQUE"}
+    return {
+        "attributes": attributes,
+        "indices": glb.add_accessor(mesh.triangles.ravel(), "<u4", INDICES),
+        "material": glb.add("materials", material),
+    }
+
+
+def _distinct_influences(mesh: SkinnedMesh) -> tuple[Any, Floats]:
+    """glTF lets a vertex name a joint only once, and wants joint 0 where the weight is zero."""
+    same = mesh.joints[:, :, None] == mesh.joints[:, None, :]
+    first = same.argmax(2) == np.arange(4)
+    weights = (same * mesh.weights[:, None, :]).sum(2) * first
+    weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+    return np.where(weights > 0, mesh.joints, 0), weights
