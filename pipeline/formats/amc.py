@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 
@@ -115,6 +116,11 @@ def _read_header(lines: list[bytes], radians: float, path: Path) -> tuple[float,
                 fps = read_rows(b" ".join(words), 1, path, number).sum()
                 if not MIN_FPS <= fps <= MAX_FPS:
                     raise UserError("this must be the frames a second, like 120.", path, number)
+            case [word, *_]:
+                known = ":FULLY-SPECIFIED, :DEGREES, :RADIANS or :SAMPLES-PER-SECOND"
+                # Other tools add keywords of their own, so only a near miss is an error.
+                if get_close_matches(word.decode(), known.replace(",", "").split(), cutoff=0.8):
+                    raise UserError(f"expected {known}, not {word.decode()!r}.", path, number)
     return float(fps), radians, complete
 
 

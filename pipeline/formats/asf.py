@@ -57,13 +57,14 @@ def read_asf(path: Path) -> Asf:
     sections = _sections(path)
     if "root" not in sections or "bonedata" not in sections or "hierarchy" not in sections:
         raise UserError("lacks :root, :bonedata or :hierarchy, so it is not a whole ASF.", path)
-    radians = math.pi / 180
-    for line in sections.get("units", []):
-        if line.key == "angle":
-            unit = " ".join(line.words[1:]).lower()
-            if not unit.startswith(("deg", "rad")):
-                raise UserError(f"angle must be deg or rad, not {unit!r}.", path, line.number)
-            radians = 1.0 if unit.startswith("rad") else radians
+    for line in sections.get("version", []):
+        if re.match(r"[2-9]", line.key):
+            raise UserError(f"is ASF {line.key[:20]!r}, and we read 1.10.", path, line.number)
+    units = _Block(sections.get("units", []), ("mass", "length", "angle"), ":units", path, None)
+    angle = " ".join(units.words("angle")).lower() or "deg"
+    if not angle.startswith(("deg", "rad")):
+        raise units.fault("angle", f"angle must be deg or rad, not {angle!r}.")
+    radians = 1.0 if angle.startswith("rad") else math.pi / 180
 
     root = _Block(sections["root"], _ROOT_KEYS, ":root", path, None)
     axes = root.turn(root.numbers("orientation", 3, 0.0) * radians, "axis", 0)
@@ -87,7 +88,7 @@ def read_asf(path: Path) -> Asf:
 
 
 class _Block:
-    """The lines of :root or of one bone, by keyword."""
+    """The lines of :units, of :root or of one bone, by keyword."""
 
     def __init__(
         self, lines: list[_Line], keys: tuple[str, ...], title: str, path: Path, start: int | None
@@ -123,9 +124,8 @@ class _Block:
         except ValueError:
             values = np.array([math.nan])
         if not (count <= len(words) <= count + spare and np.abs(values).max() < 1e12):
-            written = self.lines[key].words[1:]
             amount = "a number" if count == 1 else f"{count} numbers"
-            raise self.fault(key, f"{key} needs {amount} like 1.5, not {' '.join(written)!r}.")
+            raise self.fault(key, f"{key} needs {amount} like 1.5, not {' '.join(words)!r}.")
         return values
 
     def turn(self, angles: Floats, key: str, at: int) -> Floats:

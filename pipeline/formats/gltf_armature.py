@@ -123,12 +123,16 @@ class Armature:
                 space = bound[shared[0]] @ stated[shared[0]]
             else:
                 wearers = [node for node in self.parents if root.nodes[node].skin == skin]
-                frames = [*wearers[:1], *self.ancestry(next(iter(stated)))[:-1]]
+                top = next(iter(stated))
+                frames = [*wearers[:1], *self.ancestry(top)[:-1]]
                 space = _mesh_space(
                     np.array([world[node] for node in stated]),
                     np.array(list(stated.values())),
                     [np.eye(4), *(world[node] for node in frames if node not in given)],
                 )
+                if not np.allclose(space, world[top] @ stated[top], atol=1e-4):
+                    # Saved in motion, so a root at the origin has been carried away too.
+                    stated |= {node: given[node] for node in self.ancestry(top) if node in blank}
             bound = {node: space @ np.linalg.inv(matrix) for node, matrix in stated.items()} | bound
             world = self._posed(bound)
         return world

@@ -39,11 +39,11 @@ class Document:
         self.path = path
         data = read_bytes(path)
         text, self._binary = self._chunks(data) if data[:4] == b"glTF" else (data, None)
-        self.text = decode(text, path).rstrip("\0")
+        self._text = decode(text, path).rstrip("\0")
         self._buffers: dict[int, bytes] = {}
         self._allowance = _FREE_NUMBERS + _NUMBERS_A_BYTE * len(data)
         try:
-            tree = json.loads(self.text)
+            tree = self.tree()
             self._check(msgspec.convert(tree, Preamble))
             self.root = msgspec.convert(tree, Root)
             msgspec.json.encode(tree)  # Half a surrogate pair parses, but cannot be written.
@@ -52,6 +52,10 @@ class Document:
             raise UserError(cause, path, error.lineno) from error
         except (msgspec.ValidationError, ValueError, RecursionError) as error:
             raise self.broken(str(error)) from error
+
+    def tree(self) -> Any:
+        """A fresh copy of the JSON."""
+        return json.loads(self._text, parse_float=_number)
 
     def refusal(self, cause: str) -> UserError:
         return UserError(cause, self.path)
@@ -188,3 +192,9 @@ class Document:
         if unread := [n for n in preamble.extensions_required if not _READABLE.fullmatch(n)]:
             cause = f"requires {', '.join(map(repr, unread))}, which we do not read."
             raise self.refusal(f"{cause} Export it again with that turned off.")
+
+
+def _number(text: str) -> float:
+    """The specification lets an index or a count be written like 3.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 1 << 32 else value

@@ -1,6 +1,5 @@
 """A user's glTF file as one .glb, whole but for its animations and their data."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +14,7 @@ _OBSOLETE = ("KHR_animation_pointer", "EXT_meshopt_compression", "KHR_meshopt_co
 
 
 def repacked(document: Document) -> Glb:
-    tree, root = json.loads(document.text), document.root
+    tree, root = document.tree(), document.root
     accessors, views = tree.pop("accessors", []), tree.pop("bufferViews", [])
     tree.pop("animations", None)
     for key in ("extensionsUsed", "extensionsRequired"):

@@ -69,7 +69,9 @@ def add_animations(glb: Glb, clips: Sequence[Clip], sockets: dict[int, Socket]) 
 
     names = unique_names(clip.name for clip in clips)
     for index, clip in enumerate(clips):
-        times = np.arange(len(clip)) * clip.frame_time
+        # Rounded up: a player that samples just after a key's time may take the next key.
+        times = (np.arange(len(clip)) * clip.frame_time).astype(np.float32)
+        times[1:] = np.nextafter(times[1:], np.inf)
         inputs: dict[int, int] = {}
         animation: dict[str, Any] = {"name": names[index], "channels": [], "samplers": []}
         for sampler, (target, path, tracks) in enumerate(channels):
