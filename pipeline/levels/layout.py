@@ -1,0 +1,226 @@
+"""Turns a map's text into rooms, and refuses those that cannot be built."""
+
+import math
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from pipeline.files import read_toml
+from pipeline.levels.schema import VERSION, Door, MapText, Ramp, RoomText, Window
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+from yellowman.world.plan import Material, Point, Room, rectangle
+from yellowman.world.polygons import box_of, clip, distance, near_pairs, section
+from yellowman.world.queries import locate
+from yellowman.world.rooms import TOUCHING, Rooms, build_rooms
+
+PARAPET = 0.9
+MAX_AREA = 100_000
+"""Square metres of floor and wall. The mesh, and so the time to light it, grows with them."""
+_THICKEST_WALL, _WINDOW_DEPTH = 4.0, 0.6
+_WIDEST_GAP = 0.1
+"""Walls that face each other this closely were meant to meet."""
+
+
+class RoomError(UserError):
+    def __init__(self, room: str, cause: str) -> None:
+        super().__init__(f"room {room!r} {cause}")
+
+
+class Passage(NamedTuple):
+    """The small room that a door or a window makes in the thickness of a wall."""
+
+    room: Room
+    inner: int
+    outer: int | None
+    """The rooms at its two ends. A window has only one."""
+
+
+class WallPoint(NamedTuple):
+    edge: int
+    point: Floats
+    """On the floor."""
+    inward: Floats
+
+
+def read_rooms(path: Path) -> list[RoomText]:
+    version = read_toml(path, dict).get("version", VERSION)
+    if isinstance(version, int) and version > VERSION:
+        raise UserError(f"is a version {version} map, and this is version {VERSION}. Upgrade.")
+    texts: dict[str, RoomText] = {}
+    for number, table in enumerate(read_toml(path, MapText).room, 1):
+        try:
+            text = msgspec.convert(table, RoomText)
+        except msgspec.ValidationError as error:
+            name = str(table.get("name", f"number {number}"))
+            raise RoomError(name, f"cannot be read: {error}. See docs/maps.md.") from error
+        if texts.setdefault(text.name, text) is not text:
+            raise RoomError(text.name, "is there twice. Give each room its own name.")
+    return list(texts.values())
+
+
+def shape_room(text: RoomText) -> Room:
+    outline = _convex_outline(text)
+    if text.sky and text.vault:
+        raise RoomError(text.name, "has both `sky` and `vault`. Choose one.")
+    if text.bays and not text.vault:
+        raise RoomError(text.name, "has `bays` but no `vault` for their ribs. Add one.")
+    if text.parapets and not text.sky:
+        raise RoomError(text.name, "has `parapets` under a roof. Add `sky = true`.")
+    floor, slope = _floor(text)
+    edges = np.roll(outline, -1, axis=0) - outline
+    longest = edges[np.hypot(*edges.T).round(6).argmax()]
+    axis = np.array(slope) if any(slope) else longest
+    shape = Room(
+        outline,
+        text.name,
+        floor,
+        slope,
+        text.height,
+        "sky" if text.sky else "vault" if text.vault else "flat",
+        text.vault or 0.0,
+        tuple((axis / np.hypot(*axis)).tolist()),
+        materials=tuple(Material[name.upper()] for name in (text.ground, text.walls, text.ceiling)),
+    )
+    low_walls = tuple((nearest_wall(shape, at).edge, PARAPET) for at in text.parapets)
+    return replace(shape, low_walls=low_walls)
+
+
+def nearest_wall(room: Room, at: Point) -> WallPoint:
+    starts, ends = np.array(room.edges).transpose(1, 0, 2)
+    ways = ends - starts
+    shares = np.clip(((at - starts) * ways).sum(axis=1) / (ways * ways).sum(axis=1), 0, 1)
+    points = starts + ways * shares[:, None]
+    edge = int(np.hypot(*(points - at).T).argmin())
+    if math.dist(points[edge], at) > 1:
+        raise RoomError(room.name, f"has no wall within 1 m of {show(at)}. Move that onto a wall.")
+    point = np.array([*points[edge], room.floor_at(*points[edge])])
+    return WallPoint(edge, point, np.array(room.walls[edge][:3]))
+
+
+def passages(texts: list[RoomText], rooms: list[Room]) -> list[Passage]:
+    graph = build_rooms(rooms)
+    return [
+        _passage(graph, rooms, index, opening)
+        for index, text in enumerate(texts)
+        for opening in (*text.doors, *text.windows)
+    ]
+
+
+def check_spacing(rooms: list[Room]) -> None:
+    """Rooms may touch or have a wall between them, but neither overlap nor just miss."""
+    boxes = np.array([box_of(chain(*room.sides)) for room in rooms], float)
+    area = sum(
+        math.dist(*edge) * (room.height + room.rise) for room in rooms for edge in room.edges
+    )
+    if (area := area + np.prod(boxes[:, 3:5] - boxes[:, :2], axis=1).sum()) > MAX_AREA:
+        cause = f"has {area:,.0f} m² of floor and wall, over the limit of {MAX_AREA:,}."
+        raise UserError(f"{cause} Lengths are in metres; make it smaller, or split it.")
+    for pair in near_pairs(boxes, _WIDEST_GAP):
+        first, second = (rooms[index] for index in pair)
+        if shared := _shared_point(first, second, -TOUCHING):
+            remedy = "Move a corner, or change a floor or a height."
+            raise RoomError(first.name, f"overlaps {second.name!r} near {show(shared)}. {remedy}")
+        if gap := _gap(first, second):
+            remedy = f"Make the edges meet, or leave a wall over {_WIDEST_GAP} m thick."
+            raise RoomError(first.name, f"just misses {second.name!r} near {show(gap)}. {remedy}")
+
+
+def show(point: Point) -> str:
+    return f"({round(point[0], 2) + 0.0:g}, {round(point[1], 2) + 0.0:g})"
+
+
+def _convex_outline(text: RoomText) -> tuple[Point, ...]:
+    """Anticlockwise, without repeated corners or those on a straight line."""
+    typed = np.array(text.outline, float)
+    corners = typed[np.hypot(*(typed - np.roll(typed, 1, axis=0)).T) > TOUCHING]
+    into, out = corners - np.roll(corners, 1, axis=0), np.roll(corners, -1, axis=0) - corners
+    turns = np.arctan2(into[:, 0] * out[:, 1] - into[:, 1] * out[:, 0], (into * out).sum(axis=1))
+    bent = np.abs(turns) * np.minimum(np.hypot(*into.T), np.hypot(*out.T)) > TOUCHING
+    if bent.sum() < 3 or np.abs(turns).max() > math.pi - 1e-6:
+        raise RoomError(text.name, "is flat or doubles back. List its corners once, in order.")
+    if not math.isclose(abs(turns.sum()), math.tau):
+        raise RoomError(text.name, "crosses itself. List its corners in order around the room.")
+    way = 1 if turns.sum() > 0 else -1
+    for corner in corners[bent & (turns * way < 0)]:
+        raise RoomError(
+            text.name, f"is not convex at {show(corner)}. Split it into two rooms there."
+        )
+    return tuple(map(tuple, corners[bent][::way].tolist()))
+
+
+def _floor(text: RoomText) -> tuple[float, Point]:
+    if not isinstance(text.floor, Ramp):
+        return text.floor, (0.0, 0.0)
+    start, (x, y, rise) = text.floor.start, np.subtract(text.floor.end, text.floor.start).tolist()
+    if abs(rise) >= 3 * math.hypot(x, y):
+        raise RoomError(text.name, "has a floor steeper than 3 in 1. Move `start` and `end` apart.")
+    slope = x * rise / (x * x + y * y), y * rise / (x * x + y * y)
+    return start[2] - slope[0] * start[0] - slope[1] * start[1], slope
+
+
+def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Door) -> Passage:
+    room, kind = rooms[inner], type(opening).__name__.lower()
+    edge, point, inward = nearest_wall(room, opening.at)
+    what = f"has a {kind} at {show(opening.at)}"
+    if min(math.dist(point[:2], end) for end in room.edges[edge]) < opening.width / 2 - TOUCHING:
+        raise RoomError(room.name, f"{what} that runs past a corner. Move it or make it narrower.")
+    sill = float(point[2]) + opening.sill
+    outer, depth = None, _WINDOW_DEPTH
+    if not isinstance(opening, Window):
+        steps = np.arange(0.02, _THICKEST_WALL, 0.02)
+        middle = (point[0], point[1], sill + min(1.0, opening.height / 2))
+        behind = locate(graph, middle - np.outer(steps, inward))
+        outer = next((int(found) for found in behind if found >= 0), None)
+        if outer is None:
+            cause = f"{what} with no room within {_THICKEST_WALL:g} m behind it at that height."
+            raise RoomError(room.name, f"{cause} Move it, or list it under `windows`.")
+        far = min(rooms[outer].walls, key=lambda wall: float(inward @ wall[:3]))
+        depth = -distance(far, tuple(point))
+        if inward @ far[:3] > -1 + 1e-7 or depth < _WIDEST_GAP:
+            cause = f"{what} into {rooms[outer].name!r}, which needs two parallel walls"
+            raise RoomError(room.name, f"{cause} at least {_WIDEST_GAP} m apart. Move one of them.")
+    axis = (-float(inward[0]), -float(inward[1]))
+    rise = min(0.7 * opening.width, 0.5 * opening.height)
+    centre = point - inward * depth / 2
+    outline = rectangle(
+        (centre[0], centre[1]), (opening.width, depth), math.atan2(-axis[0], axis[1])
+    )
+    shape = Room(
+        outline,
+        f"{room.name}, {kind} at {show(opening.at)}",
+        floor=sill,
+        height=opening.height - rise,
+        roof="vault",
+        rise=rise,
+        axis=axis,
+        low_walls=((2, 0.0),) if outer is None else (),
+        materials=(Material.DRESSED, Material.ASHLAR, Material.DRESSED),
+    )
+    return Passage(shape, inner, outer)
+
+
+def _shared_point(first: Room, second: Room, margin: float) -> Point | None:
+    """A point in both rooms when each has grown by `margin`."""
+    bounds = [(a, b, c, d + margin) for a, b, c, d in first.bounds + second.bounds]
+    for index, plane in enumerate(bounds):
+        if piece := section(plane, (other for other in bounds if other != bounds[index])):
+            return tuple(np.mean(piece, axis=0)[:2])
+    return None
+
+
+def _gap(first: Room, second: Room) -> Point | None:
+    """A point where a wall of one room faces a wall of the other, close by but not touching."""
+    for wall, polygon in zip(first.walls, first.sides[1:], strict=False):
+        for side, other in enumerate(second.walls, 1):
+            if np.dot(wall[:3], other[:3]) < -0.995:
+                frame = [(a, b, c, d - _WIDEST_GAP) for a, b, c, d in second.bounds]
+                facing = clip(polygon, frame[:side] + frame[side + 1 :])
+                gaps = [abs(distance(other, corner)) for corner in facing]
+                if gaps and TOUCHING < max(gaps) < _WIDEST_GAP - TOUCHING:
+                    return facing[int(np.argmax(gaps))][:2]
+    return None

@@ -1,0 +1,125 @@
+"""What a map file may say. Lengths are in metres, and angles in degrees to the left of north (+Y)."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from pipeline.files import Table
+
+VERSION = 1
+MAX_ROOMS = 10_000
+
+Coordinate = Annotated[float, Meta(ge=-500, le=500)]
+Length = Annotated[float, Meta(ge=0.05, le=100)]
+Height = Annotated[float, Meta(ge=0, le=100)]
+Angle = Annotated[float, Meta(ge=-360, le=360)]
+Point = tuple[Coordinate, Coordinate]
+Surface = Literal["ashlar", "flagstone", "cobble", "brick", "dressed", "wood"]
+
+
+class Thing(Table, frozen=True, tag_field="kind", tag=str.lower):
+    at: Point
+
+
+class Start(Thing, frozen=True):
+    facing: Angle = 0
+
+
+class Brazier(Thing, frozen=True):
+    lit: bool = False
+    plinth: Height = 0
+    """The height of the pedestal that it stands on."""
+
+
+class Pillar(Thing, frozen=True):
+    height: Length = 3
+    radius: Length = 0.35
+    broken: bool = False
+
+
+class Tower(Thing, frozen=True):
+    height: Annotated[float, Meta(ge=3, le=100)] = 11
+    radius: Annotated[float, Meta(ge=1, le=20)] = 2.2
+
+
+class Tomb(Thing, frozen=True):
+    facing: Angle = 0
+
+
+class Barrel(Thing, frozen=True):
+    pass
+
+
+class Rubble(Thing, frozen=True):
+    radius: Annotated[float, Meta(ge=0.2, le=5)] = 1
+
+
+class Hanging(Thing, frozen=True):
+    """A thing on the wall nearest to `at`."""
+
+
+class Torch(Hanging, frozen=True):
+    height: Length = 2.2
+
+
+class Banner(Hanging, frozen=True):
+    height: Length = 5
+
+
+class Ivy(Hanging, frozen=True):
+    height: Annotated[float, Meta(ge=0.5, le=20)] = 5
+
+
+class Gate(Hanging, frozen=True):
+    """A closed pair of doors, for show."""
+
+    width: Annotated[float, Meta(ge=0.8, le=10)] = 3
+
+
+class Door(Table, frozen=True):
+    """An arched way through the wall nearest to `at`, to the room behind it."""
+
+    at: Point
+    width: Annotated[float, Meta(ge=0.3, le=20)] = 2
+    height: Length = 3.2
+    """From the sill to the point of the arch."""
+    sill: Height = 0
+
+
+class Window(Door, frozen=True):
+    """The same, but open to the night."""
+
+    width: Annotated[float, Meta(ge=0.3, le=20)] = 1.4
+    sill: Height = 1.5
+
+
+class Ramp(Table, frozen=True):
+    """A floor that passes through two points, each (x, y, height), and is level across them."""
+
+    start: tuple[Coordinate, Coordinate, Coordinate]
+    end: tuple[Coordinate, Coordinate, Coordinate]
+
+
+class RoomText(Table, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=80)]
+    outline: Annotated[list[Point], Meta(min_length=3, max_length=64)]
+    floor: Coordinate | Ramp = 0
+    height: Length = 3
+    vault: Length | None = None
+    bays: Annotated[int, Meta(ge=0, le=100)] = 0
+    sky: bool = False
+    parapets: tuple[Point, ...] = ()
+    ground: Surface = "flagstone"
+    walls: Surface = "ashlar"
+    ceiling: Surface = "brick"
+    doors: tuple[Door, ...] = ()
+    windows: tuple[Window, ...] = ()
+    things: tuple[
+        Start | Brazier | Pillar | Tower | Tomb | Barrel | Rubble | Torch | Banner | Ivy | Gate, ...
+    ] = ()
+
+
+class MapText(Table, frozen=True):
+    room: Annotated[list[dict[str, object]], Meta(min_length=1, max_length=MAX_ROOMS)]
+    """Each is a `RoomText`, converted by itself so that an error can give its name."""
+    version: int = VERSION

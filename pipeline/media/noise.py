@@ -1,0 +1,39 @@
+"""What all generated pictures are made from. Row 0 is the bottom, and each picture tiles."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+from PIL import Image
+from scipy import fft
+
+from yellowman.arrays import Floats
+
+
+def clouds(random: Generator, size: int, cycles: float, roughness: float = 1.0) -> Floats:
+    """Noise (size, size) of unit deviation, whose largest features repeat about `cycles` times.
+
+    At a roughness of 1 each finer octave is half as strong; at 2, as strong.
+    """
+    frequency = np.hypot(fft.fftfreq(size)[:, None], fft.rfftfreq(size)) * size / cycles
+    spectrum = frequency**2 / (1 + frequency**2) ** (2.5 - roughness / 2)
+    white = fft.rfft2(random.standard_normal((size, size), np.float32))
+    noise = fft.irfft2(white * spectrum.astype(np.float32))
+    return noise / noise.std()
+
+
+def smoothstep(low: float | Floats, high: float | Floats, values: Floats) -> Floats:
+    share = np.clip((values - low) / (high - low), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+def mix(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
+    """Blend two colours, or pictures of them, by a picture of shares."""
+    return first + np.subtract(second, first) * share[..., None]
+
+
+def save_picture(out: Path, pixels: Floats) -> None:
+    """Write values from 0 to 1 as a PNG."""
+    levels = (np.clip(pixels[::-1], 0, 1) * 255 + 0.5).astype(np.uint8)
+    Image.fromarray(levels).save(out, compress_level=1)

@@ -1,0 +1,53 @@
+"""The sheet of billboards: flames, smoke, a glow and a spark. Colour is multiplied by alpha."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+
+from pipeline.media.noise import clouds, save_picture, smoothstep
+from yellowman.arrays import Floats
+from yellowman.world.particles import FLAME_FRAMES, SHEET_COLUMNS, SMOKE_FRAMES
+
+SIZE = 192
+_Y, _X = (np.mgrid[:SIZE, :SIZE] + 0.5) / SIZE * 2 - 1
+_REACH = np.hypot(_X, _Y)
+_HEAT = np.array(
+    [
+        (0, 0, 0),
+        (0.55, 0.07, 0.01),
+        (0.95, 0.3, 0.03),
+        (1, 0.58, 0.1),
+        (1, 0.82, 0.35),
+        (1, 0.96, 0.75),
+    ]
+)
+
+
+def write_sprites(out: Path) -> None:
+    random = np.random.default_rng(1)
+    eddies = [clouds(random, 256, cycles, 0.6) for cycles in (3, 5)]
+    frames = [_flame(eddies, frame / len(FLAME_FRAMES)) for frame in FLAME_FRAMES]
+    frames += [_smoke(clouds(random, SIZE, 3, 1.0)) for _ in SMOKE_FRAMES]
+    glow = (1 - smoothstep(0, 1, _REACH)) / (1 + 9 * _REACH**2)
+    frames += [np.dstack([shape] * 4) for shape in (glow, smoothstep(1, 0.25, _REACH))]
+    rows = np.reshape(frames, (-1, SHEET_COLUMNS, SIZE, SIZE, 4))
+    save_picture(out, np.vstack([np.hstack(row) for row in rows]))
+
+
+def _flame(eddies: list[Floats], phase: float) -> Floats:
+    """Tongues that rise by one tile of noise over the frames, so that the last leads to the first."""
+    up = (_Y + 1) / 2
+    rising = [(up**0.7 * 0.62 - phase) * 256, _X * 105]
+    sway, tongues = (map_coordinates(e, rising, order=3, mode="grid-wrap") for e in eddies)
+    x = _X + 0.15 * sway * up**0.8
+    width = 0.66 * np.sqrt(np.clip(up * 7, 0, 1)) * (1 - 0.66 * up) + 1e-3
+    heat = 1.12 - (x / width) ** 2 * 0.75 - 1.05 * up + tongues * (0.07 + 0.2 * up)
+    heat *= smoothstep(0, 0.14, up) * smoothstep(1, 0.8, up) * smoothstep(1, 0.8, np.abs(_X))
+    channels = [np.interp(heat, np.linspace(0, 1, len(_HEAT)), column) for column in _HEAT.T]
+    return np.dstack([*channels, smoothstep(0.03, 0.45, heat)])
+
+
+def _smoke(noise: Floats) -> Floats:
+    cover = smoothstep(0, 1.1, 1 - _REACH + 0.17 * noise) * smoothstep(1, 0.7, _REACH)
+    return np.dstack([cover * np.clip(0.8 + 0.12 * noise, 0, 1)] * 3 + [cover])

@@ -1,0 +1,186 @@
+"""The materials' colour and relief. Each file holds one square a material, from the bottom up."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import gaussian_filter
+from scipy.spatial import cKDTree
+
+from pipeline.media.noise import clouds, mix, save_picture, smoothstep
+from yellowman.arrays import Floats, Ints
+from yellowman.world.mesh import TEXTURE_METRES
+from yellowman.world.plan import Material
+
+SIZE = 768
+_PIXEL = TEXTURE_METRES / SIZE
+_Y, _X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) * _PIXEL
+
+
+class Surface(NamedTuple):
+    colour: Floats
+    """(SIZE, SIZE, 3): the share of light that it reflects."""
+    height: Floats
+    """In metres."""
+    gloss: Floats
+
+
+class Joints(NamedTuple):
+    stone: Ints
+    """Which stone each pixel is in."""
+    margin: Floats
+    """How far it is from that stone's edge."""
+
+
+def write_colour(out: Path) -> None:
+    """Stored as square roots, which spends the 8 bits where the eye needs them."""
+    save_picture(out, np.sqrt(np.concatenate([s.colour for s in _surfaces()]).clip(0, 1)))
+
+
+def write_relief(out: Path) -> None:
+    """Red and green are the normal's lean along u and v, and blue is the gloss."""
+    layers = []
+    for _, height, gloss in _surfaces():
+        lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * _PIXEL) for a in (1, 0)]
+        length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
+        layers.append(np.dstack([0.5 + lean[0] / length / 2, 0.5 + lean[1] / length / 2, gloss]))
+    save_picture(out, np.concatenate(layers))
+
+
+@cache
+def _surfaces() -> list[Surface]:
+    makers = {
+        Material.ASHLAR: lambda r: _stone(r, _courses(r, 8, 4, 0.3), (0.36, 0.33, 0.29), 0.03, 0.1),
+        Material.FLAGSTONE: lambda r: _stone(
+            r, _courses(r, 5, 4, 0.35), (0.29, 0.28, 0.27), 0.016, 0.7
+        ),
+        Material.COBBLE: lambda r: _stone(r, _cobbles(r, 12), (0.27, 0.265, 0.26), 0.045, 0.9),
+        Material.BRICK: lambda r: _stone(
+            r, _courses(r, 18, 8, 0.1), (0.35, 0.27, 0.21), 0.016, 0.1
+        ),
+        Material.DRESSED: _dressed,
+        Material.IRON: _iron,
+        Material.CLOTH: _banner,
+        Material.WOOD: _planks,
+        Material.LEAF: _leaf,
+    }
+    return [makers[material](np.random.default_rng(material)) for material in sorted(makers)]
+
+
+def _warped(random: Generator, amount: float) -> tuple[Floats, Floats]:
+    x, y = ((axis + amount * clouds(random, SIZE, 7)) % TEXTURE_METRES for axis in (_X, _Y))
+    return x, y
+
+
+def _courses(random: Generator, rows: int, columns: int, unevenness: float) -> Joints:
+    """Stones laid in rows, each row with its joints between those of the last."""
+
+    def split(along: Floats, count: int) -> Joints:
+        cuts = np.r_[0, np.cumsum(1 + random.uniform(-unevenness, unevenness, count))]
+        cuts *= TEXTURE_METRES / cuts[-1]
+        index = np.searchsorted(cuts, along).clip(1, count)
+        return Joints(index - 1, np.minimum(along - cuts[index - 1], cuts[index] - along))
+
+    x, y = _warped(random, 0.005)
+    row, margin = split(y, rows)
+    stone = row * columns
+    for course in range(rows):
+        here = row == course
+        shift = (course / 2 + random.uniform(-0.15, 0.15)) * TEXTURE_METRES / columns
+        column, beside = split((x[here] + shift) % TEXTURE_METRES, columns)
+        stone[here] += column
+        margin[here] = _rounded_minimum(margin[here], beside)
+    return Joints(stone, margin)
+
+
+def _cobbles(random: Generator, count: int) -> Joints:
+    rows, columns = np.mgrid[:count, :count].reshape(2, -1)
+    seeds = np.c_[columns + rows % 2 / 2, rows] + random.uniform(-0.3, 0.3, (count * count, 2))
+    tree = cKDTree(seeds % count * TEXTURE_METRES / count, boxsize=TEXTURE_METRES)
+    distances, stones = tree.query(np.dstack(_warped(random, 0.006)), k=3)
+    margins = (distances[..., 1:] - distances[..., :1]) / 2
+    return Joints(stones[..., 0], _rounded_minimum(margins[..., 0], margins[..., 1]))
+
+
+def _rounded_minimum(first: Floats, second: Floats, radius: float = 0.012) -> Floats:
+    return -radius * np.logaddexp(-first / radius, -second / radius)
+
+
+def _stone(
+    random: Generator, joints: Joints, colour: tuple[float, ...], bevel: float, gloss: float
+) -> Surface:
+    def each_stone() -> Floats:
+        return random.normal(size=joints.stone.max() + 1).clip(-2, 2)[joints.stone]
+
+    # Each stone is cut from another part of the rock, so no vein runs across a joint.
+    shift = random.integers(SIZE, size=(2, joints.stone.max() + 1))[:, joints.stone]
+    quarry = tuple((np.mgrid[:SIZE, :SIZE] + shift) % SIZE)
+    swell, grain = clouds(random, SIZE, 9, 1.1)[quarry], clouds(random, SIZE, 60, 1.7)
+    chips = smoothstep(0.5, 2.2, clouds(random, SIZE, 16))
+    margin = joints.margin - 0.003 - 0.016 * chips
+    face = smoothstep(0, 0.006, margin)
+    pits = smoothstep(1.7, 2.6, clouds(random, SIZE, 45) + 0.4 * swell)
+    cracks = smoothstep(0.035, 0, np.abs(clouds(random, SIZE, 2.5, 0.8)[quarry])) * (
+        each_stone() > 0.8
+    )
+    dome = 1 - (1 - np.clip(margin / bevel, 0, 1)) ** 2
+    flakes = smoothstep(0.3, 0.5, swell)
+    height = dome * (0.45 * bevel + 0.002 * each_stone() + 0.0022 * swell + 0.0012 * flakes)
+    height += 0.0005 * grain - 0.003 * pits - 0.004 * cracks
+
+    shade = 1 + 0.15 * each_stone() + 0.09 * swell + 0.07 * grain - 0.3 * pits - 0.5 * cracks
+    warmth = each_stone() + 0.5 * clouds(random, SIZE, 6)
+    stone = colour * shade[..., None] * (1 + warmth[..., None] * (0.04, 0, -0.05))
+    mortar = mix(
+        (0.13, 0.12, 0.1), (0.05, 0.075, 0.03), smoothstep(-0.5, 1, clouds(random, SIZE, 4))
+    )
+    hollow = gaussian_filter(height, 5, mode="wrap") - height
+    shadow = np.clip(1 - hollow * 55, 0.45, 1.12)[..., None]
+    polish = gloss * face * np.clip(0.6 + 0.25 * clouds(random, SIZE, 5) - pits, 0, 1)
+    return Surface(mix(mortar, stone, face) * shadow, height, polish)
+
+
+def _dressed(random: Generator) -> Surface:
+    joints = _courses(random, 4, 2, 0.1)
+    return _stone(
+        random, joints._replace(margin=joints.margin + 0.006), (0.42, 0.39, 0.34), 0.01, 0.2
+    )
+
+
+def _iron(random: Generator) -> Surface:
+    rust = smoothstep(0, 1.5, clouds(random, SIZE, 14, 1.5))
+    colour = mix((0.06, 0.06, 0.068), (0.13, 0.06, 0.03), rust)
+    return Surface(colour, 0.001 * clouds(random, SIZE, 50), 1 - rust)
+
+
+def _banner(random: Generator) -> Surface:
+    """A whole banner, not a tile: a gold sun and borders on worn red."""
+    x, y = (_X / TEXTURE_METRES - 0.5) * 1.3, (_Y / TEXTURE_METRES - 0.62) * 3.1
+    reach, points = np.hypot(x, y), np.abs((np.arctan2(y, x) * 12 / np.pi) % 2 - 1)
+    sun = (reach < 0.17) | ((reach > 0.21) & (reach < 0.25 + 0.19 * points))
+    borders = (np.abs(np.abs(x) - 0.55) < 0.025) | (np.abs(y + 0.95 + np.abs(x) * 0.6) < 0.04)
+    gold = gaussian_filter((sun | borders).astype(np.float32), 1.2)
+    wear = 1 + 0.12 * clouds(random, SIZE, 5, 1.7)
+    colour = mix((0.26, 0.018, 0.022), (0.62, 0.4, 0.08), gold) * wear[..., None]
+    return Surface(colour, 0.001 * gold, 0.5 * gold)
+
+
+def _planks(random: Generator) -> Surface:
+    planks = 14
+    across = _X / TEXTURE_METRES * planks
+    plank = across.astype(int)
+    fibres = gaussian_filter(clouds(random, SIZE, 70, 1.5), (30, 0), mode="wrap")
+    fibres /= fibres.std()
+    face = smoothstep(0.5, 0.44, np.abs(across - plank - 0.5))
+    shade = (1 + 0.16 * fibres + random.normal(0, 0.14, planks)[plank]) * (0.25 + 0.75 * face)
+    return Surface(
+        shade[..., None] * (0.19, 0.115, 0.06), 0.008 * face + 0.0007 * fibres, 0.2 * face
+    )
+
+
+def _leaf(random: Generator) -> Surface:
+    patches = smoothstep(-1.5, 1.5, clouds(random, SIZE, 12))
+    colour = mix((0.04, 0.11, 0.03), (0.11, 0.18, 0.04), patches)
+    return Surface(colour, 0.002 * clouds(random, SIZE, 30), 0.5 * patches)

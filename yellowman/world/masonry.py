@@ -1,0 +1,159 @@
+"""Dresses bare rooms as buildings: their surfaces, mouldings, ribs, arches and battlements."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import Generator
+
+from yellowman.arrays import Floats
+from yellowman.world.mesh import UP, MeshBuilder, unit
+from yellowman.world.plan import Material, Prop, Room, circle
+from yellowman.world.rooms import NOWHERE, Rooms
+
+# Profiles are (out from the wall, up), listed upwards.
+_PLINTH = ((0.09, 0.0), (0.09, 0.36), (0.0, 0.46))
+_CORNICE = ((0.0, -0.24), (0.13, -0.1), (0.13, 0.0), (0.0, 0.05))
+_RIB = np.array(((-1, -0.1), (-1, 0.7), (-0.4, 1.4), (0.4, 1.4), (1, 0.7), (1, -0.1)))
+_BATTLEMENT_DEPTH = 0.38
+_HEAD_HEIGHT = 2.5
+
+
+def surfaces(mesh: MeshBuilder, rooms: Rooms) -> None:
+    """The surfaces of `mesh.room`."""
+    for face in rooms.faces_of(mesh.room):
+        if rooms.beyond[face] == NOWHERE:
+            mesh.polygon(rooms.polygon(face), Material(rooms.material[face]))
+
+
+def trim_walls(mesh: MeshBuilder, rooms: Rooms, room: Room, random: Generator) -> None:
+    """A plinth along each wall, and a cornice or battlements above. They stop at openings."""
+    for edge, plane in enumerate(room.walls):
+        inward, top = np.array(plane[:3]), room.wall_top(edge)
+        for start, end in _solid_runs(rooms, mesh.room, room, edge, 0.2):
+            _moulding(mesh, start, end, inward, _PLINTH)
+        height = room.height if top is None else top
+        for start, end in _solid_runs(rooms, mesh.room, room, edge, height - 0.1):
+            _moulding(mesh, start + height * UP, end + height * UP, inward, _CORNICE)
+            if top is not None:
+                _battlement(mesh, start + top * UP, end + top * UP, inward, top, random)
+
+
+def parapets(room: Room) -> Iterator[Prop]:
+    """The solids of battlements that are low enough to walk into."""
+    for edge, (a, b) in enumerate(room.edges):
+        if (top := room.wall_top(edge)) is not None and 0 < top < _HEAD_HEIGHT:
+            inward = np.multiply(room.walls[edge][:2], _BATTLEMENT_DEPTH)
+            floors = room.floor_at(*a), room.floor_at(*b)
+            outline = (a, b, tuple(b + inward), tuple(a + inward))
+            yield Prop(outline, min(floors), max(floors) + top)
+
+
+def ribs(mesh: MeshBuilder, room: Room, bays: int) -> Iterator[Prop]:
+    """Divide a vault into bays by ribs, each on two columns. Yields the columns' solids."""
+    arch, (across, axis) = room.arch(), np.array([[*room.across, 0], [*room.axis, 0]])
+    reach = np.array(room.outline) @ room.axis
+    size = float(np.clip(np.ptp(arch[:, 0]) / 45, 0.11, 0.25))
+    for along in np.linspace(reach.min(), reach.max(), bays + 1):
+        line = np.outer(arch[:, 0], across) + along * axis
+        line[:, 2] = room.floor + line[:, :2] @ room.slope + arch[:, 1]
+        inward = unit(np.cross(axis, np.gradient(line, axis=0)))
+        rails = [line + size * (side * axis + out * inward) for side, out in _RIB]
+        mesh.loft(np.array(rails[::-1]), Material.DRESSED)
+        for top, side in ((line[0], 1), (line[-1], -1)):
+            foot = top + across * side * size * 0.5 - room.height * UP
+            if reach.min() < along < reach.max():
+                yield column(mesh, foot, size * 1.25, room.height)
+    ends = np.outer([reach.min(), reach.max()], axis) + arch[len(arch) // 2, 0] * across
+    ends[:, 2] = room.floor + ends[:, :2] @ room.slope + room.height + room.rise
+    ridge = np.linspace(*ends, math.ceil(np.ptp(reach)) + 1)
+    rails = [ridge + 0.8 * size * (side * across - out * UP) for side, out in _RIB]
+    mesh.loft(np.array(rails), Material.DRESSED)
+
+
+def column(
+    mesh: MeshBuilder, foot: Floats, radius: float, height: float, broken: bool = False
+) -> Prop:
+    """A round shaft on a moulded base. Unless it is broken off, it has a capital."""
+    base = np.array(((1.45, -1), (1.45, 1.0), (1.25, 1.2), (1.35, 1.35), (1.25, 1.5), (1, 1.7)))
+    capital = np.array(((1, -1.7), (1.2, -1.55), (1, -1.4), (1.6, -0.45), (1.6, 0), (0, 0)))
+    stump = np.array(((1, -0.3), (0.7, -0.05), (0.4, -0.2), (0, 0)))
+    size = (radius, min(radius, height / 4))
+    profile = np.r_[base * size, (stump if broken else capital) * size + (0, height)]
+    mesh.lathe(foot, profile, Material.DRESSED)
+    return Prop(circle((foot[0], foot[1]), radius * 1.15), foot[2] - 0.5, foot[2] + height)
+
+
+def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> None:
+    """Frame one end of a passage (0 or 1 along its axis) with jamb stones and voussoirs."""
+    arch, (across, axis) = passage.arch(), np.array([[*passage.across, 0], [*passage.axis, 0]])
+    along = np.sort(np.array(passage.outline) @ passage.axis)[-end]
+    courses = np.linspace(0, passage.height, max(1, round(passage.height / 0.45)), endpoint=False)
+    jambs = [np.column_stack([np.full(len(courses), x), courses]) for x in arch[[0, -1], 0]]
+    section = np.r_[jambs[0], arch, jambs[1][::-1]]
+    line = np.outer(section[:, 0], across) + along * axis
+    line[:, 2] = passage.floor + line[:, :2] @ passage.slope + section[:, 1]
+    outward = unit(np.cross(np.gradient(line, axis=0), axis))
+    proud = axis * (1 if end else -1)
+    width = float(np.clip(np.ptp(arch[:, 0]) / 7, 0.2, 0.42))
+    for stone, (a, b) in enumerate(pairwise(range(len(line)))):
+        joint = unit(line[b] - line[a]) * 0.008
+        reach, depth = width * (1.35 if stone % 2 else 1), random.uniform(0.1, 0.13)
+        corners = [
+            line[point] + gap + outward[point] * out + proud * forward
+            for forward in (-0.22, depth)
+            for out in (-0.03, reach)
+            for point, gap in ((a, joint), (b, -joint))
+        ]
+        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.75, 1.1))
+
+
+def _solid_runs(
+    rooms: Rooms, index: int, room: Room, edge: int, height: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """The stretches of an edge, as points on the floor, that no portal crosses at a height."""
+    start, end = (np.array([*point, room.floor_at(*point)]) for point in room.edges[edge])
+    way = (end - start)[:2] / np.square(end - start)[:2].sum()
+    plane, gaps = rooms.first_plane[index] + 1 + edge, []
+    for face in range(*rooms.first_face[plane : plane + 2]):
+        corners = rooms.polygon(face)
+        heights = corners[:, 2] - room.floor - corners[:, :2] @ room.slope
+        if rooms.beyond[face] != NOWHERE and heights.min() < height < heights.max():
+            shares = (corners - start)[:, :2] @ way
+            gaps.append((shares.min(), shares.max()))
+    done = 0.0
+    for opens, closes in [*sorted(gaps), (1.0, 1.0)]:
+        if (opens - done) * np.linalg.norm(end - start) > 0.05:
+            yield start + (end - start) * done, start + (end - start) * opens
+        done = max(done, closes)
+
+
+def _moulding(
+    mesh: MeshBuilder,
+    start: Floats,
+    end: Floats,
+    inward: Floats,
+    profile: tuple[tuple[float, float], ...],
+) -> None:
+    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 0.6) + 1)
+    rails = [line + out * inward + up * UP for out, up in profile]
+    mesh.loft(np.array(rails), Material.DRESSED, 0.85)
+
+
+def _battlement(
+    mesh: MeshBuilder, start: Floats, end: Floats, inward: Floats, top: float, random: Generator
+) -> None:
+    """Merlons, some of them fallen. They stand inside the room, since the sky hides all beyond."""
+    count = max(1, round(np.linalg.norm(end - start) / 1.7))
+    step, deep = (end - start) / count, inward * _BATTLEMENT_DEPTH
+    footing = top if top < _HEAD_HEIGHT else 0.45
+    mesh.block(start - footing * UP, (end - start, deep, footing * UP), Material.ASHLAR)
+    for merlon in range(count):
+        corner = start + step * (merlon + 0.2)
+        height = random.choice((0.85, 0.85, 0.85, 0.85, 0.5, 0.25))
+        mesh.block(corner, (step * 0.6, deep, height * UP), Material.ASHLAR)
+        if top >= _HEAD_HEIGHT:
+            for share in (0.0, 0.5):
+                corbel = corner + step * share - (footing + 0.35) * UP
+                mesh.block(corbel, (step * 0.13, deep * 0.75, 0.35 * UP), Material.DRESSED)

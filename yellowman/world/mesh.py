@@ -1,0 +1,168 @@
+"""Builds the scenery's triangles, finely enough for light to be stored at their corners."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yellowman.arrays import Floats, Ints
+from yellowman.world.plan import Material
+from yellowman.world.polygons import axes
+
+TEXTURE_METRES = 3.0
+"""The side of the square that a material's picture covers."""
+UP = np.array([0.0, 0.0, 1.0])
+_SPACING = 0.5
+_BLOCK_SIDES = ((4, 5, 7, 6), (0, 2, 3, 1), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
+
+
+class Mesh(NamedTuple):
+    """V vertices in world space. Each belongs to one room, and is drawn when that room is."""
+
+    position: Floats
+    normal: Floats
+    tangent: Floats
+    """Where the picture's u grows. Its v grows along normal × tangent."""
+    texel: Floats
+    """(V, 3): u, v and the material."""
+    tint: Floats
+    room: Ints
+    triangles: Ints
+
+
+class MeshBuilder:
+    def __init__(self) -> None:
+        self.room = 0
+        """The owner of whatever is added next."""
+        self._parts: list[Mesh] = []
+        self._count = 0
+
+    def finish(self) -> Mesh:
+        return Mesh(*map(np.concatenate, zip(*self._parts, strict=True)))
+
+    def add(
+        self,
+        position: Floats,
+        normal: ArrayLike,
+        tangent: ArrayLike,
+        metres: ArrayLike,
+        triangles: ArrayLike,
+        material: Material,
+        tint: ArrayLike = 1.0,
+    ) -> None:
+        """Add vertices (V, 3), which lie at `metres` (V, 2) in the material's picture."""
+        count = len(position)
+        texel = np.full((count, 3), float(material))
+        texel[:, :2] = np.divide(metres, TEXTURE_METRES)
+        normal, tangent, tint = (np.full((count, 3), v, float) for v in (normal, tangent, tint))
+        corners = np.reshape(triangles, (-1, 3)) + self._count
+        room = np.full(count, self.room)
+        self._parts.append(Mesh(position, normal, tangent, texel, tint, room, corners))
+        self._count += count
+
+    def polygon(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
+        """A flat convex polygon (K, 3), anticlockwise. Its picture lines up with its neighbours'."""
+        spokes = corners[1:] - corners[0]
+        normal = unit(np.cross(spokes[:-1], spokes[1:]).sum(axis=0))
+        frame = np.array(axes(tuple(normal)))
+        flat = corners @ frame.T
+        if material == Material.SKY or np.ptp(flat, axis=0).max() < 1.6 * _SPACING:
+            fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
+            self.add(corners, normal, frame[0], flat, fan, material, tint)
+        else:
+            metres, triangles = _tessellate(flat)
+            position = corners[0] + (metres - flat[0]) @ frame
+            self.add(position, normal, frame[0], metres, triangles, material, tint)
+
+    def block(
+        self, corner: ArrayLike, edges: ArrayLike, material: Material, tint: ArrayLike = 1.0
+    ) -> None:
+        """The box that three edges (3, 3) span from one corner."""
+        bits = (np.arange(8)[:, None] >> np.arange(3)) & 1
+        self.hexahedron(np.add(corner, bits @ np.asarray(edges)), material, tint)
+
+    def hexahedron(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
+        """A box of any shape. Each bit of a corner's index says which end of one axis it is at."""
+        winding = 1 if np.linalg.det(corners[[1, 2, 4]] - corners[0]) > 0 else -1
+        for side in _BLOCK_SIDES:
+            self.polygon(corners[list(side[::winding])], material, tint)
+
+    def loft(self, rails: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
+        """Skin K rails (K, N, 3), smoothly along each and with a crease at each.
+
+        From the front, the rails run to the right and follow each other upwards.
+        """
+        lengths = np.linalg.norm(np.diff(rails, axis=1), axis=2).mean(axis=0)
+        along = np.r_[0, lengths.cumsum()]
+        if closed := np.allclose(rails[:, 0], rails[:, -1]):
+            along *= max(1, round(along[-1] / TEXTURE_METRES)) * TEXTURE_METRES / along[-1]
+        height = float(rails[0, 0, 2])
+        for lower, upper in pairwise(rails):
+            width = float(np.linalg.norm(upper - lower, axis=1).mean())
+            rows = math.ceil(width / _SPACING) + 1
+            strip, heights = np.linspace(lower, upper, rows), height + np.linspace(0, width, rows)
+            height += width
+            tangent = np.gradient(strip, axis=1)
+            if closed:
+                tangent[:, 0] = tangent[:, -1] = tangent[:, 0] + tangent[:, -1]
+            normal = np.cross(tangent, np.gradient(strip, axis=0))
+            self.add(
+                strip.reshape(-1, 3),
+                unit(normal).reshape(-1, 3),
+                unit(tangent).reshape(-1, 3),
+                np.stack(np.meshgrid(along, heights), axis=-1).reshape(-1, 2),
+                grid_triangles(len(strip), len(along)),
+                material,
+                tint,
+            )
+
+    def lathe(
+        self,
+        base: ArrayLike,
+        profile: ArrayLike,
+        material: Material,
+        sides: int = 12,
+        tint: ArrayLike = 1.0,
+    ) -> None:
+        """Turn a profile (K, 2) of radii and heights, listed upwards, about an upright axis."""
+        radius, height = np.transpose(profile)[:, :, None, None]
+        angle = np.linspace(0, math.tau, sides + 1)
+        ring = np.column_stack([np.cos(angle), np.sin(angle), np.zeros(sides + 1)])
+        rails = np.add(base, np.maximum(radius, 1e-3) * ring + height * UP)
+        self.loft(rails, material, tint)
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-30)
+
+
+def grid_triangles(rows: int, columns: int) -> Ints:
+    """Triangles over vertices that are listed left to right, a row at a time from the bottom."""
+    index = np.arange(rows * columns).reshape(rows, columns)
+    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+
+
+def _tessellate(outline: Floats) -> tuple[Floats, Ints]:
+    """Points on and inside a convex outline (K, 2), and anticlockwise triangles over them."""
+    from scipy.spatial import Delaunay
+
+    edges = np.roll(outline, -1, axis=0) - outline
+    lengths = np.linalg.norm(edges, axis=1)
+    rim = [
+        np.linspace(start, start + edge, math.ceil(length / _SPACING), endpoint=False)
+        for start, edge, length in zip(outline, edges, lengths, strict=True)
+    ]
+    low, high = np.floor(outline.min(axis=0) / _SPACING), outline.max(axis=0) / _SPACING
+    grid = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T * _SPACING
+    inward = unit(edges[:, ::-1] * (-1, 1))
+    depth = (grid @ inward.T - (outline * inward).sum(axis=1)).min(axis=1)
+    points = np.concatenate([*rim, grid[depth > 0.3 * _SPACING]])
+    # Joggled, since a grid's points lie on common circles and a sliver's nearly on one line.
+    triangles = Delaunay(points, qhull_options="QJ Qbb").simplices
+    sides = points[triangles[:, 1:]] - points[triangles[:, :1]]
+    area = np.linalg.det(sides)
+    triangles = np.where(area[:, None] > 0, triangles, triangles[:, ::-1])
+    return points, triangles[np.abs(area) > 1e-9]

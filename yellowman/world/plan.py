@@ -1,0 +1,156 @@
+"""Rooms and props as a map or a game describes them, before they are joined into a graph."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from yellowman.arrays import Floats
+from yellowman.world.polygons import Plane, Polygon, flipped, plane_through, section
+
+Point = tuple[float, float]
+Roof = Literal["flat", "vault", "sky"]
+
+SKY_HEIGHT = 1000.0
+"""Where the unseen lid of an open room lies. Nothing leaves the map, even upwards."""
+_VAULT_FACETS = 6
+"""On each side of the crown."""
+
+
+class Material(IntEnum):
+    """What a surface is made of. All but the sky are layers of the scenery's texture."""
+
+    SKY = -1
+    ASHLAR = 0
+    FLAGSTONE = 1
+    COBBLE = 2
+    BRICK = 3
+    DRESSED = 4
+    IRON = 5
+    CLOTH = 6
+    WOOD = 7
+    LEAF = 8
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A convex solid over an outline, which runs anticlockwise and has no straight corner."""
+
+    outline: tuple[Point, ...]
+
+    @property
+    def edges(self) -> list[tuple[Point, Point]]:
+        return list(pairwise((*self.outline, self.outline[0])))
+
+    @cached_property
+    def walls(self) -> list[Plane]:
+        """One for each edge, facing in."""
+        return [plane_through((*a, 0), (a[1] - b[1], b[0] - a[0], 0)) for a, b in self.edges]
+
+    @cached_property
+    def bounds(self) -> list[Plane]:
+        """The floor, the walls, then the ceiling's facets, facing in."""
+        raise NotImplementedError
+
+    @cached_property
+    def sides(self) -> list[Polygon]:
+        """The polygon on each bound. It is empty where the others cut that bound away."""
+        bounds = self.bounds
+        return [section(plane, bounds[:i] + bounds[i + 1 :]) for i, plane in enumerate(bounds)]
+
+
+@dataclass(frozen=True)
+class Prop(Cell):
+    """A solid upright prism. It may straddle rooms."""
+
+    bottom: float
+    top: float
+
+    @cached_property
+    def bounds(self) -> list[Plane]:
+        return [(0, 0, 1, -self.bottom), *self.walls, (0, 0, -1, self.top)]
+
+
+@dataclass(frozen=True)
+class Room(Cell):
+    """An empty space. Wherever two rooms touch, at a wall or floor to ceiling, is a portal."""
+
+    name: str = ""
+    floor: float = 0.0
+    """The floor's height at x = y = 0."""
+    slope: Point = (0.0, 0.0)
+    """Its rise for each metre along x and y. The ceiling rises with it."""
+    height: float = 3.0
+    """From the floor to the ceiling, to the foot of the vault, or to the top of an open wall."""
+    roof: Roof = "flat"
+    rise: float = 0.0
+    """From the foot of the vault to its crown. Over half the span, the vault is pointed."""
+    axis: Point = (0.0, 1.0)
+    """The unit direction in which the vault runs."""
+    low_walls: tuple[tuple[int, float], ...] = ()
+    """(edge, height): above that the wall shows the sky, and still holds bodies in."""
+    materials: tuple[Material, ...] = (Material.FLAGSTONE, Material.ASHLAR, Material.BRICK)
+    """Of the floor, the walls and the ceiling."""
+
+    def floor_at(self, x: float, y: float) -> float:
+        return self.floor + self.slope[0] * x + self.slope[1] * y
+
+    def wall_top(self, edge: int) -> float | None:
+        """The height at which a wall gives way to the sky, if it does."""
+        return dict(self.low_walls).get(edge, self.height if self.roof == "sky" else None)
+
+    def level(self, height: float) -> Plane:
+        """The plane at a height above the floor, facing up."""
+        return plane_through((0, 0, self.floor + height), (-self.slope[0], -self.slope[1], 1))
+
+    @property
+    def across(self) -> Point:
+        return self.axis[1], -self.axis[0]
+
+    def arch(self) -> Floats:
+        """The vault's section (K, 2): the distance along `across`, and the height above the floor."""
+        reach = np.array(self.outline) @ self.across
+        half = np.ptp(reach) / 2
+        if self.rise > half:
+            radius = (half**2 + self.rise**2) / (2 * half)
+            angle = np.linspace(0, math.asin(min(1, self.rise / radius)), _VAULT_FACETS + 1)
+            out, up = half - radius * (1 - np.cos(angle)), radius * np.sin(angle)
+        else:
+            angle = np.linspace(0, math.pi / 2, _VAULT_FACETS + 1)
+            out, up = half * np.cos(angle), self.rise * np.sin(angle)
+        out, up = np.r_[-out, out[-2::-1]], np.r_[up, up[-2::-1]]
+        return np.column_stack([reach.min() + half + out, self.height + up])
+
+    @cached_property
+    def bounds(self) -> list[Plane]:
+        return [self.level(0), *self.walls, *self._ceiling()]
+
+    def _ceiling(self) -> list[Plane]:
+        if self.roof == "sky":
+            return [(0, 0, -1, SKY_HEIGHT)]
+        if self.roof == "flat":
+            return [flipped(self.level(self.height))]
+        (x, y), facets = self.across, []
+        for (start, low), (end, high) in pairwise(self.arch().tolist()):
+            pitch = (high - low) / (end - start)
+            down = (self.slope[0] + pitch * x, self.slope[1] + pitch * y, -1)
+            facets.append(plane_through((0, 0, self.floor + low - pitch * start), down))
+        return facets
+
+
+def rectangle(middle: Point, size: Point, turn: float = 0.0) -> tuple[Point, ...]:
+    """An outline, turned anticlockwise about its middle. Edge 0 is at its back, and 2 in front."""
+    cos, sin = math.cos(turn), math.sin(turn)
+    corners = [(x * size[0] / 2, y * size[1] / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    return tuple((middle[0] + x * cos - y * sin, middle[1] + x * sin + y * cos) for x, y in corners)
+
+
+def circle(middle: Point, radius: float, sides: int = 8) -> tuple[Point, ...]:
+    angles = [(side + 0.5) * math.tau / sides for side in range(sides)]
+    return tuple(
+        (middle[0] + radius * math.cos(a), middle[1] + radius * math.sin(a)) for a in angles
+    )

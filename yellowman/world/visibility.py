@@ -1,0 +1,62 @@
+"""Which rooms a camera sees, by looking through one portal after another."""
+
+import numpy as np
+
+from yellowman.animation.algebra import dot, vector_at
+from yellowman.arrays import Bools, Floats
+from yellowman.jit import inline, kernel
+from yellowman.world.rooms import NOWHERE, Rooms
+
+_IN_THE_DOORWAY = 0.2
+"""This close to a portal, the near plane may already be past it."""
+
+
+@kernel
+def visible_rooms(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Bools:
+    """A flag for each room. `to_screen` (4, 4) takes a row vector from the world to clip space."""
+    # The part of the screen through which each room shows: left, bottom, right, top.
+    windows = np.empty((len(rooms.solid), 4))
+    windows[:, :2], windows[:, 2:] = np.inf, -np.inf
+    windows[room, :2], windows[room, 2:] = -1.0, 1.0
+    waiting = [room]
+    while waiting:
+        here = waiting.pop()
+        for plane in range(rooms.first_plane[here], rooms.first_plane[here + 1]):
+            ahead = dot(vector_at(rooms.planes, plane), (eye[0], eye[1], eye[2]))
+            ahead += rooms.planes[plane, 3]
+            for face in range(rooms.first_face[plane], rooms.first_face[plane + 1]):
+                there = rooms.beyond[face]
+                if there == NOWHERE or rooms.solid[there] or ahead < -_IN_THE_DOORWAY:
+                    continue
+                left, bottom, right, top = _on_screen(rooms, face, to_screen)
+                left, bottom = max(left, windows[here, 0]), max(bottom, windows[here, 1])
+                right, top = min(right, windows[here, 2]), min(top, windows[here, 3])
+                known = windows[there]
+                wider = left < known[0] or bottom < known[1] or right > known[2] or top > known[3]
+                if left < right and bottom < top and wider:
+                    known[0], known[1] = min(known[0], left), min(known[1], bottom)
+                    known[2], known[3] = max(known[2], right), max(known[3], top)
+                    waiting.append(there)
+    return windows[:, 0] < windows[:, 2]
+
+
+@inline
+def _on_screen(rooms: Rooms, face: int, to_screen: Floats) -> tuple[float, float, float, float]:
+    """A rectangle that holds a face. One that reaches behind the camera may be anywhere."""
+    left, bottom, right, top = np.inf, np.inf, -np.inf, -np.inf
+    nearest, furthest = np.inf, -np.inf
+    for corner in range(rooms.first_corner[face], rooms.first_corner[face + 1]):
+        depth = _column(rooms.corners, corner, to_screen, 3)
+        nearest, furthest = min(nearest, depth), max(furthest, depth)
+        x = _column(rooms.corners, corner, to_screen, 0) / max(depth, 1e-6)
+        y = _column(rooms.corners, corner, to_screen, 1) / max(depth, 1e-6)
+        left, bottom, right, top = min(left, x), min(bottom, y), max(right, x), max(top, y)
+    if furthest < -_IN_THE_DOORWAY:
+        return 0.0, 0.0, 0.0, 0.0
+    return (left, bottom, right, top) if nearest > 1e-6 else (-1.0, -1.0, 1.0, 1.0)
+
+
+@inline
+def _column(points: Floats, row: int, matrix: Floats, column: int) -> float:
+    weights = (matrix[0, column], matrix[1, column], matrix[2, column])
+    return dot(vector_at(points, row), weights) + matrix[3, column]
