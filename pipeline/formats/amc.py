@@ -19,6 +19,7 @@ from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
 _USUAL_FPS = 120.0
+_BLANKS = bytes(range(33))  # As `read_rows` sees them.
 _NAMED_ASF = re.compile(rb"^[ \t]*#(?:!OML:ASF)?[ \t]*([^\r\n]*\.asf)\b", re.I | re.M)
 _SPARE_POSES = 2_000_000  # Joints times frames may pass the file's size in bytes by this much.
 
@@ -164,8 +165,9 @@ def _split_frames(
 def _numbers(track: _Track, columns: int, path: Path) -> Floats:
     """(lines, columns)"""
     for text, line in zip(track.texts, track.lines, strict=True):
-        if bool(text) != bool(columns):
-            cause = f"this row has {len(text.split())} numbers, but there are {columns} channels."
+        if bool(text.strip(_BLANKS)) != bool(columns):
+            found = len(text.strip(_BLANKS).split())
+            cause = f"this row has {found} numbers, but there are {columns} channels."
             raise UserError(cause, path, line)
     if not columns:
         return np.empty((len(track.lines), 0))

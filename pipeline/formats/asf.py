@@ -191,7 +191,8 @@ def _hierarchy(
                 raise UserError(f"{word!r} cannot have another parent.", path, line.number)
             placed.add(word.lower())
             children[line.key].append(word.lower())
-    ordered, parents, waiting = [], [], [("root", -1, 1)]
+    parents: list[int] = []
+    ordered, waiting = [], [("root", -1, 1)]
     while waiting:
         name, parent, depth = waiting.pop()
         if depth > MAX_DEPTH:

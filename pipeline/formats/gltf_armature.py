@@ -48,7 +48,7 @@ class Armature:
     def _read_skins(self) -> dict[int, Floats]:
         document, root = self.document, self.document.root
         worn = {root.nodes[node].skin for node in self.parents} - {None}
-        found = {}
+        found: dict[int, Floats] = {}
         for index in sorted(i for i in worn if i is not None) or range(len(root.skins)):
             skin = document.pick(root.skins, index, "skin")
             if not self.parents.keys() >= set(skin.joints):
@@ -97,7 +97,7 @@ class Armature:
     def _posed(self, fixed: Mapping[int, Floats]) -> dict[int, Floats]:
         """Every node in the world: those in `fixed` are there, and the others follow them."""
         self.document.spend(100 * len(self.parents), "the number of its skins and nodes")
-        world = {WORLD: np.eye(4)}
+        world: dict[int, Floats] = {WORLD: np.eye(4)}
         for node, parent in self.parents.items():
             world[node] = fixed[node] if node in fixed else world[parent] @ self._locals[node]
             if np.abs(world[node]).max() > 1e15:

@@ -76,7 +76,7 @@ def _clip(
         raise document.refusal(f"animation {name!r} is over the limit of {MAX_FRAMES:,} frames.")
     document.spend((count + 100) * len(nodes) * 24, f"animation {name!r}, of {count:,} frames,")
 
-    world = {WORLD: np.eye(4)}
+    world: dict[int, Floats] = {WORLD: np.eye(4)}
     for node in nodes:
         parts = armature.defaults[node]._asdict()
         for path in parts:
@@ -119,7 +119,7 @@ def _frame_time(times: Floats) -> tuple[float, bool]:
                 fps *= math.ceil(_USUAL_FPS / fps - 1e-3)
             whole = abs(round(fps) - fps) * span < rounding * fps
             return 1 / (round(fps) if whole else fps), True
-    fps = np.clip(1 / np.median(gaps), _USUAL_FPS, 4 * _USUAL_FPS)
+    fps = float(np.clip(1 / np.median(gaps), _USUAL_FPS, 4 * _USUAL_FPS))
     return span / max(round(span * fps), 1), False
 
 

@@ -34,6 +34,7 @@ def read_meshes(armature: Armature) -> tuple[SkinnedMesh, ...]:
             if primitive.mode < _TRIANGLES or "POSITION" not in primitive.attributes:
                 continue
             vertices = _Vertices(document, primitive, node.weights or mesh.weights)
+            matrices: Floats
             if node.skin is not None and "JOINTS_0" in primitive.attributes:
                 bones = root.skins[node.skin].joints
                 matrices = [armature.rest[b] for b in bones] @ armature.inverse_binds[node.skin]

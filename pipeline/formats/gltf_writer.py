@@ -105,27 +105,31 @@ def _local_poses(clip: Clip, joint: int, sockets: dict[int, Socket]) -> Transfor
 
 
 def fresh_glb(character: Character) -> Glb:
-    """The nodes are numbered as the joints are."""
+    """The first nodes are numbered as the joints are."""
     skeleton = character.skeleton
-    scene: dict[str, Any] = {"name": character.name, "nodes": [0]}
-    glb = Glb(
-        {"asset": {"version": "2.0", "generator": "Yellow Man"}, "scene": 0, "scenes": [scene]}
-    )
-    for name, offset, children in zip(
+    glb = Glb({"asset": {"version": "2.0", "generator": "Yellow Man"}, "scene": 0})
+    for name, offset, below in zip(
         skeleton.names, skeleton.offsets, skeleton.children, strict=True
     ):
         node = {"name": name, "translation": offset.tolist()}
-        glb.add("nodes", node | ({"children": children} if children else {}))
-    unbind = Transform(-skeleton.rest_positions, rot.IDENTITY, np.ones(3)).matrix()
-    skin = {"name": character.name, "joints": list(range(len(skeleton))), "skeleton": 0}
-    glb.add("skins", skin | {"inverseBindMatrices": glb.add_accessor(unbind.swapaxes(1, 2))})
+        glb.add("nodes", node | ({"children": below} if below else {}))
+    *_, own_name, mesh_name = unique_names([*skeleton.names, character.name, "Body"])
+
+    # panda3d-gltf applies twice the translation of the lowest node that holds the whole skin,
+    # so that must be one which stays at the origin.
+    held, places = [0], skeleton.rest_positions
+    glb.add("scenes", {"nodes": [glb.add("nodes", {"name": own_name, "children": held})]})
     if character.meshes:
         files = dict.fromkeys(mesh.texture for mesh in character.meshes)
         textures = {file: _add_texture(glb, file) for file in files if file}
         primitives = [_primitive(glb, mesh, textures) for mesh in character.meshes]
-        mesh = glb.add("meshes", {"name": character.name, "primitives": primitives})
-        name = unique_names([*skeleton.names, character.name])[-1]
-        scene["nodes"].append(glb.add("nodes", {"name": name, "mesh": mesh, "skin": 0}))
+        mesh = glb.add("meshes", {"name": mesh_name, "primitives": primitives})
+        held.append(glb.add("nodes", {"name": mesh_name, "mesh": mesh, "skin": 0}))
+    elif places[0].any():
+        places = np.vstack([places, np.zeros(3)])
+    unbind = Transform(-places, rot.IDENTITY, np.ones(3)).matrix().swapaxes(1, 2)
+    joints = list(range(len(places)))
+    glb.add("skins", {"joints": joints, "inverseBindMatrices": glb.add_accessor(unbind)})
     return glb
 
 

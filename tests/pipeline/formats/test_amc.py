@@ -152,6 +152,7 @@ def test_files_as_people_save_them(read, saved):
     [
         ("upper 0 0 90", "upper 0 90", "AMC, line 9: this row has 2 numbers"),
         ("lówer 90", "lówer", "AMC, line 10: this row has 0 numbers"),
+        ("lówer 90", "lówer \0", "AMC, line 10: this row has 0 numbers"),
         ("lówer 90", "lówer nan", "AMC, line 10: 'nan'"),
         ("lówer 90", "lówer 9,5", "AMC, line 10: .*decimal point"),
         ("lówer 90", "tail 90", "AMC, line 10: .*arm.ASF, not 'tail'"),

@@ -184,33 +184,43 @@ def test_the_validator_accepts_mannequiny_rewritten(errors_in, shared):
         assert errors_in(glb_bytes(source.character, source.clips, kept)) == []
 
 
-def check_panda3d_plays(data, clip, path):
+def check_panda3d_plays(character, source, path):
     import gltf
     from direct.actor.Actor import Actor
     from panda3d.core import Filename, NodePath
 
-    path.write_bytes(data)
+    clip = made_up_clip(character.skeleton)
+    path.write_bytes(glb_bytes(character, [clip], source))
     actor = Actor(NodePath(gltf.load_model(Filename.from_os_specific(str(path)))))
     probes = [actor.expose_joint(None, "modelRoot", name) for name in clip.skeleton.names]
     for frame in range(1, len(clip)):  # panda3d-gltf 1.3 shows the second key in frame 0.
         actor.pose(clip.name, frame)
         actor.update(force=True)
-        x, y, z = np.transpose([probe.get_pos(actor) for probe in probes])
+        x, y, z = np.transpose([probe.get_pos(NodePath()) for probe in probes])
         assert np.allclose(np.column_stack([x, z, -y]), clip.world.positions[frame], atol=2e-3)
+        if character.meshes:
+            parts = (replace(character, meshes=(mesh,)) for mesh in character.meshes)
+            skin = np.vstack([skinned(part, clip, frame) for part in parts])[:, [0, 2, 1]] * [
+                1,
+                -1,
+                1,
+            ]
+            assert np.allclose(actor.get_tight_bounds(), [skin.min(0), skin.max(0)], atol=0.01)
     actor.cleanup()
 
 
 @pytest.mark.parametrize("meshes", [2, 0])
 def test_panda3d_plays_a_fresh_file(path, meshes):
     character = made_up_character()
-    character, clip = (
-        replace(character, meshes=character.meshes[:meshes]),
-        made_up_clip(character.skeleton),
-    )
-    check_panda3d_plays(glb_bytes(character, [clip]), clip, path)
+    check_panda3d_plays(replace(character, meshes=character.meshes[:meshes]), None, path)
 
 
-def test_panda3d_plays_mannequiny(path, shared):
+@pytest.mark.parametrize("kept", [True, False])
+def test_panda3d_plays_mannequiny(path, shared, kept):
     source = read_gltf(shared / "rigs/mannequiny.glb")
-    clip = made_up_clip(source.skeleton)
-    check_panda3d_plays(glb_bytes(source.character, [clip], source), clip, path)
+    check_panda3d_plays(source.character, source if kept else None, path)
+
+
+def test_panda3d_plays_a_scaled_and_turned_armature(path):
+    source = read_gltf(figure(scale=0.01, turn=90, posed=True)[0].save(path))
+    check_panda3d_plays(source.character, source, path)
