@@ -1,5 +1,4 @@
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +43,6 @@ def command(
     if surface.volume is not None:
         facts += [f"genus {surface.genus}", f"volume {surface.volume:.5g}"]
     print(f"{file}: {', '.join(facts)}")
-    for warning in surface.warnings:
-        print(f"warning: {file}: {warning}", file=sys.stderr)
+    surface.log_warnings(file)
     if output:
         print(f"Wrote {output}")

@@ -78,7 +78,8 @@ def _numbers(text: str) -> _Numbers:
     lines: list[int] = []
     for line, whole in enumerate(io.StringIO(text, newline=None), 1):
         row = _COMMENT.split(whole, maxsplit=1)[0].replace("−", "-")
-        if "," in row and (comma := _DECIMAL_COMMA.search(row)):
+        comma = _DECIMAL_COMMA.search(row) if "," in row else None
+        if comma and _WORD.subn("", row)[1] != 3:
             raise UserError(
                 f"{comma[0][:30]!r} may be one number or two. Write a decimal point, "
                 "or put a space after the comma.",
@@ -112,9 +113,9 @@ def _check_rows(numbers: _Numbers) -> None:
     ragged = (widths % 3 != 0) & (starts != 0) & (starts != second)
     if ragged.any():
         row = ragged.argmax()
-        wanted = "A vertex is x y z" if starts[row] < second else "A triangle is three indices"
+        wanted = "a vertex is 3 numbers" if starts[row] < second else "a triangle is 3 indices"
         raise UserError(
-            f"has {widths[row]} numbers. {wanted}.", line=int(numbers.lines[starts[row]])
+            f"{wanted}, but this line has {widths[row]}.", line=int(numbers.lines[starts[row]])
         )
     if second != promised:
         raise _broken_promise(numbers, 0, second, "vertices")

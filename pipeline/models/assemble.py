@@ -1,6 +1,5 @@
 """Typed parts to a skinned character."""
 
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,12 +14,12 @@ from pipeline.models.description import (
     listed,
     read_description,
     skeleton_of,
-    twin_name,
 )
 from pipeline.models.skinning import skin
 from pipeline.models.smoothing import smoothed
 from pipeline.models.surface import Surface, load_surface
 from pipeline.motion import rotations as rot
+from pipeline.motion.humanoid import other_side
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
@@ -38,13 +37,12 @@ def load_character(folder: Path) -> Character:
     for number, part in enumerate(description.parts, 1):
         if part.file not in surfaces:
             surfaces[part.file] = load_surface(folder / part.file)
-            for warning in surfaces[part.file].warnings:
-                logging.getLogger(__name__).warning("warning: %s: %s", folder / part.file, warning)
+            surfaces[part.file].log_warnings(folder / part.file)
         try:
             triangles += len(surfaces[part.file].triangles) * 4**part.smooth * (1 + part.mirror)
             if triangles > MAX_TRIANGLES:
                 raise UserError(f"passes the limit of {MAX_TRIANGLES:,} triangles. Lower `smooth`.")
-            meshes += _part_meshes(part, surfaces[part.file], skeleton)
+            meshes += _pieces(part, surfaces[part.file], skeleton)
         except UserError as error:
             raise UserError(f"part {number} ({part.file}) {error.cause}", path) from error
     return Character(folder.resolve().name, skeleton, (_merged(meshes),) if meshes else ())
@@ -53,13 +51,13 @@ def load_character(folder: Path) -> Character:
 def lone_model(name: str, surface: Surface) -> Character:
     """One TRI model, flat-shaded, on a single joint."""
     skeleton = Skeleton(("Root",), np.array([-1], np.int32), np.zeros((1, 3)), np.zeros((1, 3)))
-    return Character(name, skeleton, tuple(_part_meshes(Part(name, "Root"), surface, skeleton)))
+    return Character(name, skeleton, tuple(_pieces(Part("model.tri", "Root"), surface, skeleton)))
 
 
-def _part_meshes(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[SkinnedMesh]:
+def _pieces(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[SkinnedMesh]:
     shape = shapes.transformed(shapes.shape_of(surface), _matrix(part), np.array(part.at))
     names = listed(part.joints)
-    twins = [twin_name(name) for name in names]
+    twins = [other_side(name) for name in names]
     if not part.mirror:
         pieces = [(shape, names)]
     elif shapes.is_half(shape):

@@ -8,16 +8,17 @@ import numpy as np
 from msgspec import Meta
 
 from pipeline.files import Table, read_toml
+from pipeline.limits import MAX_DEPTH, MAX_JOINTS
+from pipeline.motion.humanoid import other_side
 from yellowman.animation.skeleton import Skeleton
 from yellowman.errors import UserError
 
 FILE_NAME = "character.toml"
-VERSION = 1
+MAX_PART_JOINTS = 64
 YELLOW = "#ffc61a"
 
 _Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
 _Triple = tuple[_Number, _Number, _Number]
-_TWINS = {"Left": "Right", "Right": "Left", "left": "right", "right": "left"}
 
 
 class Joint(Table, frozen=True):
@@ -40,8 +41,10 @@ class Part(Table, frozen=True):
     def __post_init__(self) -> None:
         # Checked here because msgspec 0.23 crashes on constraints inside a union.
         colours, sizes = listed(self.colour), np.abs(self.scale)
-        if not self.joints:
-            raise ValueError("`joints` names no joint. Give one, or a list")
+        if not self.file.isprintable() or not self.file.lower().endswith(".tri"):
+            raise ValueError("`file` names a .tri file")
+        if not 0 < len(listed(self.joints)) <= MAX_PART_JOINTS:
+            raise ValueError(f"`joints` is one joint, or a list of up to {MAX_PART_JOINTS}")
         if not colours or not all(re.fullmatch("#[0-9a-fA-F]{6}", name) for name in colours):
             raise ValueError(f'`colour` is written like "{YELLOW}", or is a list of those')
         if sizes.size not in (1, 3) or not ((sizes >= 1e-6) & (sizes <= 1e6)).all():
@@ -49,9 +52,9 @@ class Part(Table, frozen=True):
 
 
 class Description(Table, frozen=True):
-    joints: Annotated[dict[str, Joint], Meta(min_length=1)]
+    joints: Annotated[dict[str, Joint], Meta(min_length=1, max_length=MAX_JOINTS // 2)]
     parts: list[Part] = []  # noqa: RUF012 (msgspec copies it)
-    version: int = VERSION
+    version: int = 1
 
 
 def read_description(folder: Path) -> Description:
@@ -67,30 +70,26 @@ def listed(names: str | list[str]) -> list[str]:
     return [names] if isinstance(names, str) else names
 
 
-def twin_name(name: str) -> str:
-    """RightHand for LeftHand, and so on. A name with no side is its own twin."""
-    return re.sub("|".join(_TWINS), lambda side: _TWINS[side[0]], name, count=1)
-
-
 def skeleton_of(description: Description, path: Path) -> Skeleton:
     """The joints in the order typed, and then the mirrored ones. `path` is for messages."""
     joints = dict(description.joints)
     for name, joint in description.joints.items():
         if joint.mirror:
-            if twin_name(name) in joints:
+            if other_side(name) in joints:
                 raise UserError(
                     f"joint {name!r} cannot be mirrored. It needs Left or Right in its name, "
                     "and its twin must not be listed too.",
                     path,
                 )
-            twin_parent = twin_name(joint.parent or "")
-            joints[twin_name(name)] = Joint(
+            twin_parent = other_side(joint.parent or "")
+            joints[other_side(name)] = Joint(
                 _across(joint.at),
                 twin_parent if twin_parent in joints else joint.parent,
                 joint.tip and _across(joint.tip),
             )
 
     index: dict[str | None, int] = {None: -1}
+    depth: dict[str | None, int] = {None: 0}
     for row, (name, joint) in enumerate(joints.items()):
         if joint.parent not in index or (row and joint.parent is None):
             parent = f"the parent {joint.parent!r}" if joint.parent else "no parent"
@@ -99,7 +98,9 @@ def skeleton_of(description: Description, path: Path) -> Skeleton:
                 "The first joint has none, and each of the others names one listed above it.",
                 path,
             )
-        index[name] = row
+        index[name], depth[name] = row, depth[joint.parent] + 1
+        if depth[name] > MAX_DEPTH:
+            raise UserError(f"joint {name!r} is past the limit of {MAX_DEPTH} in a chain.", path)
     parents = np.array([index[joint.parent] for joint in joints.values()], np.int32)
     places = np.array([joint.at for joint in joints.values()], float)
     tips = np.array([joint.tip or joint.at for joint in joints.values()], float) - places

@@ -9,7 +9,7 @@ from pipeline.motion import rotations as rot
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
 
-_HEAT = 2.0
+_HEAT = 3.0
 """More keeps each bend closer to its joint."""
 _INFLUENCES = 4
 
@@ -45,14 +45,10 @@ def _diffuse(shape: Shape, skeleton: Skeleton, joints: list[int]) -> Floats:
 
 
 def _distances(points: Floats, normals: Floats, skeleton: Skeleton, joint: int) -> Floats:
-    """From each point to a joint's bone. A bone outside the skin counts as far away."""
-    children = skeleton.children[joint]
-    bone = skeleton.tips[joint]
-    if children and not bone.any():
-        # Where limbs branch off, the bone is the one that carries straight on.
-        onward = skeleton.offsets[children]
-        bone = onward[(rot.unit(onward) @ skeleton.offsets[joint]).argmax()]
+    """From each point to a joint's nearest bone. A bone outside the skin counts as far away."""
+    bones = np.array([*skeleton.offsets[skeleton.children[joint]], skeleton.tips[joint]])
     away = points - skeleton.rest_positions[joint]
-    away -= (away @ bone / max(bone @ bone, 1e-12)).clip(0, 1)[:, None] * bone
-    outside = (away * normals).sum(axis=1) < 0
-    return np.maximum(rot.length(away), 1e-4) * np.where(outside, 4.0, 1.0)
+    along = (away @ bones.T / np.maximum(rot.length(bones) ** 2, 1e-12)).clip(0, 1)
+    away = away[:, None] - along[..., None] * bones
+    outside = (away * normals[:, None]).sum(axis=2) < 0
+    return (np.maximum(rot.length(away), 1e-4) * np.where(outside, 4.0, 1.0)).min(axis=1)

@@ -1,5 +1,6 @@
 """Turns typed triangles to face outwards, and says what is wrong with their surface."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,10 @@ class Surface:
     """The handles of all shells together; like `volume`, None unless closed and orientable."""
     volume: float | None
     warnings: tuple[str, ...]
+
+    def log_warnings(self, path: Path) -> None:
+        for warning in self.warnings:
+            logging.getLogger(__name__).warning("warning: %s: %s", path, warning)
 
 
 def load_surface(path: Path) -> Surface:

@@ -1,7 +1,7 @@
 """What the studio shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
 from yellowman.arrays import Bools, Floats
+from yellowman.errors import UserError
 
 
 class Framing(NamedTuple):
@@ -33,14 +34,35 @@ class Act:
     """For each joint that touches the floor, the frames (frames,) in which it is planted."""
     mapping: Mapping[str, int] = field(default_factory=dict)
     """Humanoid names to joints, to tell left from right where the rig's own names do not."""
+    first_frame: int = 0
+    """The number by which captions call the clip's first frame."""
 
     @property
     def title(self) -> str:
-        return " · ".join(dict.fromkeys([self.character.name, self.clip.name]))
+        names = " · ".join(dict.fromkeys([self.character.name, self.clip.name]))
+        # Panda3D reads control characters in text as markup.
+        return "".join(filter(str.isprintable, names))[:200]
+
+    def moment(self, frame: int) -> str:
+        frame += self.first_frame
+        return f"{frame * self.clip.frame_time:.2f} s, frame {frame}"
+
+    def excerpt(self, start: float, seconds: float | None) -> "Act":
+        if start > self.clip.seconds:
+            raise UserError(f"{self.title} lasts {self.clip.seconds:.2f} s. Start before its end.")
+        first = self.frame_at(start)
+        frames = slice(first, None if seconds is None else self.frame_at(start + seconds) + 1)
+        return replace(
+            self,
+            clip=self.clip[frames],
+            contacts={joint: planted[frames] for joint, planted in self.contacts.items()},
+            first_frame=self.first_frame + first,
+        )
 
     def frame_at(self, seconds: float) -> int:
         return min(max(round(seconds / self.clip.frame_time), 0), len(self.clip) - 1)
 
+    @cached_property
     def sides(self) -> list[int]:
         """For each joint: -1 on the left, 1 on the right, 0 between."""
         skeleton = self.clip.skeleton
@@ -65,18 +87,17 @@ class Act:
     def bounds(self) -> Floats:
         """(frames, 2, 3): the lowest and highest corner of a box round the figure."""
         skeleton, (rotations, positions) = self.clip.skeleton, self.clip.world
-        joints = np.array(self.body * 2)
-        points = np.concatenate([np.zeros((len(self.body), 3)), skeleton.tips[self.body]])
-        for mesh in self.character.meshes:
-            # Each joint's outermost vertices stand in for the whole skin.
-            for joint in np.unique(mesh.joints[:, 0]):
-                own = mesh.positions[mesh.joints[:, 0] == joint] - skeleton.rest_positions[joint]
-                points = np.concatenate([points, own[own.argmin(0)], own[own.argmax(0)]])
-                joints = np.append(joints, [joint] * 6)
+        # Each joint's outermost vertices stand in for the whole skin.
+        outline = [
+            (joint, own[[*own.argmin(axis=0), *own.argmax(axis=0)]])
+            for mesh in self.character.meshes
+            for joint in np.unique(mesh.joints[:, 0])
+            for own in [mesh.positions[mesh.joints[:, 0] == joint] - skeleton.rest_positions[joint]]
+        ] or [(joint, np.outer([0, 1], skeleton.tips[joint])) for joint in self.body]
         low, high = np.full((len(self.clip), 3), np.inf), np.full((len(self.clip), 3), -np.inf)
-        for joint, point in zip(joints, points, strict=True):
-            track = positions[:, joint] + rot.rotate(rotations[:, joint], point)
-            low, high = np.minimum(low, track), np.maximum(high, track)
+        for joint, points in outline:
+            tracks = positions[:, joint, None] + rot.rotate(rotations[:, joint, None], points)
+            low, high = np.minimum(low, tracks.min(axis=1)), np.maximum(high, tracks.max(axis=1))
         return np.stack([low, high], axis=1)
 
     @cached_property
@@ -96,6 +117,8 @@ class Act:
         bottom, top = min(low[:, 2].min(), 0.0), high[:, 2].max()
         if top - bottom < 2 * self.size:
             focus[:, 2] = (bottom + top) / 2
-        reach = np.maximum(high - focus, focus - low).max(axis=0)
-        least = 0.5 * self.size
-        return Framing(focus, max(2.15 * reach[:2].max(), least), max(2.35 * reach[2], least))
+        reach = np.maximum(high - focus, focus - low)
+        radius = rot.length(reach[:, :2]).max()
+        # What is nearer the camera looks taller.
+        height = 2.15 * reach[:, 2].max() + 0.4 * radius
+        return Framing(focus, float(2.1 * radius), float(max(height, 0.5 * self.size)))

@@ -20,7 +20,7 @@ _BONE = np.array(
 
 
 def bone_figure(act: Act, girth: float = 1.0) -> Character:
-    skeleton, sides = act.clip.skeleton, act.sides()
+    skeleton, sides = act.clip.skeleton, act.sides
     # (joint, the joint that carries the far end, the vector to that end)
     bones = [(int(skeleton.parents[j]), j, skeleton.offsets[j]) for j in act.body[1:]]
     bones += [(j, j, skeleton.tips[j]) for j in act.body]

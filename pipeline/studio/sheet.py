@@ -2,22 +2,32 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-from panda3d.core import GraphicsOutput
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from pipeline.studio.act import Act
-from pipeline.studio.bones import SIDE_COLOURS
+from pipeline.studio.captions import INK, PAPER, labelled, lanes
 from pipeline.studio.stage import Stage, View
 from yellowman.view.offscreen import open_buffer, photograph
 
+_COLUMNS = 8
+_GIF_FRAME_TIME = 0.04  # A GIF counts in hundredths of a second.
+_GIF_CELL = (320, 360)
 _SUPERSAMPLING = 2
-_CAPTION = 26
-_LANE = 5
-_INK, _PAPER = (232, 234, 240), (30, 33, 41)
+_CAPTION = 24
+_ALL_ROUND = {
+    "front": (0, 10),
+    "front right": (40, 10),
+    "right": (90, 10),
+    "back": (180, 10),
+    "back left": (220, 10),
+    "above": (320, 55),
+}
+"""Heading and pitch, in degrees."""
+_TURNTABLE_FRAMES = 72
 
 
 def contact_sheet(
@@ -35,55 +45,60 @@ def contact_sheet(
     rows = []
     for act in acts:
         if len(act.clip) == 1 and times is None:
-            turns = (0, 40, 90, 140, 180, 270)
-            shots = [(0, replace(view, heading=math.radians(turn)), f"{turn}°") for turn in turns]
+            shots = [(0, View(*np.radians(angles))) for angles in _ALL_ROUND.values()]
+            labels = list(_ALL_ROUND)
         else:
-            moments = np.linspace(0, act.clip.seconds, 8) if times is None else times
-            frames = [act.frame_at(seconds) for seconds in moments]
-            shots = [(f, view, f"{f * act.clip.frame_time:.2f} s, frame {f}") for f in frames]
-        with _studio(act, cell) as (buffer, stage):
-            pictures = []
-            for frame, angle, label in shots:
-                stage.show(frame, angle, skeleton=skeleton)
-                pictures.append(_labelled(photograph(buffer).reduce(_SUPERSAMPLING), label))
-        strip = _joined(pictures, across=True)
-        rows += [_labelled(Image.new("RGB", (strip.width, _CAPTION), _PAPER), act.title), strip]
-        if act.contacts:
-            rows.append(_timeline(act, strip.width, [frame for frame, _, _ in shots]))
+            moments = np.linspace(0, act.clip.seconds, _COLUMNS) if times is None else times
+            shots = [(act.frame_at(seconds), view) for seconds in moments]
+            labels = [act.moment(frame) for frame, _ in shots]
+        strip = _joined(list(map(labelled, _shoot(act, shots, cell, skeleton), labels)), True)
+        rows += [labelled(Image.new("RGB", (strip.width, _CAPTION), PAPER), act.title), strip]
+        if act.contacts and len(act.clip) > 1:
+            rows.append(lanes(act, strip.width))
+            for frame, _ in shots:
+                x = (frame + 0.5) / len(act.clip) * strip.width
+                ImageDraw.Draw(rows[-1]).line((x, 0, x, rows[-1].height), INK)
     return _joined(rows, across=False)
 
 
-@contextmanager
-def _studio(act: Act, cell: tuple[int, int]) -> Iterator[tuple[GraphicsOutput, Stage]]:
+def write_gif(path: Path, acts: Sequence[Act], view: View, skeleton: bool = False) -> None:
+    """Acts of one length side by side. A still one goes round instead."""
+    reels = []
+    for act in acts:
+        if len(act.clip) == 1:
+            turns = np.linspace(0, math.tau, _TURNTABLE_FRAMES, endpoint=False)
+            shots = [(0, replace(view, heading=view.heading + turn)) for turn in turns]
+        else:
+            count = max(round(act.clip.seconds / _GIF_FRAME_TIME), 1)
+            shots = [(act.frame_at(step * _GIF_FRAME_TIME), view) for step in range(count)]
+        reels.append(
+            [labelled(shot, act.title) for shot in _shoot(act, shots, _GIF_CELL, skeleton)]
+        )
+    frames = [_joined(pictures, across=True) for pictures in zip(*reels, strict=True)]
+    # One palette for all, or shading would flicker from frame to frame.
+    samples = _joined(frames[:: len(frames) // 4 + 1], across=False)
+    palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=1000 * _GIF_FRAME_TIME, loop=0)
+
+
+def _shoot(
+    act: Act, shots: list[tuple[int, View]], cell: tuple[int, int], skeleton: bool
+) -> Iterator[Image.Image]:
     buffer = open_buffer(cell[0] * _SUPERSAMPLING, cell[1] * _SUPERSAMPLING)
     try:
-        yield buffer, Stage(buffer.make_display_region(), act)
+        stage = Stage(buffer.make_display_region(), act)
+        for frame, view in shots:
+            stage.show(frame, view, skeleton=skeleton)
+            yield photograph(buffer).reduce(_SUPERSAMPLING)
     finally:
         buffer.engine.remove_window(buffer)
-
-
-def _labelled(picture: Image.Image, text: str) -> Image.Image:
-    ImageDraw.Draw(picture).text((8, 5), text, _INK, ImageFont.load_default(13))
-    return picture
-
-
-def _timeline(act: Act, width: int, shown: list[int]) -> Image.Image:
-    """A lane for each contact over the whole clip, with a tick at each frame that is shown."""
-    picture = Image.new("RGB", (width, _LANE * (len(act.contacts) + 2)), _PAPER)
-    draw, sides, step = ImageDraw.Draw(picture), act.sides(), width / len(act.clip)
-    for lane, (joint, planted) in enumerate(act.contacts.items(), 1):
-        colour = tuple(round(255 * value) for value in SIDE_COLOURS[sides[joint]])
-        for start, end in np.flatnonzero(np.diff(np.r_[False, planted, False])).reshape(-1, 2):
-            draw.rectangle((start * step, lane * _LANE, end * step, (lane + 1) * _LANE - 2), colour)
-    for frame in shown:
-        draw.line(((frame + 0.5) * step, 0, (frame + 0.5) * step, picture.height), _INK)
-    return picture
 
 
 def _joined(pictures: Sequence[Image.Image], across: bool) -> Image.Image:
     widths, heights = zip(*(picture.size for picture in pictures), strict=True)
     size = (sum(widths), max(heights)) if across else (max(widths), sum(heights))
-    whole, at = Image.new("RGB", size, _PAPER), 0
+    whole, at = Image.new("RGB", size, PAPER), 0
     for picture in pictures:
         whole.paste(picture, (at, 0) if across else (0, at))
         at += picture.width if across else picture.height

@@ -62,12 +62,11 @@ class Stage:
 
         self._floor = self._decal(_FLOOR)
         self._marks = {joint: self._decal(_MARK) for joint in act.contacts}
-        sides = act.sides()
         for joint, mark in self._marks.items():
-            mark.set_shader_input(
-                "tint", tuple(1.8 * value for value in SIDE_COLOURS[sides[joint]])
-            )
-            mark.set_scale(0.03 * act.size)
+            mark.set_shader_input("tint", SIDE_COLOURS[act.sides[joint]])
+            mark.set_shader(_shader("floor.vert", "mark.frag"))
+            mark.set_transparency(core.TransparencyAttrib.M_alpha)
+            mark.set_scale(0.065 * act.size)
         skinned = bool(act.character.meshes)
         figure = self._figure(act.character if skinned else bone_figure(act), _FIGURE)
         shadow = figure.copy_to(self._root)
@@ -89,7 +88,7 @@ class Stage:
         rows[:, 4:7] = positions - rot.rotate(rotations, act.clip.skeleton.rest_positions)
         self._poses.set_ram_image(rows.tobytes())
         for joint, mark in self._marks.items():
-            mark.set_pos(*positions[joint, :2], 0)
+            mark.set_pos(positions[joint, 0], positions[joint, 1], 0)
             mark.show() if contacts and act.contacts[joint][frame] else mark.hide()
         if self._bones:
             self._bones.show() if skeleton else self._bones.hide()
@@ -107,7 +106,7 @@ class Stage:
         self._camera.set_pos(*eye)
         self._camera.look_at(*focus)
         horizon = 2.5 * max(width, height)
-        self._floor.set_pos(*focus[:2], 0)
+        self._floor.set_pos(focus[0], focus[1], 0)
         self._floor.set_scale(horizon)
         # The sun goes round with the camera, so that every side is well lit.
         sun = _direction(view.heading + 0.7, 0.9)

@@ -1,5 +1,5 @@
 #version 150
-// The floor, and also what lies on it: shadows and contact marks are the floor, tinted.
+// The floor. A shadow is the same floor, tinted, so that it may overlap itself.
 uniform vec3 backdrop;
 uniform vec3 focus;
 uniform float horizon;  // Where the floor has faded into the backdrop.

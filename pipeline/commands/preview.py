@@ -1,0 +1,70 @@
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yellowman.errors import UserError
+
+LONGEST_GIF = 20.0
+MOST_ROWS = 100
+
+
+def command(
+    file: Annotated[
+        Path,
+        typer.Argument(help="A take, a .bam or .glb, a .tri, or a character's folder or name."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT.png|.gif", help="Write a picture; open no window."
+        ),
+    ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="TARGET", help="Who plays a take.", show_default="yellowman"),
+    ] = None,
+    animation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The one animation to show.")
+    ] = None,
+    start: Annotated[float, typer.Option(min=0, help="Seconds to skip.")] = 0.0,
+    seconds: Annotated[float | None, typer.Option(min=0, help="How much to show.")] = None,
+    angle: Annotated[
+        float, typer.Option(help="Degrees round the figure: 0 in front, 90 at its right.")
+    ] = 55.0,
+    skeleton: Annotated[bool, typer.Option("--skeleton", help="Draw bones over the skin.")] = False,
+) -> None:
+    """Look at a take, an asset or a model: in a window, as a contact sheet or as a GIF."""
+    kind = output.suffix.lower() if output else None
+    if kind not in (None, ".png", ".gif"):
+        raise UserError("a preview is a .png or a .gif. Give it one of those extensions.", output)
+    if not math.isfinite(start + angle + (seconds or 0)):
+        raise UserError("--start, --seconds and --angle take ordinary numbers.")
+
+    from pipeline.files import replacing
+    from pipeline.studio.scenes import load_scenes
+    from pipeline.studio.sheet import contact_sheet, write_gif
+    from pipeline.studio.stage import View
+
+    scenes = load_scenes(file, to, animation)
+    scenes = [[act.excerpt(start, seconds) for act in scene] for scene in scenes]
+    view = View(heading=math.radians(angle))
+    if output is None:
+        from pipeline.studio.viewer import Viewer
+
+        Viewer(scenes, view, skeleton).run()
+        return
+
+    most = 1 if kind == ".gif" else MOST_ROWS // len(scenes[0])
+    if len(scenes) > most:
+        print(f"Showing {most} of {len(scenes)} animations. Choose with --animation.")
+    acts = [act for scene in scenes[:most] for act in scene]
+    with replacing(output) as scratch:
+        if kind == ".png":
+            contact_sheet(acts, view=view, skeleton=skeleton).save(scratch)
+        else:
+            if acts[0].clip.seconds > LONGEST_GIF:
+                print(f"A GIF shows {LONGEST_GIF:g} s at most. Choose which with --start.")
+            write_gif(scratch, [act.excerpt(0, LONGEST_GIF) for act in acts], view, skeleton)
+    print(f"Wrote {output}")

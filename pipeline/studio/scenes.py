@@ -1,0 +1,104 @@
+"""What there is to see in a file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pipeline.formats.bam import read_bam
+from pipeline.formats.gltf import read_gltf
+from pipeline.models.assemble import load_character, lone_model
+from pipeline.models.character import Character
+from pipeline.models.surface import load_surface
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.ground import ANKLE, BALL
+from pipeline.motion.humanoid import SIDES
+from pipeline.motion.mapping import map_joints
+from pipeline.motion.normalise import normalise
+from pipeline.motion.retarget import retarget
+from pipeline.motion.space import FROM_Y_UP
+from pipeline.studio.act import Act
+from pipeline.takes import load_takes
+from pipeline.targets import find_target, load_target
+from yellowman.arrays import Bools
+from yellowman.errors import UserError
+
+Scene = list[Act]
+"""One animation: an act, or a take's source and its result, to be shown side by side."""
+
+
+def load_scenes(file: Path, target: str | None = None, animation: str | None = None) -> list[Scene]:
+    """A scene for each animation in a take or an asset, or one for a model at rest.
+
+    `target` is what takes are retargeted onto. `animation` names the only one wanted.
+    """
+    scenes = _all_scenes(find_target(file), target)
+    chosen = [scene for scene in scenes if animation in (None, scene[0].clip.name)]
+    if not chosen:
+        names = ", ".join(repr(scene[0].clip.name) for scene in scenes)
+        raise UserError(f"has no animation {animation!r}. Choose from {names}.", file)
+    return chosen
+
+
+def _all_scenes(path: Path, target: str | None) -> list[Scene]:
+    suffix = "/" if path.is_dir() else path.suffix.lower()
+    if target and suffix in ("/", ".tri", ".bam"):
+        raise UserError("is not a take, so --to has nothing to retarget. Leave it out.", path)
+    match suffix:
+        case "/":
+            return _own_scenes(load_character(path), [])
+        case ".tri":
+            surface = load_surface(path)
+            surface.log_warnings(path)
+            return _own_scenes(lone_model(path.stem, surface), [])
+        case ".bam":
+            return _own_scenes(*read_bam(path))
+        case ".glb" | ".gltf" if not target:
+            gltf = read_gltf(path)
+            if gltf.character.meshes or not gltf.clips:
+                clips = gltf.clips or [rest_clip(gltf.skeleton)]
+                return _own_scenes(gltf.character, [clip.placed(FROM_Y_UP.turn) for clip in clips])
+    return _take_scenes(path, target or "yellowman")
+
+
+def _take_scenes(path: Path, target_name: str) -> list[Scene]:
+    takes, target = load_takes(path), load_target(target_name)
+    scenes = []
+    for take in takes:
+        source = Act(Character("source", take.clip.skeleton), take.clip, mapping=take.mapping)
+        result = Act(
+            target.character, retarget(take.performance, target.rig), mapping=target.rig.mapping
+        )
+        acts = (replace(act, first_frame=take.first_frame) for act in (source, result))
+        scenes.append([_with_contacts(act, take.contacts) for act in acts])
+    return scenes
+
+
+def _own_scenes(character: Character, clips: list[Clip]) -> list[Scene]:
+    clips = sorted(clips, key=lambda clip: clip.name) or [rest_clip(character.skeleton)]
+    return [[_own_act(character, clip)] for clip in clips]
+
+
+def _own_act(character: Character, clip: Clip) -> Act:
+    act = Act(character, clip)
+    if len(clip) == 1 and clip.name == "rest":
+        # A model need not be typed standing on the floor.
+        return Act(character, clip.placed(rot.IDENTITY, -act.bounds[0, 0, 2] * rot.UP))
+    try:
+        take = normalise(clip, map_joints(clip), "+Z")
+    except UserError:
+        return act  # Any skeleton can be shown, but only a humanoid has contacts.
+    contacts = np.pad(take.contacts, ((take.first_frame, 0), (0, 0), (0, 0)))
+    return _with_contacts(replace(act, mapping=take.mapping), contacts)
+
+
+def _with_contacts(act: Act, contacts: Bools) -> Act:
+    """`contacts` is (frames, side, point). Without toes, the ball counts with the ankle."""
+    planted: dict[int, Bools] = {}
+    for index, side in enumerate(SIDES):
+        foot = act.mapping[side + "Foot"]
+        planted[foot] = contacts[:, index, ANKLE]
+        toes = act.mapping.get(side + "Toes", foot)
+        planted[toes] = planted.get(toes, False) | contacts[:, index, BALL]
+    return replace(act, contacts=planted)
