@@ -121,4 +121,4 @@ class Act:
         radius = rot.length(reach[:, :2]).max()
         # What is nearer the camera looks taller.
         height = 2.15 * reach[:, 2].max() + 0.4 * radius
-        return Framing(focus, float(2.1 * radius), float(max(height, 0.5 * self.size)))
+        return Framing(focus, float(2.2 * radius), float(max(height, 0.5 * self.size)))
