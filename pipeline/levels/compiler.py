@@ -107,7 +107,7 @@ def _fires(furnisher: Furnisher) -> Fires:
     rows = furnisher.fires
     if len(rows) > MAX_FIRES:
         raise UserError(f"has {len(rows)} braziers and torches. Keep to {MAX_FIRES}.")
-    position, size, lit, room = ([row[field] for row in rows] for field in range(4))
+    position, size, lit, room = zip(*rows, strict=True) if rows else [()] * 4
     return Fires(
         np.reshape(position, (-1, 3)), np.array(size), np.array(lit, bool), np.array(room, np.int64)
     )
@@ -126,7 +126,7 @@ def _moonbeams(rooms: Rooms, passages: list[Passage]) -> Floats:
 
 
 def _weathered(mesh: Mesh, rooms: Rooms) -> Mesh:
-    """Stains that are larger than a texture, and hide that it repeats; and moss low on the walls."""
+    """Stains larger than a texture, to hide that it repeats, and moss low on the walls."""
     random = _random("stains")
     waves = np.sin(mesh.position @ random.normal(0, 0.7, (3, 16)) + random.uniform(0, 7, 16))
     stain, damp = waves[:, :8].sum(axis=1) / 2, waves[:, 8:].sum(axis=1) / 2

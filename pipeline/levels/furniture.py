@@ -15,6 +15,7 @@ from yellowman.world.plan import Material, Prop, Room, circle, rectangle
 from yellowman.world.polygons import distance
 
 TORCH_SIZE = 0.42
+_COALS = (0.3, 0.06, 0.03)
 
 
 class Furnisher:
@@ -29,7 +30,7 @@ class Furnisher:
         what = f"has a {type(thing).__name__.lower()} at {show(thing.at)}"
         if isinstance(thing, schema.Hanging):
             _, foot, inward = nearest_wall(room, thing.at)
-        elif all(distance(wall, (*thing.at, 0)) > 0 for wall in room.walls):
+        elif room.inset(*thing.at) > 0:
             foot = np.array([*thing.at, room.floor_at(*thing.at)])
         else:
             raise RoomError(room.name, f"{what}, outside its outline. Move it inside.")
@@ -41,6 +42,9 @@ class Furnisher:
             case schema.Pillar():
                 shape = thing.radius, thing.height, thing.broken
                 self.props.append(masonry.column(self.mesh, foot, *shape))
+                for _ in range(4 * thing.broken):
+                    jag = random.normal(0, 0.25 * thing.radius, 3) + (thing.height - 0.1) * UP
+                    self._stone(foot + jag, 0.62 * thing.radius, random)
             case schema.Tower():
                 self._tower(foot, thing, random)
             case schema.Tomb():
@@ -68,7 +72,7 @@ class Furnisher:
             for _ in range(round(math.dist(start, end) * 1.6)):
                 spot = start + np.subtract(end, start) * random.random()
                 spot += np.multiply(wall[:2], 0.15 + random.exponential(0.45))
-                if all(distance(other, (*spot, 0)) > 0.1 for other in room.walls):
+                if room.inset(*spot) > 0.1:
                     self._tuft(np.array([*spot, room.floor_at(*spot)]), random)
 
     def tracery(self, window: Room) -> None:
@@ -94,7 +98,7 @@ class Furnisher:
         self.mesh.lathe(foot, (*base, (0, 0.64)), Material.DRESSED)
         bowl = ((0.15, 0.62), (0.38, 0.72), (0.5, 0.9), (0.56, 0.93), (0.56, 0.98), (0.47, 0.98))
         self.mesh.lathe(foot, bowl, Material.IRON, 16)
-        self.mesh.lathe(foot, ((0.48, 0.95), (0.25, 1.02), (0, 1.04)), Material.COBBLE, 8, 0.3)
+        self.mesh.lathe(foot, ((0.48, 0.95), (0.25, 1.02), (0, 1.04)), Material.COBBLE, 8, _COALS)
         for angle in np.linspace(0, math.tau, 10, endpoint=False):
             out = np.array([math.cos(angle), math.sin(angle), 0])
             edges = (np.cross(UP, out) * 0.05, out * 0.025, 0.27 * UP + 0.07 * out)
@@ -158,19 +162,19 @@ class Furnisher:
             offset = random.normal(0, 0.45, 2)
             size = 0.06 + 0.36 * math.exp(-3 * offset @ offset) * random.uniform(0.5, 1)
             spot = foot[:2] + offset * radius
-            if any(distance(wall, (*spot, 0)) < 0 for wall in room.walls):
+            if room.inset(*spot) < 0:
                 continue
-            points = np.sign(random.normal(size=(18, 3))) * random.uniform(0.7, 1, (18, 3))
-            tumble, _ = np.linalg.qr(np.eye(3) * (0, 0, 2) + random.normal(size=(3, 3)))
-            points = points * (1, 0.7, 0.55) @ tumble * size + (
-                *spot,
-                room.floor_at(*spot) + size / 3,
-            )
-            hull, tint = ConvexHull(points), random.uniform(0.6, 1.0)
-            for corners, plane in zip(points[hull.simplices], hull.equations, strict=True):
-                outward = np.cross(*(corners[1:] - corners[0])) @ plane[:3] > 0
-                self.mesh.polygon(corners if outward else corners[::-1], Material.DRESSED, tint)
+            self._stone(np.array([*spot, room.floor_at(*spot) + size / 3]), size, random)
         self._solid(foot, 0.5 * radius, 0.4, 6)
+
+    def _stone(self, centre: Floats, size: float, random: Generator) -> None:
+        points = np.sign(random.normal(size=(18, 3))) * random.uniform(0.7, 1, (18, 3))
+        tumble, _ = np.linalg.qr(np.eye(3) * (0, 0, 2) + random.normal(size=(3, 3)))
+        points = centre + points * (1, 0.7, 0.55) @ tumble * size
+        hull, tint = ConvexHull(points), random.uniform(0.7, 1.0)
+        for corners, plane in zip(points[hull.simplices], hull.equations, strict=True):
+            outward = np.cross(*(corners[1:] - corners[0])) @ plane[:3] > 0
+            self.mesh.polygon(corners if outward else corners[::-1], Material.DRESSED, tint)
 
     def _banner(self, top: Floats, inward: Floats, length: float, random: Generator) -> None:
         right = np.cross(UP, inward)

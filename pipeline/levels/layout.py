@@ -130,7 +130,7 @@ def check_spacing(rooms: list[Room]) -> None:
             raise RoomError(first.name, f"just misses {second.name!r} near {show(gap)}. {remedy}")
 
 
-def show(point: Point) -> str:
+def show(point: Point | Floats) -> str:
     return f"({round(point[0], 2) + 0.0:g}, {round(point[1], 2) + 0.0:g})"
 
 

@@ -1,4 +1,4 @@
-"""What a map file may say. Lengths are in metres, and angles in degrees to the left of north (+Y)."""
+"""What a map file may say. Lengths are in metres, and angles in degrees left of north (+Y)."""
 
 from typing import Annotated, Literal
 

@@ -30,7 +30,7 @@ def smoothstep(low: float | Floats, high: float | Floats, values: Floats) -> Flo
 
 def mix(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
     """Blend two colours, or pictures of them, by a picture of shares."""
-    return first + np.subtract(second, first) * share[..., None]
+    return np.add(first, np.subtract(second, first) * share[..., None])
 
 
 def save_picture(out: Path, pixels: Floats) -> None:

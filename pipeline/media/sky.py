@@ -12,7 +12,7 @@ SIZE = 2048
 _REACH = 1.3
 """The picture spans ±this in direction.xy / (1 + direction.z). sky.frag has the same number."""
 _MOON_RADIUS = 0.05
-_HAZE = (0.15, 0.2, 0.31)
+_HAZE = (0.19, 0.26, 0.4)
 
 
 def write_sky(out: Path) -> None:
@@ -27,29 +27,29 @@ def write_sky(out: Path) -> None:
     sky = mix((0.025, 0.04, 0.105), _HAZE, np.exp(-3.4 * np.maximum(z, 0)))
     sky += halo[..., None] * (0.55, 0.68, 0.9)
     disc = smoothstep(_MOON_RADIUS, _MOON_RADIUS - 0.002, from_moon)
-    seas = smoothstep(-0.4, 1.2, clouds(random, SIZE, 45, 1.2))
-    sky = mix(sky, mix((1, 1, 0.97), (0.74, 0.79, 0.86), seas), disc)
+    seas = smoothstep(-0.4, 1.2, clouds(random, SIZE, 26, 0.8))
+    sky = mix(sky, mix((1, 1, 0.97), (0.8, 0.84, 0.9), seas), disc)
 
     # A level layer seen in perspective, drawn out by the wind.
     depth = 1 / (np.maximum(z, 0) + 0.22)
     layer = clouds(random, 1024, 4, 1.1)
     density = map_coordinates(layer, [y * depth * 130, x * depth * 210], order=1, mode="grid-wrap")
     density -= 1.6 * np.exp(-((from_moon / 0.13) ** 2))
-    cover = smoothstep(-0.1, 1.3, density)
+    cover = smoothstep(-0.1, 1.3, density) * smoothstep(0.03, 0.25, z)
     lining = (0.1 + 2.1 * halo) * (1 - 0.62 * smoothstep(0.5, 2, density))
     sky = mix(sky, (0.045, 0.055, 0.09) + lining[..., None] * (0.72, 0.82, 1), 0.9 * cover)
     stars = (1 - cover) ** 2 * smoothstep(0.03, 0.35, z) * smoothstep(0.12, 0.6, from_moon)
 
     bearing = np.arctan2(y, x) / (2 * np.pi)
     for base, swing, colour in (
-        (0.075, 0.03, (0.105, 0.14, 0.235)),
-        (0.02, 0.027, (0.065, 0.09, 0.16)),
+        (0.075, 0.03, (0.085, 0.115, 0.2)),
+        (0.02, 0.027, (0.055, 0.075, 0.14)),
         (-0.05, 0.024, (0.03, 0.045, 0.085)),
     ):
         ridges = 1 - 1.6 * np.abs(clouds(random, 1024, 5, 0.8)[0])
         crest = base + swing * np.interp(bearing, np.arange(1024) / 1024, ridges, period=1)
         land = smoothstep(0.001, -0.001, z - crest)
-        mist = 0.4 * smoothstep(0, 0.09, crest - z) * smoothstep(-0.25, -0.08, z)
+        mist = 0.5 * smoothstep(0, 0.09, crest - z) * smoothstep(-0.25, -0.08, z)
         sky, stars = mix(sky, mix(colour, _HAZE, mist), land), stars * (1 - land)
     dither = random.uniform(-0.5, 0.5, (SIZE, SIZE, 1)) / 255
     save_picture(out, np.dstack([sky + dither, stars]))

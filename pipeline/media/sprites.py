@@ -36,7 +36,7 @@ def write_sprites(out: Path) -> None:
 
 
 def _flame(eddies: list[Floats], phase: float) -> Floats:
-    """Tongues that rise by one tile of noise over the frames, so that the last leads to the first."""
+    """Tongues that rise by one tile of noise in all, so the last frame leads to the first."""
     up = (_Y + 1) / 2
     rising = [(up**0.7 * 0.62 - phase) * 256, _X * 105]
     sway, tongues = (map_coordinates(e, rising, order=3, mode="grid-wrap") for e in eddies)

@@ -67,7 +67,7 @@ def ribs(mesh: MeshBuilder, room: Room, bays: int) -> Iterator[Prop]:
                 yield column(mesh, foot, size * 1.25, room.height)
     ends = np.outer([reach.min(), reach.max()], axis) + arch[len(arch) // 2, 0] * across
     ends[:, 2] = room.floor + ends[:, :2] @ room.slope + room.height + room.rise
-    ridge = np.linspace(*ends, math.ceil(np.ptp(reach)) + 1)
+    ridge = np.linspace(ends[0], ends[1], math.ceil(np.ptp(reach)) + 1)
     rails = [ridge + 0.8 * size * (side * across - out * UP) for side, out in _RIB]
     mesh.loft(np.array(rails), Material.DRESSED)
 
@@ -99,14 +99,14 @@ def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> No
     width = float(np.clip(np.ptp(arch[:, 0]) / 7, 0.2, 0.42))
     for stone, (a, b) in enumerate(pairwise(range(len(line)))):
         joint = unit(line[b] - line[a]) * 0.008
-        reach, depth = width * (1.35 if stone % 2 else 1), random.uniform(0.1, 0.13)
+        reach, depth = width * (1.35 if stone % 2 else 1), random.uniform(0.093, 0.105)
         corners = [
             line[point] + gap + outward[point] * out + proud * forward
             for forward in (-0.22, depth)
             for out in (-0.03, reach)
             for point, gap in ((a, joint), (b, -joint))
         ]
-        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.75, 1.1))
+        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3))
 
 
 def _solid_runs(

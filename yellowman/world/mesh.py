@@ -63,10 +63,10 @@ class MeshBuilder:
         self._count += count
 
     def polygon(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
-        """A flat convex polygon (K, 3), anticlockwise. Its picture lines up with its neighbours'."""
+        """A flat convex polygon (K, 3), anticlockwise. Its picture continues its neighbours'."""
         spokes = corners[1:] - corners[0]
         normal = unit(np.cross(spokes[:-1], spokes[1:]).sum(axis=0))
-        frame = np.array(axes(tuple(normal)))
+        frame: Floats = np.array(axes(tuple(normal)))
         flat = corners @ frame.T
         if material == Material.SKY or np.ptp(flat, axis=0).max() < 1.6 * _SPACING:
             fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]

@@ -68,7 +68,7 @@ class Particles:
         self._state[slots, 2] = random.uniform(kind.frames.start, kind.frames.stop - 0.01, count)
 
     def step(self, seconds: float) -> Floats:
-        """Move, bounce and age them. Returns the sprites of the living, valid until the next step."""
+        """Move, bounce and age them. Returns their sprites, valid until the next step."""
         advance(self.rooms, self.bodies, seconds)
         count = _paint(self.bodies, self._kind, self._state, self._ramps, seconds, self._sprites)
         return self._sprites[:count]

@@ -1,6 +1,7 @@
 """Rooms and props as a map or a game describes them, before they are joined into a graph."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.world.polygons import Plane, Polygon, flipped, plane_through, section
+from yellowman.world.polygons import Plane, Polygon, distance, flipped, plane_through, section
 
 Point = tuple[float, float]
 Roof = Literal["flat", "vault", "sky"]
@@ -37,7 +38,7 @@ class Material(IntEnum):
 
 
 @dataclass(frozen=True)
-class Cell:
+class Cell(ABC):
     """A convex solid over an outline, which runs anticlockwise and has no straight corner."""
 
     outline: tuple[Point, ...]
@@ -51,10 +52,14 @@ class Cell:
         """One for each edge, facing in."""
         return [plane_through((*a, 0), (a[1] - b[1], b[0] - a[0], 0)) for a, b in self.edges]
 
+    def inset(self, x: float, y: float) -> float:
+        """How far a point is inside the outline."""
+        return min(distance(wall, (x, y, 0)) for wall in self.walls)
+
     @cached_property
+    @abstractmethod
     def bounds(self) -> list[Plane]:
         """The floor, the walls, then the ceiling's facets, facing in."""
-        raise NotImplementedError
 
     @cached_property
     def sides(self) -> list[Polygon]:
@@ -112,7 +117,7 @@ class Room(Cell):
         return self.axis[1], -self.axis[0]
 
     def arch(self) -> Floats:
-        """The vault's section (K, 2): the distance along `across`, and the height above the floor."""
+        """The vault's section (K, 2): distance along `across`, and height above the floor."""
         reach = np.array(self.outline) @ self.across
         half = np.ptp(reach) / 2
         if self.rise > half:

@@ -74,7 +74,7 @@ def floor_heights(rooms: Rooms, points: ArrayLike) -> Floats:
     knees = np.add(feet, (0, 0, _KNEE))
     room, depth = nearest_rooms(rooms, knees)
     hits = cast(rooms, np.where(depth >= 0, room, NOWHERE), knees, (0, 0, -_DEEPEST_DROP))
-    floor = rooms.planes[rooms.first_plane[room]]
+    floor = rooms.planes[rooms.first_plane[np.maximum(room, 0)]]
     beside = feet[:, 2] - ((floor[:, :3] * feet).sum(axis=1) + floor[:, 3]) / floor[:, 2]
     beside = np.where(room == NOWHERE, feet[:, 2], beside)
     return np.where(depth >= 0, hits.position[:, 2] - MIN_RADIUS, beside)

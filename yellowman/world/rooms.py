@@ -31,7 +31,7 @@ TILE = 4.0
 
 
 class Rooms(NamedTuple):
-    """Cells are the R rooms, then the props. Item i of a `first_x` array owns x[first[i]:first[i+1]]."""
+    """Cells are the R rooms, then the props. Owner i has x[first_x[i]:first_x[i + 1]]."""
 
     first_plane: Ints
     """(cells + 1,). A room's first plane is its floor."""

@@ -1,0 +1,131 @@
+import re
+
+import numpy as np
+import pytest
+
+from pipeline.levels.compiler import compile_map, write_level
+from tests.worlds import TWO_ROOMS
+from yellowman.errors import UserError
+from yellowman.paths import SOURCES
+from yellowman.world.level import load_level
+from yellowman.world.queries import cast, floor_heights
+
+YARD = "[[0, 0], [6, 0], [6, 6], [0, 6]]"
+ANNEX = '\n[[room]]\nname = "annex"\noutline = [[{0}, 1], [9, 1], [9, 3], [{0}, 3]]\n'
+
+
+@pytest.fixture
+def compile_text(tmp_path):
+    def compile_(text):
+        path = tmp_path / "château.TOML"
+        path.write_bytes(text.encode())
+        return compile_map(path)
+
+    return compile_
+
+
+def test_a_door_is_an_arch_through_the_wall(compile_text):
+    level = compile_text(TWO_ROOMS)
+    assert level.places.room_names.tolist() == ["yard", "chapelle été", "yard, door at (3, 6)"]
+    starts = [(3, 2, 1), (3, 2, 2.5), (3.7, 2, 1), (3.7, 2, 2.5), (3.9, 2, 1), (3, 2, 2.7)]
+    assert cast(level.rooms, 0, starts, (0, 6, 0)).room.tolist() == [1, 1, 1, 0, 0, 0]
+
+
+def test_walls_keep_a_fire_from_lighting_what_is_behind_them(compile_text):
+    level = compile_text(TWO_ROOMS)
+    mesh, seen = level.mesh, level.light.direct.max(axis=1)
+    floor = (mesh.normal[:, 2] > 0.99) & (mesh.position[:, 2] == 0)
+    x, y, _ = mesh.position.T
+    assert seen[floor & (x > 4) & (y > 7.2)].min() == 1
+    assert seen[floor & (x < 2) & (y < 5.8)].max() == 0
+    sky = level.light.ambient[:, 1]
+    assert sky[floor & (np.hypot(x - 3, y - 3) < 1)].min() > 0.4 > sky[floor & (y > 9)].max()
+
+
+def test_every_triangle_faces_the_way_that_it_is_lit(assets):
+    mesh = load_level(assets["YELLOWMAN_ASSETS"] / "maps/keep.npz").mesh
+    a, b, c = mesh.position[mesh.triangles].transpose(1, 0, 2)
+    agreement = (np.cross(b - a, c - a) * mesh.normal[mesh.triangles].sum(axis=1)).sum(axis=1)
+    blades = (mesh.triangles[:, 0] == np.roll(mesh.triangles[:, 2], -1)) | (
+        mesh.triangles[:, 2] == np.roll(mesh.triangles[:, 0], 1)
+    )
+    assert (agreement[~blades] > -1e-6).all()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + TWO_ROOMS.replace("\n", "\r\n").rstrip(),
+        TWO_ROOMS.replace(" = ", "\t=\t").replace("\n", "\n\n"),
+        TWO_ROOMS.replace(YARD, "[[0, 6], [6, 6], [6, 0], [0, 0]]"),
+        TWO_ROOMS.replace(YARD, "[[0, 0], [2.5, 0], [6, 0], [6, 6], [0, 6], [0, 0]]"),
+    ],
+    ids=["windows", "tabs", "clockwise", "closed with a spare corner"],
+)
+def test_other_ways_to_type_a_map_give_the_same_rooms(compile_text, text):
+    expected, found = (compile_text(each).rooms for each in (TWO_ROOMS, text))
+    assert found.cell_box == pytest.approx(expected.cell_box)
+    assert sorted(found.beyond) == sorted(expected.beyond)
+
+
+def test_a_ramp_passes_through_its_two_points(compile_text):
+    ramp = "floor = { start = [6, 2, 0], end = [9, 2, 1.2] }\n"
+    rooms = compile_text(TWO_ROOMS + ANNEX.format(6) + ramp).rooms
+    assert floor_heights(rooms, [(7, 1.5, 1), (8.5, 2.5, 1)]) == pytest.approx([0.4, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (YARD, "[[0, 0], [3, 1], [6, 0], [6, 6], [0, 6]]", "'yard' is not convex at (3, 1)"),
+        (YARD, "[[0, 0], [6, 6], [6, 0], [0, 6]]", "'yard' crosses itself"),
+        (YARD, "[[0, 0], [3, 0], [6, 0]]", "'yard' is flat"),
+        (YARD, "[[1, 1], [1, 1], [1, 1]]", "'yard' is flat"),
+        (YARD, "[[0, 0], [6, nan], [6, 6]]", "'yard' cannot be read"),
+        (YARD, "[[0, 0], [500, 0], [500, -400]]", "over the limit"),
+        ("11] }]\n", "11] }]\n" + ANNEX.format(5), "'yard' overlaps 'annex' near"),
+        ("11] }]\n", "11] }]\n" + ANNEX.format(6.02), "'yard' just misses 'annex' near (6,"),
+        ("11] }]\n", "11] }]\n" + ANNEX.format(7), "'annex' is not joined to the start"),
+        ("[[0, 7], [6, 7], [6, 12], [0, 12]]", YARD, "'yard' overlaps 'chapelle été'"),
+        ("at = [3, 2]", "at = [3, -2]", "'yard' has a start at (3, -2), outside"),
+        ("at = [3, 2]", "at = [0.1, 2]", "'yard' has no space for the start"),
+        ("[3, 2] }", '[3, 2] }, { kind = "tower", at = [3, 2] }', "no space for the start"),
+        ('"start"', '"barrel"', "has 0 starts"),
+        ('"brazier"', '"brasier"', "'chapelle été' cannot be read: Invalid value 'brasier'"),
+        ("11] }", "11], plinth = 4 }", "no room for its flame"),
+        ("sky = true", "skye = true", "'yard' cannot be read: Object contains unknown field"),
+        ("sky = true", "sky = true\nvault = 1", "both `sky` and `vault`"),
+        ("sky = true", "sky = yes", "line 5"),
+        ("at = [3, 6]", "at = [3, 0]", "door at (3, 0) with no room within"),
+        ("at = [3, 6]", "at = [3, 3]", "no wall within 1 m of (3, 3)"),
+        ("at = [3, 6]", "at = [5.5, 6]", "runs past a corner"),
+        ("chapelle été", "yard", "'yard' is there twice"),
+        (
+            '\n[[room]]\nname = "yard"',
+            'version = 2\nmoon = 1\n[[room]]\nname = "yard"',
+            "version 2",
+        ),
+    ],
+)
+def test_a_mistake_is_reported_by_file_and_room(compile_text, old, new, message):
+    with pytest.raises(UserError, match=f"château.TOML.*{re.escape(message)}"):
+        compile_text(TWO_ROOMS.replace(old, new))
+
+
+def test_the_manuals_example_compiles(compile_text):
+    example = re.search(r"```toml\n(.*?)```", (SOURCES / "docs/maps.md").read_text("utf-8"), re.S)
+    assert not compile_text(example[1]).fires.lit.all()
+
+
+def test_a_level_file_is_the_same_every_time_and_refuses_damage(tmp_path):
+    source, first, second = (tmp_path / name for name in ("map.toml", "a.npz", "b.npz"))
+    source.write_text(TWO_ROOMS, "utf-8")
+    write_level(first, source)
+    write_level(second, source)
+    assert first.read_bytes() == second.read_bytes()
+    second.write_bytes(first.read_bytes()[:5000])
+    with pytest.raises(UserError, match="not a compiled level"):
+        load_level(second)
+    np.savez(second, version=2)
+    with pytest.raises(UserError, match="version 2"):
+        load_level(second)

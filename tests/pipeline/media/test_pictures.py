@@ -1,0 +1,39 @@
+from itertools import combinations
+
+import numpy as np
+from PIL import Image
+
+from pipeline.media.sprites import write_sprites
+from yellowman.world.particles import FLAME_FRAMES, SHEET_COLUMNS, SMOKE_FRAMES
+from yellowman.world.plan import Material
+
+
+def picture(assets, name):
+    return np.asarray(Image.open(assets["YELLOWMAN_ASSETS"] / "textures" / name), float)[::-1]
+
+
+def test_stone_tiles_without_a_seam(assets):
+    layers = np.split(picture(assets, "colour.png"), max(Material) + 1)
+    for material in (Material.ASHLAR, Material.FLAGSTONE, Material.COBBLE, Material.BRICK):
+        for axis in (0, 1):
+            layer = layers[material]
+            steps = np.abs(layer - np.roll(layer, 1, axis)).mean(axis=(1 - axis, 2))
+            assert steps[0] <= steps[1:].max() * 1.2
+
+
+def test_fire_has_ten_flames_and_four_smokes_that_differ_and_fade_at_their_edges(assets):
+    rows = np.split(picture(assets, "sprites.png"), SHEET_COLUMNS)
+    frames = [frame for row in rows for frame in np.split(row, SHEET_COLUMNS, axis=1)]
+    assert (len(FLAME_FRAMES), len(SMOKE_FRAMES)) == (10, 4)
+    for frame in frames:
+        assert (
+            frame[[0, -1]].max() < 6 and frame[:, [0, -1]].max() < 6 and frame[..., 3].max() > 150
+        )
+    for first, second in combinations(frames, 2):
+        assert np.abs(first - second).mean() > 1
+
+
+def test_pictures_are_the_same_every_time(assets, tmp_path):
+    write_sprites(tmp_path / "again.png")
+    built = assets["YELLOWMAN_ASSETS"] / "textures/sprites.png"
+    assert (tmp_path / "again.png").read_bytes() == built.read_bytes()

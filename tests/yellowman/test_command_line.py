@@ -1,0 +1,99 @@
+"""The game as its users start it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.worlds import TWO_ROOMS
+
+
+@pytest.fixture
+def game(python, assets):
+    def run(*arguments, env=(), check=True):
+        return python("-m", "yellowman", *arguments, env={**assets, **dict(env)}, check=check)
+
+    return run
+
+
+def test_a_seed_repeats_its_run_and_another_seed_does_not(game):
+    first, again, other = (
+        json.loads(
+            game("--headless", "--autoplay", "--json", "--seconds", 6, "--seed", seed).stdout
+        )
+        for seed in (1, 1, 2)
+    )
+    assert first == again and first["state_hash"] != other["state_hash"]
+    assert (first["outcome"], first["seconds"], first["braziers_lit"]) == ("unfinished", 6, 1)
+
+
+def test_the_bot_wins_a_map_of_ones_own_and_a_broken_one_is_explained(game, tmp_path):
+    path = tmp_path / "ma carte é.toml"
+    path.write_text(TWO_ROOMS, "utf-8")
+    report = json.loads(game("keep", "--map", path, "--headless", "--autoplay", "--json").stdout)
+    assert (report["outcome"], report["room"]) == ("won", "chapelle été")
+    path.write_text(TWO_ROOMS.replace("[6, 0]", "[2, 4]"), "utf-8")
+    done = game("--map", path, "--headless", check=False)
+    assert done.returncode and "ma carte é.toml: room 'yard' is not convex" in done.stderr
+
+
+def test_a_screenshot_shows_fire_moonlight_and_the_hero_and_changes_no_rule(game, opengl, tmp_path):
+    options = ("--headless", "--json", "--seconds", 1)
+    assert game(*options, "--screenshot", tmp_path / "shot.png").stdout == game(*options).stdout
+    red, green, blue = np.asarray(Image.open(tmp_path / "shot.png"), int).transpose(2, 0, 1)
+    assert red.shape == (720, 1280)
+    assert np.mean(red > blue + 25) > 0.05 and np.mean(blue > red + 25) > 0.05
+    assert np.sum((red > 245) & (green > 120) & (blue < 140)) > 300
+    yellow = (red > blue + 35) & (green > blue + 30)
+    assert yellow[400:560, 480:560].mean() > 0.25
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_with_no_display_it_says_what_to_try(game):
+    done = game(env={"DISPLAY": ""}, check=False)
+    assert done.returncode and "no display" in done.stderr and "--headless" in done.stderr
+
+
+@pytest.mark.parametrize("windowed", [False, True])
+def test_with_an_old_opengl_it_says_what_to_try(game, display, tmp_path, windowed):
+    options = () if windowed else ("--headless", "--screenshot", tmp_path / "shot.png")
+    old = {**display, "MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
+    done = game("--seconds", 0.1, *options, env=old, check=False)
+    assert done.returncode and "OpenGL 3.2" in done.stderr and "driver" in done.stderr
+
+
+def test_real_keys_and_mouse_drive_the_window(assets, display):
+    env = {**os.environ, **display, **{key: str(value) for key, value in assets.items()}}
+
+    def xdotool(*words):
+        command = ["xdotool", *" ".join(words).split()]
+        return subprocess.run(command, env=env, check=True, capture_output=True, timeout=120).stdout
+
+    command = [sys.executable, "-m", "yellowman", "--json"]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        try:
+            # It takes its title once it is ready to play.
+            window = xdotool("search --sync --onlyvisible --name ^Yellow.Man$").decode()
+            xdotool(f"windowfocus --sync {window} mousemove --window {window} 480 270 sleep 1")
+            for _ in range(4):
+                xdotool("mousemove_relative 100 0 sleep 0.4")
+            xdotool(
+                "keydown shift keydown w sleep 1.5 click 1 key space sleep 0.5 keyup w keyup shift"
+            )
+            xdotool("click 3 sleep 0.5 key ctrl+c sleep 0.5 key ctrl+c")
+            time.sleep(1)
+            xdotool("key Escape")
+            output, errors = run.communicate(timeout=30)
+        finally:
+            run.kill()
+    assert run.returncode == 0, errors
+    report = json.loads(output)
+    # He starts at (1.2, 4.5), looking 8 degrees left of north. 400 pixels turn him 64 to the right.
+    assert report["yaw"] == pytest.approx(-56, abs=2)
+    assert report["position"][0] > 4
+    assert (report["throws"], report["jumps"], report["first_person"]) == (1, 1, True)

@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.worlds import awkward_map, ball, box, distance_to_solids, simulate
+from yellowman.world.bodies import GRAVITY, Bodies, Substance, advance
+from yellowman.world.controls import STEP
+from yellowman.world.plan import Prop, rectangle
+from yellowman.world.queries import locate, nearest_rooms
+from yellowman.world.rooms import NOWHERE, build_rooms
+
+
+def near(*values):
+    return pytest.approx(values, abs=2e-3)
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 2**32), st.sampled_from([3, 30, 1000]))
+def test_no_body_leaves_a_random_map_enters_a_wall_or_sticks(seed, speed):
+    random = np.random.default_rng(seed)
+    shapes, props = awkward_map(random)
+    rooms = build_rooms(shapes, props)
+    points = random.uniform((0, 0, -1), (14, 14, 4), (500, 3))
+    radius, stretch = random.uniform(0.01, 0.6, 500), random.choice([0, 0, 0.5], 500)
+    fits = (locate(rooms, points) != NOWHERE) & (
+        distance_to_solids(rooms, points) > radius + stretch
+    )
+    fits &= [all(prop.inset(x, y) < 0 for prop in props) for x, y, _ in points]
+    points, radius, stretch, count = points[fits], radius[fits], stretch[fits], fits.sum()
+    bodies = Bodies.pool(count)
+    bodies.spawn(np.arange(count), locate(rooms, points), points, 0, radius, Substance(), stretch)
+    bodies.substance[:, :2] = random.choice([0, 0.3, 1], (count, 2))
+
+    for _ in range(4):
+        before = bodies.position.copy()
+        travelled = np.zeros(count)
+        for _ in range(8):
+            bodies.velocity[:] = random.normal(0, speed / 2, (count, 3))
+            for _ in range(5):
+                advance(rooms, bodies, STEP)
+            travelled += np.linalg.norm(bodies.position - before, axis=1)
+        assert np.isfinite(bodies.position).all() and np.isfinite(bodies.velocity).all()
+        assert (travelled > 1e-3).all()
+        assert (nearest_rooms(rooms, bodies.position)[1] >= -1e-6).all()
+        for body, room in zip(bodies.position, bodies.room, strict=True):
+            assert (rooms.planes_of(room) @ np.r_[body, 1]).min() >= -1e-6
+        axis = [bodies.position + np.outer(stretch, (0, 0, up)) for up in (-1, -0.3, 0.4, 1)]
+        assert (distance_to_solids(rooms, np.concatenate(axis)) >= np.tile(radius, 4) - 1e-5).all()
+
+
+@pytest.mark.parametrize("rate", [30, 240])
+def test_flight_is_an_exact_parabola_at_any_step_rate(rate):
+    rooms = build_rooms([box(0, 0, 20, 20, roof="sky")])
+    body = ball(rooms, (1, 1, 1), (3, 0, 12), substance=Substance())
+    for _ in range(2 * rate):
+        advance(rooms, body, 1 / rate)
+    assert body.position[0] == near(7, 1, 1 + 24 - 2 * GRAVITY)
+
+
+def test_a_bounce_keeps_its_share_of_the_speed_and_ends_at_rest():
+    rooms = build_rooms([box(0, 0, 4, 4)])
+    body = ball(rooms, (2, 2, 1), (10, 1, 0), substance=Substance(bounce=0.5, weight=0))
+    simulate(rooms, body, 0.3)
+    assert body.velocity[0] == near(-5, 1, 0)
+    body = ball(rooms, (2, 2, 2), (3, 1, 0), substance=Substance(bounce=0.5, friction=0.4))
+    rest = simulate(rooms, body, 5).copy()
+    assert rest[2] == pytest.approx(0.1, abs=1e-3)
+    assert simulate(rooms, body, 1) == near(*rest)
+
+
+@pytest.mark.parametrize(("slope", "slides"), [(0.3, False), (0.7, True)])
+def test_friction_holds_a_body_on_a_gentle_slope_only(slope, slides):
+    rooms = build_rooms([box(-9, -9, 9, 9, slope=(slope, 0))])
+    body = ball(rooms, (0, 0, 0.13), 0, substance=Substance(friction=0.5))
+    assert (abs(simulate(rooms, body, 2)[0]) > 0.01) == slides
+
+
+@pytest.mark.parametrize(("radius", "passes"), [(0.24, True), (0.26, False)])
+def test_a_portal_on_part_of_an_edge_lets_through_only_what_fits(radius, passes):
+    rooms = build_rooms([box(0, 0, 4, 4), box(1.75, 4, 2.25, 9)])
+    body = ball(rooms, (2, 2, 1), (0, 1000, 0), radius)
+    simulate(rooms, body, STEP)
+    assert body.room[0] == passes
+
+
+@pytest.mark.parametrize(("height", "room"), [(0.5, 0), (1.5, 1), (2.5, 0)])
+def test_a_portal_has_a_sill_and_a_lintel(height, room):
+    rooms = build_rooms([box(0, 0, 4, 4), box(0, 4, 4, 8, floor=1, height=1)])
+    body = ball(rooms, (2, 2, height), (0, 9, 0))
+    assert simulate(rooms, body, 1) == near(2, 3.9 + 4 * room, height)
+    assert body.room[0] == room
+
+
+def test_the_room_changes_when_the_centre_crosses():
+    rooms = build_rooms([box(0, 0, 4, 4), box(0, 4, 4, 8)])
+    body = ball(rooms, (2, 3.5, 1), (0, 0.7, 0), 0.4)
+    for _ in range(90):
+        simulate(rooms, body, STEP)
+        assert body.room[0] == (body.position[0, 1] > 4)
+
+
+def test_a_vault_stops_a_body_under_its_curve():
+    rooms = build_rooms([box(-3, 0, 3, 9, height=2, roof="vault", rise=3)])
+    for x in (0.0, 1.5, -2.5):
+        body = ball(rooms, (x, 4, 1), (0, 0, 50), 0.05, Substance(friction=1e6, weight=0))
+        top = simulate(rooms, body, 0.2)
+        assert np.hypot(top[0], top[2] - 2) == pytest.approx(2.95, abs=0.03)
+
+
+def test_stacked_rooms_are_joined_only_where_they_touch():
+    upper, shaft, cellar = (
+        box(0, 0, 8, 4),
+        box(1, 1, 2, 2, floor=-1, height=1),
+        box(0, 0, 8, 4, floor=-4),
+    )
+    rooms = build_rooms([upper, shaft, cellar])
+    for x, floor, room in ((1.5, -4, 2), (5, 0, 0)):
+        body = ball(rooms, (x, 1.5, 2), 0, 0.2, Substance(), stretch=0.5)
+        assert simulate(rooms, body, 2) == near(x, 1.5, floor + 0.7)
+        assert body.room[0] == room
+
+
+def test_a_room_can_turn_solid_and_open_again():
+    rooms = build_rooms([box(0, 0, 4, 4), box(0, 0, 4, 4, floor=-3)])
+    rooms.solid[1] = True
+    body = ball(rooms, (2, 2, 1), 0, substance=Substance())
+    assert simulate(rooms, body, 1)[2] == pytest.approx(0.1, abs=1e-3)
+    rooms.solid[1] = False
+    assert simulate(rooms, body, 1)[2] == pytest.approx(-2.9, abs=1e-3)
+
+
+def test_a_body_slides_over_the_seams_of_cubes_without_catching():
+    cubes = [box(x, y, x + 1, y + 1, floor=z, height=1) for x, y, z in np.ndindex(12, 3, 3)]
+    rooms = build_rooms(cubes)
+    rooms.solid[:] = [cube.floor == 0 or cube.outline[0][1] == 0 for cube in cubes]
+    body = ball(rooms, (0.5, 1.5, 1.8), (5, -2, 0), 0.3, Substance(), stretch=0.4)
+    assert simulate(rooms, body, 2) == near(10.5, 1.3, 1.7)
+
+
+def test_a_thin_prop_stops_the_side_of_a_fast_capsule():
+    shelf = Prop(rectangle((4, 2), (0.01, 1)), 1.2, 1.21)
+    rooms = build_rooms([box(0, 0, 4, 4), box(4, 0, 8, 4)], [shelf])
+    body = ball(rooms, (1, 2, 1), (1000, 0, 0), 0.3, stretch=0.6)
+    assert simulate(rooms, body, STEP) == near(3.695, 2, 1)

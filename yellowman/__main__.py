@@ -1,0 +1,83 @@
+"""`python -m yellowman`: builds whatever is missing, then plays."""
+
+import json
+import math
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from yellowman.errors import UserError
+from yellowman.games.maps import OWN_LEVEL, choose_map
+from yellowman.paths import assets_folder
+
+
+class Game(StrEnum):
+    KEEP = "keep"
+
+
+def play(
+    game: Annotated[Game, Argument(help="The game to play.")] = Game.KEEP,
+    map_file: Annotated[
+        Path | None, Option("--map", metavar="FILE", help="Play a map of your own.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="One seed gives the same run every time.")] = 0,
+    headless: Annotated[
+        bool, Option("--headless", help="Run with no window, as fast as possible.")
+    ] = False,
+    autoplay: Annotated[bool, Option("--autoplay", help="Let the bot play.")] = False,
+    seconds: Annotated[
+        float | None, Option(min=0, help="Stop after this much game time (headless: 600).")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, Option(metavar="FILE.png", help="Save the last frame, as .png or .jpg.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
+) -> None:
+    """Yellow Man lights the cold braziers of a ruined keep.
+
+    W A S D move, Shift runs, Space jumps, the mouse looks and its left button throws.
+    The right button switches between first and third person, and Esc quits.
+    """
+    if seconds is not None and not math.isfinite(seconds):
+        raise UserError("--seconds needs a number, such as 30.")
+    if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise UserError(
+            "cannot be a screenshot. Give a name that ends in .png or .jpg.", screenshot
+        )
+    if map_file:
+        choose_map(map_file)
+
+    from pipeline.build import build_assets
+
+    build_assets()
+
+    from yellowman import app
+    from yellowman.games.keep.rules import Keep
+    from yellowman.world.level import load_level
+
+    level = load_level(assets_folder() / (OWN_LEVEL if map_file else f"maps/{game}.npz"))
+    rules = Keep(level, seed)
+    (app.run_headless if headless else app.run_in_window)(rules, autoplay, seconds, screenshot)
+    if as_json:
+        print(json.dumps({"game": game, "seed": seed, **rules.report()}))
+    else:
+        lit, wanted = rules.progress
+        outcome = rules.outcome.capitalize()
+        print(f"{outcome}: {lit} of {wanted} braziers lit in {rules.seconds:.1f} s.")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(play)
+    try:
+        app(arguments)
+    except UserError as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

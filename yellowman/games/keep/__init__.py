@@ -1,0 +1,1 @@
+"""A ruined keep at night, whose cold braziers Yellow Man lights with thrown energy balls."""

@@ -1,0 +1,64 @@
+"""Energy balls: their cores, their trails, their bursts and the light that they give."""
+
+import numpy as np
+
+from yellowman.arrays import Floats
+from yellowman.view.sprites import sprites
+from yellowman.world.bodies import Bodies, Substance
+from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
+from yellowman.world.rooms import Rooms
+
+_SPARK = Kind(
+    (
+        (0.028, 1.0, 1.0, 1.0, 0.5),
+        (0.022, 0.45, 0.9, 1.0, 0.4),
+        (0.018, 0.15, 0.5, 1.0, 0.3),
+        (0.008, 0.02, 0.05, 0.3, 0.0),
+    ),
+    (0.6, 1.7),
+    range(SPARK_FRAME, SPARK_FRAME + 1),
+    Substance(bounce=0.5, friction=0.15, drag=0.5),
+    streak=0.014,
+)
+_TRAIL = Kind(
+    ((0.26, 0.25, 0.6, 0.75, 0.0), (0.17, 0.05, 0.25, 0.6, 0.0), (0.06, 0.0, 0.02, 0.15, 0.0)),
+    (0.2, 0.45),
+    range(GLOW_FRAME, GLOW_FRAME + 1),
+    Substance(weight=0.0, drag=3.0),
+)
+_TRAIL_RATE = 150
+_BALL_POWER, _FLASH_POWER, _FLASH_SECONDS = 7.0, 22.0, 0.4
+
+
+class Energy:
+    def __init__(self, rooms: Rooms) -> None:
+        self._particles = Particles(rooms, (_SPARK, _TRAIL), 4096)
+        self._flashes = np.zeros((0, 4))
+        self.glows = np.zeros((0, 4))
+        """The position and power of each light."""
+
+    def burst(self, position: Floats, room: int, normal: Floats) -> None:
+        self._particles.emit(_SPARK, 130, room, position, 2.2 * normal, 4.5)
+        self._flashes = np.r_[self._flashes, [(*(position + 0.3 * normal), 1.0)]]
+
+    def update(self, balls: Bodies, flying: Floats, held: Floats, seconds: float) -> Floats:
+        """The sprites. `flying` is where to draw the live balls; `held` (N, 4) has a size too."""
+        for ball in balls.live():
+            # Thrown back along the path and slowed by drag, they fill the gap since the last frame.
+            count = max(1, round(_TRAIL_RATE * seconds))
+            back = -np.outer(np.linspace(0, 0.25, count), balls.velocity[ball])
+            self._particles.emit(_TRAIL, count, balls.room[ball], balls.position[ball], back, 0.4)
+        self._flashes[:, 3] -= seconds / _FLASH_SECONDS
+        self._flashes = self._flashes[self._flashes[:, 3] > 0]
+
+        orbs, flashes = np.r_[np.c_[flying, np.ones(len(flying))], held], self._flashes
+        self.glows = np.r_[orbs * (1, 1, 1, _BALL_POWER), flashes * (1, 1, 1, _FLASH_POWER)]
+        fading = np.outer(flashes[:, 3] ** 2, (0.6, 0.9, 1.0, 0))
+        return np.concatenate(
+            [
+                self._particles.step(seconds),
+                sprites(flashes[:, :3], 1.5 - 0.7 * flashes[:, 3], fading, GLOW_FRAME),
+                sprites(orbs[:, :3], 0.6 * orbs[:, 3], (0.2, 0.6, 1.0, 0), GLOW_FRAME),
+                sprites(orbs[:, :3], 0.14 * orbs[:, 3], (0.85, 1.0, 1.0, 0.9), SPARK_FRAME),
+            ]
+        )

@@ -1,0 +1,3 @@
+#version 150
+
+void main() {}

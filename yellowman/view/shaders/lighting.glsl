@@ -1,0 +1,56 @@
+// How every surface is lit: fires, the moon, the night sky and glowing balls, then fog and tone.
+
+uniform sampler2DShadow moon_shadow;
+uniform vec3 eye;
+uniform vec3 moon;
+uniform vec4 glows[4];  // position and power
+uniform int glow_count;
+
+const vec3 FIRE = vec3(1.0, 0.47, 0.17);
+const vec3 MOONLIGHT = vec3(0.38, 0.57, 1.15);
+const vec3 SKYLIGHT = vec3(0.06, 0.11, 0.24);
+const vec3 GLOOM = vec3(0.026, 0.042, 0.085);
+const vec3 GLOW = vec3(0.16, 0.58, 1.25);
+const vec3 FOG = vec3(0.012, 0.019, 0.038);
+
+struct Surface {
+    vec3 position;
+    vec3 normal;
+    vec3 colour;
+    float gloss;
+};
+
+float highlight(vec3 mirrored, vec3 towards) {
+    float near = max(dot(mirrored, towards), 0.0);
+    near *= near;
+    near *= near;
+    near *= near;
+    return near * near;
+}
+
+// `fire` is from gather_fires. `openness` is to the surroundings and to the sky.
+vec4 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
+    vec3 sight = surface.position - eye;
+    float range = length(sight);
+    vec3 mirrored = reflect(sight / range, surface.normal);
+
+    float warm = max(dot(surface.normal, fire.xyz), 0.0);
+    float cold = max(dot(surface.normal, moon), 0.0) * moonlit;
+    vec3 direct = FIRE * warm + MOONLIGHT * cold;
+    vec3 around = FIRE * fire.w + GLOOM + SKYLIGHT * openness.y;
+    vec3 light = direct + around * openness.x * (0.85 + 0.3 * surface.normal.z);
+    for (int i = 0; i < glow_count; ++i) {
+        vec3 way = glows[i].xyz - surface.position;
+        float squared = dot(way, way);
+        float facing = max(dot(surface.normal, way), 0.0) * inversesqrt(squared + 1e-4);
+        light += GLOW * (glows[i].w * facing * max(1.0 / (0.6 + squared) - 0.02, 0.0));
+    }
+    vec3 shine = FIRE * warm * highlight(mirrored, fire.xyz * inversesqrt(dot(fire.xyz, fire.xyz) + 1e-8))
+        + MOONLIGHT * cold * highlight(mirrored, moon);
+
+    vec3 colour = surface.colour * light + shine * (0.45 * surface.gloss);
+    colour = mix(FOG, colour, 1.0 / (1.0 + range * (0.008 + range * 0.0005)));
+    // A toe keeps the night dark, and a shoulder turns the brightest fire yellow instead of flat.
+    colour *= 1.25 * (colour + 0.012) / (colour + 0.022);
+    return vec4(sqrt(colour / (1.0 + 0.8 * colour)), 1.0);
+}

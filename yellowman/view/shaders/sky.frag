@@ -1,0 +1,27 @@
+#version 150
+
+uniform sampler2D sky;
+uniform vec3 eye;
+
+in vec3 v_position;
+
+out vec4 pixel;
+
+const float REACH = 1.3;  // as in pipeline/media/sky.py
+const float STAR_CELLS = 75.0;
+
+void main() {
+    vec3 way = normalize(v_position - eye);
+    vec2 place = way.xy / (1.0 + max(way.z, -0.99));
+    place *= min(1.0, 0.99 * REACH / length(place));
+    vec4 night = texture(sky, place / (2.0 * REACH) + 0.5);
+
+    // Stars are drawn here, one to a cell, since the picture is too coarse to keep them sharp.
+    uvec2 cell = uvec2((place + REACH) * STAR_CELLS);
+    uint hash = (cell.x * 1597334677u) ^ (cell.y * 3812015801u);
+    hash = (hash ^ (hash >> 15)) * 2246822519u;
+    vec3 random = vec3(uvec3(hash >> 8, hash >> 16, hash >> 24) & 255u) / 255.0;
+    vec2 offset = fract((place + REACH) * STAR_CELLS) - 0.2 - 0.6 * random.xy;
+    float star = pow(random.z, 14.0) * max(1.0 - 70.0 * dot(offset, offset), 0.0);
+    pixel = vec4(night.rgb + vec3(0.8, 0.85, 1.0) * star * night.a, 1.0);
+}

@@ -1,0 +1,63 @@
+"""Shadow maps for light that falls in one direction."""
+
+from panda3d.core import (
+    Camera,
+    FrameBufferProperties,
+    GraphicsOutput,
+    GraphicsPipe,
+    LMatrix4f,
+    LPoint3f,
+    LVector3f,
+    NodePath,
+    OrthographicLens,
+    SamplerState,
+    Texture,
+    WindowProperties,
+)
+
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+
+_CLIP_TO_TEXTURE = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 0.5)
+
+
+class ShadowMap:
+    """The depths of everything under `casters`. Shaders under `lit` get `name` and `to_name`."""
+
+    def __init__(
+        self, output: GraphicsOutput, name: str, size: int, casters: NodePath, lit: NodePath
+    ) -> None:
+        properties = FrameBufferProperties()
+        properties.set_depth_bits(24)
+        self.buffer = output.engine.make_output(
+            output.pipe,
+            name,
+            -10,
+            properties,
+            WindowProperties(size=(size, size)),
+            GraphicsPipe.BF_refuse_window,
+            output.get_gsg(),
+            output,
+        )
+        if not self.buffer:
+            raise UserError("The graphics driver refused a shadow buffer. Update the driver.")
+        depths = Texture(name)
+        self.buffer.add_render_texture(
+            depths, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth
+        )
+        depths.minfilter = depths.magfilter = SamplerState.FT_shadow
+        depths.wrap_u = depths.wrap_v = SamplerState.WM_clamp
+        self._lens, self._name, self._lit = OrthographicLens(), name, lit
+        self._camera = casters.attach_new_node(Camera(name, self._lens))
+        self.buffer.make_display_region().camera = self._camera
+        lit.set_shader_input(name, depths)
+
+    def aim(self, centre: Floats, light: Floats, size: Floats, depths: tuple[float, float]) -> None:
+        """Look at a point from the direction `light`, over a width and a height."""
+        self._lens.set_film_size(*size)
+        self._lens.set_near_far(*depths)
+        self._camera.set_pos(LPoint3f(*centre))
+        self._camera.look_at(LPoint3f(*(centre - light)), LVector3f(0, 0.001, 1))
+        to_camera = self._camera.get_transform().get_inverse().get_mat()
+        to_map = to_camera * self._lens.get_projection_mat() * _CLIP_TO_TEXTURE
+        self._lit.set_shader_input(f"to_{self._name}", to_map)

@@ -1,0 +1,138 @@
+"""A lit level, drawn into a window or a buffer."""
+
+import math
+
+import numpy as np
+from panda3d.core import (
+    AntialiasAttrib,
+    Camera,
+    GraphicsOutput,
+    LMatrix4f,
+    LVector3f,
+    NodePath,
+    PerspectiveLens,
+    PTA_float,
+    PTA_LVecBase4f,
+    SamplerState,
+)
+
+from yellowman.arrays import Floats
+from yellowman.view.resources import load_picture, load_shader
+from yellowman.view.scenery import room_nodes
+from yellowman.view.shadows import ShadowMap
+from yellowman.view.sprites import SpriteBatch
+from yellowman.world.level import Level
+from yellowman.world.lighting import MAX_FIRES, MOON, reach
+from yellowman.world.plan import Material
+from yellowman.world.polygons import axes
+from yellowman.world.visibility import visible_rooms
+
+MAX_GLOWS = 4
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+def is_software(output: GraphicsOutput) -> bool:
+    return any(name in output.get_gsg().driver_renderer.lower() for name in _SOFTWARE_RENDERERS)
+
+
+class Stage:
+    def __init__(self, output: GraphicsOutput, level: Level) -> None:
+        self.output, self.level = output, level
+        self.root = NodePath("stage")
+        self.root.set_antialias(AntialiasAttrib.M_multisample)
+        self.root.set_bin("opaque", 0)
+        self.visible = np.ones(len(level.rooms.solid), bool)
+        """Which rooms the camera sees."""
+        self._eye: Floats = np.zeros(3)
+        self._lens = PerspectiveLens()
+        self._lens.set_near_far(0.08, 1500)
+        self._camera = self.root.attach_new_node(Camera("eye", self._lens))
+        output.make_display_region().camera = self._camera
+        output.set_clear_color((0.03, 0.03, 0.04, 1))
+        output.set_clear_color_active(True)
+
+        self._fires = PTA_LVecBase4f.empty_array(MAX_FIRES)
+        self._glows = PTA_LVecBase4f.empty_array(MAX_GLOWS)
+        reaches = np.ones(MAX_FIRES)
+        reaches[: len(level.fires.size)] = reach(level.fires.size)
+        self.root.set_shader_inputs(
+            fires=self._fires,
+            fire_reach=PTA_float(reaches.tolist()),
+            glows=self._glows,
+            glow_count=0,
+            moon=LVector3f(*MOON),
+        )
+        self._rooms = self._build_rooms()
+        self._sprites = SpriteBatch(self.root)
+
+    def look(self, eye: Floats, room: int, yaw: float, pitch: float) -> None:
+        """Place the camera, and show only the rooms that it sees."""
+        width, height = self.output.get_size()
+        upright = math.radians(58)
+        across = 2 * math.atan(math.tan(upright / 2) * width / max(height, 1))
+        self._lens.set_fov(math.degrees(across), math.degrees(upright))
+        self._camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
+        self.root.set_shader_input("eye", LVector3f(*eye))
+        self._eye = eye
+
+        to_screen = LMatrix4f(self.root.get_mat(self._camera)) * self._lens.get_projection_mat()
+        visible = visible_rooms(self.level.rooms, room, eye, np.array(to_screen, float))
+        for changed in np.flatnonzero(visible != self.visible):
+            if visible[changed]:
+                self._rooms[changed].unstash()
+            else:
+                self._rooms[changed].stash()
+        self.visible = visible
+
+    def set_fires(self, lamps: Floats) -> None:
+        """(F, 4): each fire's position and power."""
+        np.asarray(self._fires)[: len(lamps)] = lamps
+
+    def set_glows(self, glows: Floats) -> None:
+        """(N, 4): the position and power of moving lights. Those that show most are used."""
+        showing = glows[:, 3] / (4 + np.square(glows[:, :3] - self._eye).sum(axis=1))
+        chosen = glows[np.argsort(-showing)[:MAX_GLOWS]]
+        np.asarray(self._glows)[: len(chosen)] = chosen
+        self.root.set_shader_input("glow_count", len(chosen))
+
+    def set_sprites(self, rows: Floats) -> None:
+        self._sprites.show(rows, self._eye)
+
+    def _build_rooms(self) -> list[NodePath]:
+        surfaces = (
+            load_picture("colour.png", layered=True),
+            load_picture("relief.png", layered=True),
+        )
+        for picture in surfaces:
+            if is_software(self.output):
+                picture.minfilter = SamplerState.FT_linear_mipmap_nearest
+            else:
+                picture.anisotropic_degree = 8
+        night = load_picture("sky.png")
+        night.minfilter = SamplerState.FT_linear
+        self.root.set_shader_inputs(colours=surfaces[0], reliefs=surfaces[1], sky=night)
+
+        casters, rooms = NodePath("casters"), []
+        casters.set_shader(load_shader("plain.vert", "depth.frag"))
+        casters.set_two_sided(True)
+        stone = load_shader("scenery.vert", "scenery.frag")
+        heavens = load_shader("plain.vert", "sky.frag")
+        for built, sky in room_nodes(self.level):
+            built.copy_to(casters)
+            rooms.append(self.root.attach_new_node("room"))
+            for node, shader in ((built, stone), (sky, heavens)):
+                node.reparent_to(rooms[-1])
+                node.set_shader(shader)
+        self._cast_moon_shadows(casters)
+        return rooms
+
+    def _cast_moon_shadows(self, casters: NodePath) -> None:
+        """Neither the moon nor the walls move, so this is drawn once."""
+        mesh = self.level.mesh
+        frame = np.array([*axes(tuple(MOON)), MOON])
+        seen = mesh.position[mesh.texel[:, 2] != Material.SKY] @ frame.T
+        size = np.ptp(seen, axis=0) + 2
+        shadow = ShadowMap(self.output, "moon_shadow", 2048, casters, self.root)
+        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
+        shadow.aim(middle, MOON, size[:2], (-size[2] / 2, size[2] / 2))
+        shadow.buffer.set_one_shot(True)
