@@ -14,6 +14,7 @@ from yellowman.errors import UserError
 
 Schema = TypeVar("Schema")
 
+TOML_VERSION = 1
 MAX_FILE_BYTES = 1 << 30
 
 
@@ -45,7 +46,12 @@ def decode(data: bytes, path: Path) -> str:
 
 def read_toml(path: Path, schema: type[Schema]) -> Schema:
     try:
-        return msgspec.convert(tomllib.loads(read_text(path)), schema)
+        table = tomllib.loads(read_text(path))
+        version = table.get("version")
+        if isinstance(version, int) and version > TOML_VERSION:
+            cause = f"is of version {version}, and this release reads version {TOML_VERSION}."
+            raise UserError(f"{cause} Upgrade Yellow Man.", path)
+        return msgspec.convert(table, schema)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise UserError(str(error), path) from error
 

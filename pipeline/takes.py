@@ -30,6 +30,8 @@ class Reading:
     """Joint names by humanoid bone."""
     frames: slice | None = None
     """The frames to use, counted from 0 as the file has them."""
+    animation: str | None = None
+    """The one animation to use, of a file that has several."""
 
 
 def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
@@ -38,14 +40,27 @@ def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
     clips, stated_up = read_clips(path)
     takes = []
     with blaming(path):
+        names = [clip.name for clip in clips]
+        if not names:
+            raise UserError("has no animations.")
+        if reading.animation and reading.animation not in names:
+            raise UserError(f"has no animation {reading.animation!r}, only {', '.join(names)}.")
         for clip in clips:
+            if reading.animation not in (None, clip.name):
+                continue
             if not len(clip):
                 raise UserError("has no frames.")
             if reading.fps:
                 clip = replace(clip, frame_time=1 / reading.fps)
-            take = normalise(clip, map_joints(clip, reading.joints), reading.up or stated_up)
-            takes.append(facing_forward(take.cut(reading.frames) if reading.frames else take))
+            mapping = map_joints(clip, reading.joints)
+            take = normalise(clip, mapping, reading.up or stated_up, exact=is_keyed(path))
+            take = take.cut(reading.frames) if reading.frames else take
+            takes.append(take if is_keyed(path) else facing_forward(take))
     return takes
+
+
+def is_keyed(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def read_clips(path: Path) -> tuple[list[Clip], str | None]:
@@ -55,6 +70,14 @@ def read_clips(path: Path) -> tuple[list[Clip], str | None]:
             from pipeline.formats.bvh import read_bvh
 
             return [read_bvh(path).clip], None
+        case ".amc":
+            from pipeline.formats.amc import read_amc
+
+            return [read_amc(path)], None
+        case ".glb" | ".gltf":
+            from pipeline.formats.gltf import read_gltf
+
+            return read_gltf(path).clips, "+Y"
         case ".toml":
             from pipeline.motion.keyed import load_keyed
 
@@ -65,7 +88,7 @@ def read_clips(path: Path) -> tuple[list[Clip], str | None]:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path | None) -> Iterator[None]:
     """Names the file in errors from code that never saw it."""
     try:
         yield

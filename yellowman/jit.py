@@ -36,3 +36,8 @@ def inline(function: Function) -> Function:
     function, so it may index arrays but not create them.
     """
     return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)
+
+
+def subroutine(function: Function) -> Function:
+    """Like `inline`, for a large function with several callers: it is compiled only once."""
+    return register_jitable(_nrt=False, **_OPTIONS)(function)

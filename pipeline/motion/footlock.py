@@ -17,8 +17,8 @@ from pipeline.motion.humanoid import KNEE_HINGE, LEG_LENGTH, SIDES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
-from pipeline.motion.signals import ease
 from yellowman.animation.algebra import put_quaternion, vector_at
+from yellowman.animation.curves import ease
 from yellowman.animation.kinematics import reach
 from yellowman.arrays import Bools, Floats
 from yellowman.jit import kernel
@@ -27,7 +27,6 @@ from yellowman.jit import kernel
 _PELVIS, _FOOT, _KNEE, _UNKNOWNS = 0, (3, 7), (6, 10), 11
 
 # Each weight turns a fault into metres of harm, on the reference's scale.
-_SLIDE = 5.0  # a metre a second of a planted foot
 _ACCELERATION = 0.06**2  # a metre a second squared added to a foot or a knee
 _PELVIS_ACCELERATION = 0.1**2
 _PELVIS_SHIFT = (1.4, 1.4, 0.25)
@@ -37,8 +36,19 @@ _KNEE_TRAVEL = 0.21  # metres a radian of bend
 
 _GENTLE = 10.0  # m/s² that may be added to a foot before it is resisted harder
 _STRAIGHTEST = np.radians(3)
+_LIFTING = 0.9  # m/s
 _ROUNDS = 6
 _WINDOW, _OVERLAP = 6000, 600  # frames
+
+
+@dataclass(frozen=True)
+class Footing:
+    """How strictly feet are held, on the reference's scale."""
+
+    grip: float = 5.0
+    """The harm of a planted foot's sliding, a metre a second. A slow shuffle leaks through it."""
+    swing_height: float = 0.0
+    """What a foot that is not planted keeps above the floor."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,8 @@ class _Legs:
     """(point,)"""
     bearing: Floats
     """How firmly the foot rests on the floor itself, from 0 to 1."""
+    clearance: Floats
+    """The least height that the foot must keep."""
 
     def __getitem__(self, frames: slice) -> "_Legs":
         return _Legs(*(track[frames] for track in vars(self).values()))
@@ -65,7 +77,7 @@ class _Legs:
         return np.sqrt(self.squares + self.product * np.cos(bend))
 
 
-def lock_feet(clip: Clip, rig: Rig, performance: Performance) -> Clip:
+def lock_feet(clip: Clip, rig: Rig, performance: Performance, footing: Footing) -> Clip:
     """`clip` is `performance` on `rig`, frame for frame, moved by the rig's carrier."""
     rotations, positions = clip.world
     hips, knees, ankles = rig.legs.T
@@ -76,8 +88,10 @@ def lock_feet(clip: Clip, rig: Rig, performance: Performance) -> Clip:
     hinge = rot.rotate(rotations[:, hips], rot.rotate(rig.pair_axes("UpperLeg"), KNEE_HINGE))
     feet = rig.feet(clip)
     feet[..., 2] -= rig.planted
-    legs = _measure(thigh / rig.size, shin / rig.size, hinge, feet / rig.size, performance)
-    change = _solve_in_windows(legs, clip.frame_time)
+    legs = _measure(
+        thigh / rig.size, shin / rig.size, hinge, feet / rig.size, performance, footing.swing_height
+    )
+    change = _solve_in_windows(legs, clip.frame_time, footing.grip)
 
     pelvis = change[:, _PELVIS : _PELVIS + 3]
     span = rot.unit(legs.span + _foot_shifts(change) - pelvis[:, None])
@@ -116,7 +130,12 @@ def _reach_rows(
 
 
 def _measure(
-    thigh: Floats, shin: Floats, hinge: Floats, feet: Floats, performance: Performance
+    thigh: Floats,
+    shin: Floats,
+    hinge: Floats,
+    feet: Floats,
+    performance: Performance,
+    swing_height: float,
 ) -> _Legs:
     along = [(bone * hinge).sum(-1) for bone in (thigh, shin)]
     a, b = (bone - hinge * part[..., None] for bone, part in zip((thigh, shin), along, strict=True))
@@ -125,6 +144,7 @@ def _measure(
 
     # Behind a kneeling leg, a foot bears too little weight to pull the body down to it.
     bearing = performance.grounded * (1 - 0.92 * ease(-rot.unit(shin)[..., 2], 0.2, -0.1))
+    bearing *= ease(-(thigh + shin)[..., 2], 0.05, 0.2)  # One who lies down rests on the body.
     product = 2 * rot.length(a) * rot.length(b)
     return _Legs(
         thigh + shin,
@@ -134,30 +154,44 @@ def _measure(
         feet,
         performance.contacts,
         bearing,
+        _clearance(performance, swing_height),
     )
+
+
+def _clearance(performance: Performance, swing_height: float) -> Floats:
+    """Holding a foot a moment longer must not leave it dragging through the swing that follows."""
+    clearance = np.full(performance.lift.shape, swing_height)
+    frames = np.arange(len(performance))
+    for side in range(2):
+        planted = np.r_[-np.inf, frames[performance.contacts[:, side].any(-1)], np.inf]
+        following = np.searchsorted(planted, frames)
+        away = np.minimum(planted[following] - frames, frames - planted[following - 1])
+        clearance[:, side] = np.minimum(
+            clearance[:, side], _LIFTING * away * performance.frame_time
+        )
+    return clearance - 0.003
 
 
 def _foot_shifts(change: Floats) -> Floats:
     return np.stack([change[:, start : start + 3] for start in _FOOT], axis=1)
 
 
-def _solve_in_windows(legs: _Legs, frame_time: float) -> Floats:
+def _solve_in_windows(legs: _Legs, frame_time: float, grip: float) -> Floats:
     """Memory stays bounded on long takes. A change dies away in seconds, so the windows agree."""
     change = np.zeros((len(legs.bend), _UNKNOWNS))
     for start in range(0, max(len(change) - _OVERLAP, 1), _WINDOW - _OVERLAP):
         window = slice(start, start + _WINDOW)
-        solved = _solve(legs[window], frame_time)
+        solved = _solve(legs[window], frame_time, grip)
         share = ease(np.arange(len(solved)), 0.25 * _OVERLAP, 0.75 * _OVERLAP) if start else 1.0
         change[window] += (solved - change[window]) * np.reshape(share, (-1, 1))
     return change
 
 
-def _solve(legs: _Legs, frame_time: float) -> Floats:
+def _solve(legs: _Legs, frame_time: float, grip: float) -> Floats:
     """(frames, unknowns). Reach and the floor are not linear, so it takes a few rounds."""
-    fixed = _linear_terms(legs, frame_time)
+    fixed = _linear_terms(legs, frame_time, grip)
     change = np.zeros((len(legs.bend), _UNKNOWNS))
-    lowest = legs.feet[..., 2].min(-1)
-    sunk = np.zeros(lowest.shape, bool)
+    lowest = legs.feet[..., 2].min(-1) - legs.clearance
     straight = np.zeros(lowest.shape, bool)
     planted = legs.contacts.any(-1)
     stiffness = np.ones(lowest[2:].shape)
@@ -169,13 +203,13 @@ def _solve(legs: _Legs, frame_time: float) -> Floats:
         length = legs.length(bend)
         slope = -legs.product * np.sin(bend) / (2 * length)
         gap = length - slope * (bend - legs.bend) - (direction * legs.span).sum(-1)
-        sunk |= lowest + shifts[..., 2] < -0.004
+        sunk = lowest + shifts[..., 2] < 0
         # A foot let go after a long strain must not spring back.
-        springing = rot.length(np.diff(shifts, 2, axis=0)) / frame_time**2 / _GENTLE
+        springing = rot.length(np.diff(shifts[..., :2], 2, axis=0)) / frame_time**2 / _GENTLE
         springing *= ~(planted[2:] & planted[1:-1] & planted[:-2])
         stiffness = np.maximum(stiffness, np.minimum(stiffness * springing, 20))
         for side in range(2):
-            for axis in range(3):
+            for axis in range(2):
                 weight = np.sqrt(stiffness[:, side] ** 2 - 1) * _ACCELERATION / frame_time**2
                 problem.add(_second_difference(_FOOT[side] + axis), 0.0, weight)
             terms = [(0, _KNEE[side], -slope[:, side])]
@@ -184,7 +218,9 @@ def _solve(legs: _Legs, frame_time: float) -> Floats:
                 terms += [(0, _FOOT[side] + axis, along), (0, _PELVIS + axis, -along)]
             problem.add(terms, gap[:, side], _STRETCH)
             problem.add(
-                [(0, _FOOT[side] + 2, 1.0)], -lowest[:, side], 0.5 * _OFF_FLOOR * sunk[:, side]
+                [(0, _FOOT[side] + 2, 1.0)],
+                -lowest[:, side],
+                (1 + 20 * legs.clearance[:, side].clip(0)) * _OFF_FLOOR * sunk[:, side],
             )
             problem.add(
                 [(0, _KNEE[side], 1.0)], _STRAIGHTEST - legs.bend[:, side], 3.0 * straight[:, side]
@@ -199,7 +235,7 @@ def _second_difference(unknown: int) -> list[Term]:
     return [(0, unknown, 1.0), (1, unknown, -2.0), (2, unknown, 1.0)]
 
 
-def _linear_terms(legs: _Legs, frame_time: float) -> BandedLeastSquares:
+def _linear_terms(legs: _Legs, frame_time: float, grip: float) -> BandedLeastSquares:
     problem = BandedLeastSquares(len(legs.bend), _UNKNOWNS)
 
     def keep_smooth(unknown: int, weight: float) -> None:
@@ -223,7 +259,7 @@ def _linear_terms(legs: _Legs, frame_time: float) -> BandedLeastSquares:
             foot = _FOOT[side] + axis
             problem.add([(0, foot, 1.0), (0, _PELVIS + axis, -1.0)], 0.0, leverage[:, side])
             keep_smooth(foot, _ACCELERATION)
-            weight = held[:, side] * _SLIDE / frame_time
+            weight = held[:, side] * grip / frame_time
             problem.add([(0, foot, 1.0), (1, foot, -1.0)], pivot_steps[:, side, axis], weight)
         weight = legs.bearing[:, side] * _OFF_FLOOR
         problem.add([(0, _FOOT[side] + 2, 1.0)], -heights[:, side], weight)

@@ -36,41 +36,74 @@ def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:
     lag = speed_lag(frame_time)
     if len(feet) <= lag:
         return np.ones(feet.shape[:-1], bool)
-    foot_speed, body_speed = (
-        rot.length(points[lag:] - points[:-lag]) / (lag * frame_time) for points in (feet, pelvis)
-    )
-    slow = foot_speed < _STILL + _STILL_PER_SPEED * body_speed[:, None, None]
-    still = np.zeros(feet.shape[:-1], bool)
+    limit = _STILL + _STILL_PER_SPEED * _body_speed(pelvis, frame_time)
+
+    def is_slow(lag: int) -> Bools:
+        velocity = (feet[lag:] - feet[:-lag]) / (lag * frame_time)
+        return (rot.length(velocity) < limit[:-lag]) & (np.abs(velocity[..., 2]) < _STILL)
+
+    slow, still = is_slow(lag), np.zeros(feet.shape[:-1], bool)
     for shift in range(lag + 1):
         still[shift : shift + len(slow)] |= slow
+    # Such a stretch may already hold the start of a quick lift, or the end of a landing.
+    calm = is_slow(1)
+    for _ in range(lag // 2):
+        padded = np.pad(still, ((1, 1), (0, 0), (0, 0)), constant_values=True)
+        still[1:] &= padded[3:] | calm
+        still[:-1] &= padded[:-3] | calm
     return still
 
 
-def find_flat(feet: Floats, pelvis: Floats, still: Bools, soles: Floats) -> Bools:
-    """(frames, side): the frames in which a foot most surely lies flat under the body's weight.
+def find_stance(feet: Floats, pelvis: Floats, contacts: Bools, frame_time: float) -> Bools:
+    """(frames, side): planted, or all but. A sprinter's foot rolls too fast ever to be still."""
+    stance = contacts.any(-1)
+    if len(feet) > 1:
+        velocity = np.gradient(feet, frame_time, axis=0)
+        limit = 0.22 * _body_speed(pelvis, frame_time)
+        nearly = ((rot.length(velocity[..., :2]) < limit) & (np.abs(velocity[..., 2]) < limit)).any(
+            -1
+        )
+        for side in range(2):
+            for start, stop in spans(nearly[:, side] | stance[:, side]):
+                stance[start:stop, side] = stance[start:stop, side].any()
+    return stance
 
-    `soles` (frames, side, 3) is a first guess at each foot's up vector.
+
+def _body_speed(pelvis: Floats, frame_time: float) -> Floats:
+    return rot.length(np.gradient(pelvis, frame_time, axis=0))[:, None, None]
+
+
+def find_bearing(feet: Floats, pelvis: Floats, still: Bools) -> Bools:
+    """(frames, side): where the ball of a foot is still and under the body."""
+    return still[..., BALL] & (pelvis[:, None, 2] - feet[:, :, ANKLE, 2] > 0.3)
+
+
+def find_flat(feet: Floats, firm: Bools, soles: Floats, frame_time: float) -> Bools:
+    """(frames, side): the frames in which a foot most surely lies flat.
+
+    `firm` is where it bears weight with its ankle still too. `soles` (frames, side, 3) is a first
+    guess at each foot's up vector.
     """
-    bearing = still[..., BALL] & (pelvis[:, None, 2] - feet[:, :, ANKLE, 2] > 0.3)
-    bearing &= soles[..., 2] > np.cos(_WORST_GUESS)
     lift = feet[:, :, ANKLE, 2] - feet[:, :, BALL, 2]
-    flat = np.zeros_like(bearing)
+    flat = np.zeros_like(firm)
     for side in range(2):
-        both = bearing[:, side] & still[:, side, ANKLE]
-        chosen = both if both.any() else bearing[:, side]
+        # A sprinter's ankle pauses too, but with the heel in the air.
+        longest = max((stop - start for start, stop in spans(firm[:, side])), default=0)
+        doubt = _WORST_GUESS if longest * frame_time > _STANDING_ON_SOMETHING else _WORST_GUESS / 2
+        chosen = firm[:, side] & (soles[:, side, 2] > np.cos(doubt))
         if chosen.any():
             usual = np.percentile(lift[chosen, side], 35)
             flat[:, side] = chosen & (np.abs(lift[:, side] - usual) <= 0.015)
     return flat
 
 
-def levelling(feet: Floats, flat: Bools) -> Floats:
+def levelling(feet: Floats, bearing: Bools) -> Floats:
     """The small rotation that makes the footprints level."""
     prints = np.array(
         [
-            (*feet[start:stop, side].mean((0, 1)), side - 0.5)
+            (*np.median(feet[start:stop, side, BALL], axis=0), side - 0.5)
             for side in range(2)
-            for start, stop in spans(flat[:, side])
+            for start, stop in spans(bearing[:, side])
         ]
     )
     if len(prints) < 2:

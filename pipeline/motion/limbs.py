@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
 from pipeline.motion.hints import suggests
-from yellowman.animation.skeleton import Skeleton
-from yellowman.arrays import Floats
 
 LIMB_BONES = {"leg": ("UpperLeg", "LowerLeg", "Foot"), "arm": ("UpperArm", "LowerArm", "Hand")}
 
@@ -42,9 +41,10 @@ class Pair:
 
 
 class Tree:
-    """A skeleton with a few poses of it: `positions` is (poses, joints, 3) in any one unit."""
+    """A skeleton with a few poses of it, in any one unit."""
 
-    def __init__(self, skeleton: Skeleton, positions: Floats) -> None:
+    def __init__(self, sample: Clip) -> None:
+        skeleton, positions = sample.skeleton, sample.world.positions
         self.skeleton, self.positions = skeleton, positions
         self.bone = np.median(rot.length(positions - positions[:, skeleton.parents]), axis=0)
         self.bone[0] = 0
@@ -53,6 +53,12 @@ class Tree:
         for joint in range(len(skeleton) - 1, 0, -1):
             parent = skeleton.parents[joint]
             self.reach[parent] = max(self.reach[parent], self.reach[joint] + self.bone[joint])
+        # A joint that turns only about its own bone is part of a forearm, not a wrist.
+        self.only_twists = np.zeros(len(skeleton), bool)
+        for joint, parent in enumerate(skeleton.parents[1:], 1):
+            axes, bone = sample.rotations[:, parent, :3], rot.unit(skeleton.offsets[joint])
+            bends = rot.length(np.cross(axes, bone)).max()
+            self.only_twists[parent] |= bone.any() and bends < 0.02 * np.abs(axes).max()
 
     def chain(self, joint: int) -> list[int]:
         chain = [joint]
@@ -71,14 +77,17 @@ class Tree:
         for fork, children in forks:
             longest = sorted(children, key=lambda child: -self.reach[child])[:12]
             starts = sorted(child for child in longest if self.reach[child] > 0.2 * size)
-            limbs = [limb for start in starts if (limb := self._limb(fork, start, kind))]
-            for a, b in combinations(limbs, 2):
-                unlike = np.abs(np.log(np.divide(a.lengths, b.lengths))).max()
-                if unlike < 0.3:
-                    found.append(Pair(fork, (a, b), (a.misfit + b.misfit) / 2 + 15 * unlike))
+            for first, second in combinations([self._limbs(fork, j, kind) for j in starts], 2):
+                choices = [
+                    Pair(fork, (a, b), (a.misfit + b.misfit) / 2 + 15 * unlike)
+                    for a, b in product(first, second)
+                    if (unlike := np.abs(np.log(np.divide(a.lengths, b.lengths))).max()) < 0.3
+                ]
+                found += sorted(choices, key=lambda pair: pair.misfit)[:1]
         return found
 
-    def _limb(self, fork: int, start: int, kind: str) -> Limb | None:
+    def _limbs(self, fork: int, start: int, kind: str) -> list[Limb]:
+        """The few best ways to read one branch as a limb."""
         chain = self.chain(start)
         near = chain[:_LONGEST_CHAIN]
         points = self.positions[:, near]
@@ -89,7 +98,7 @@ class Tree:
         usual_lead, lead_spread = _LEAD_IN[kind]
         # Fingers fan out from the wrist.
         digits = [np.clip(len(self.skeleton.children[j]) - 1, 0, 4) * (kind == "arm") for j in near]
-        best = None
+        limbs = []
         for a, b, c in combinations(range(len(near)), 3):
             upper, lower = apart[a, b], apart[b, c]
             if min(upper, lower) <= 0.2 * (span := upper + lower):
@@ -104,9 +113,9 @@ class Tree:
                 + 60 * crooked
                 - _HINT * (hinted[0][a] + hinted[1][b] + hinted[2][c])
                 - 0.8 * digits[c]
+                + 3 * self.only_twists[near[c]]
                 # Of joints in one place, the last turns the bone, and the first carries the end.
                 + 1e-3 * (c - a - b)
             )
-            if best is None or misfit < best.misfit:
-                best = Limb(chain, (near[a], near[b], near[c]), (upper, lower), misfit)
-        return best
+            limbs.append(Limb(chain, (near[a], near[b], near[c]), (upper, lower), misfit))
+        return sorted(limbs, key=lambda limb: limb.misfit)[:5]

@@ -70,7 +70,7 @@ def _not_humanoid(reason: str) -> UserError:
 def _guess(clip: Clip) -> JointMap:
     skeleton = clip.skeleton
     sample = clip.sample(60)
-    tree = Tree(skeleton, sample.world.positions)
+    tree = Tree(sample)
     legs, arms = _choose_limbs(tree)
     hips = max(set(skeleton.ancestry(legs.fork)) & set(skeleton.ancestry(arms.fork)))
     mapping = {"Hips": hips}
@@ -123,10 +123,11 @@ def _choose_limbs(tree: Tree) -> tuple[Pair, Pair]:
             + arms.misfit
             + (math.log(arms.length / legs.length / 0.65) / 0.4) ** 2
             + 6 * (depth[0] > depth[1])
-            - 6 * math.log(legs.length * arms.length)
         )
-        if misfit < lowest:
-            best, lowest = (legs, arms), misfit
+        # Fingers and ears come in pairs too, but limbs are the largest.
+        cost = misfit - 6 * math.log(legs.length * arms.length)
+        if misfit < 1.5 * _WORST_MISFIT and cost < lowest:
+            best, lowest = (legs, arms), cost
     if best is None:
         raise _not_humanoid("it needs a pair of legs and a pair of arms, with a trunk between them")
     return best

@@ -22,8 +22,8 @@ from pipeline.motion.humanoid import (
 from pipeline.motion.mapping import JointMap, is_mirrored
 from pipeline.motion.performance import Performance
 from pipeline.motion.rotations import UP
-from pipeline.motion.signals import ease
 from pipeline.motion.space import AXES, Space, find_up, leg_length, mirror
+from yellowman.animation.curves import ease
 from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 
@@ -63,8 +63,11 @@ class Take:
         return replace(self, clip=clip, performance=performance, first_frame=start)
 
 
-def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
-    """`up` is the file's up axis where that is known."""
+def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool = False) -> Take:
+    """`up` is the file's up axis where that is known.
+
+    An `exact` clip, such as a keyed one, has a level floor at zero and feet that are flat at rest.
+    """
     leg = leg_length(raw, mapping)
     notes = []
     if dropped := _leading_glitches(raw, mapping, leg):
@@ -82,8 +85,9 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
     still = ground.find_still(feet, pelvis, clip.frame_time)
     ankles = clip.world.rotations[:, [mapping[side + "Foot"] for side in SIDES]]
     soles = rot.rotate(ankles, [rot.rotate(axes[side + "Foot"], UP) for side in SIDES])
-    flat = ground.find_flat(feet, pelvis, still, soles)
-    level = ground.levelling(feet, flat)
+    bearing = ground.find_bearing(feet, pelvis, still) & (not exact)
+    flat = ground.find_flat(feet, bearing & still[..., ANKLE], soles, clip.frame_time)
+    level = ground.levelling(feet, bearing)
     if (tilt := np.degrees(rot.length(rot.to_vector(level)))) > 0.2:
         notes.append(f"levelled a floor that tilts by {tilt:.1f}°")
     clip = clip.placed(level)
@@ -95,7 +99,9 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
             turns = clip.world.rotations[:, mapping[side + "Toes"]]
             axes[side + "Toes"] = ground.flat_axes(axes[side + "Foot"], turns, flat[:, index])
 
-    planted = _planted_heights(clip, mapping, axes, feet, flat)
+    planted = _planted_heights(clip, mapping, axes, feet, bearing)
+    if exact:
+        planted += ANKLE_HEIGHT - planted[:, :1]
     floor = planted[:, ANKLE].mean() - ANKLE_HEIGHT
     lift = feet[..., 2] - planted
     pelvis[:, 2] -= floor
@@ -108,6 +114,7 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None) -> Take:
         pelvis,
         lift.min(-1),
         contacts,
+        ground.find_stance(feet, pelvis, contacts, clip.frame_time),
         ground.find_grounded(feet, lift, contacts),
         wrists.min(1) - floor,
     )
@@ -145,24 +152,23 @@ def _feet_and_pelvis(
 
 
 def _planted_heights(
-    clip: Clip, mapping: JointMap, axes: dict[str, Floats], feet: Floats, flat: Bools
+    clip: Clip, mapping: JointMap, axes: dict[str, Floats], feet: Floats, bearing: Bools
 ) -> Floats:
     """(side, point): the height of each ankle and ball when the foot is flat on the floor."""
+    balls = [_ball_offset(clip, mapping, axes, side) for side in SIDES]
+    flatten = rot.inverse([axes[side + "Foot"] for side in SIDES])
+    below_ankle = np.column_stack([np.zeros(2), rot.rotate(flatten, balls)[:, 2]])
+    ankles = (feet[..., 2] - below_ankle).min(-1)
     lowest = np.percentile(clip.world.positions[:, list(mapping.values()), 2].min(1), 5)
-    # Where nothing stands, the body lies on the floor, or else swims or falls well above it.
-    ankles = np.full(2, (0.0 if lowest > 0.3 else lowest - 0.02) + ANKLE_HEIGHT)
-    for index in range(2):
-        heights = feet[flat[:, index], index, ANKLE, 2]
-        heights = heights[heights < lowest + 0.2]
-        if len(heights):
-            ankles[index] = np.median(heights[heights < np.percentile(heights, 5) + 0.06])
-            if abs(ankles[0] - ankles[1]) > 0.05 or not flat[:, 1 - index].any():
-                ankles[1 - index] = ankles[index]
-    drops = [
-        rot.rotate(rot.inverse(axes[side + "Foot"]), _ball_offset(clip, mapping, axes, side))[2]
-        for side in SIDES
-    ]
-    return np.stack([ankles, ankles + drops], axis=1)
+    on_floor = bearing & (ankles < lowest + 0.2)
+    if not on_floor.any():
+        # Nothing stands, so the body lies on the floor, or else swims or falls well above it.
+        return below_ankle + (0.0 if lowest > 0.3 else lowest - 0.02) + ANKLE_HEIGHT
+    on_floor &= ankles < np.percentile(ankles[on_floor], 5) + 0.06
+    for side in range(2):
+        own = ankles[on_floor[:, side], side]
+        below_ankle[side] += np.median(own if len(own) else ankles[on_floor])
+    return below_ankle
 
 
 def _bone_rotations(clip: Clip, mapping: JointMap, axes: dict[str, Floats]) -> Floats:

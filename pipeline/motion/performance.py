@@ -7,12 +7,17 @@ from typing import Any
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.humanoid import BONES, other_side
+from pipeline.motion.humanoid import BONES, SIDES, other_side
 from pipeline.motion.rotations import RIGHT, UP
 from yellowman.arrays import Bools, Floats
 
-_TRACKS = ("rotations", "pelvis", "lift", "contacts", "grounded", "hand_height")
+_TRACKS = ("rotations", "pelvis", "lift", "contacts", "stance", "grounded", "hand_height")
 _OTHER_SIDE = [BONES.index(other_side(bone)) for bone in BONES]
+_TELLING = (
+    *((bone, axis) for bone in ("Hips", "UpperChest") for axis in (RIGHT, UP)),
+    *((side + bone, UP) for side in SIDES for bone in ("UpperLeg", "LowerLeg")),
+    *((side + bone, RIGHT) for side in SIDES for bone in ("UpperArm", "LowerArm")),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,8 @@ class Performance:
     """(frames, side): how far each sole is above the floor."""
     contacts: Bools
     """(frames, side, point): whether the ankle and the ball are planted."""
+    stance: Bools
+    """(frames, side): from a foot's strike to its toe-off."""
     grounded: Bools
     """(frames, side): whether a foot is planted on the floor itself, not on a stair."""
     hand_height: Floats
@@ -93,6 +100,7 @@ class Performance:
             pelvis=self.pelvis * (-1, 1, 1),
             lift=self.lift[:, ::-1],
             contacts=self.contacts[:, ::-1],
+            stance=self.stance[:, ::-1],
             grounded=self.grounded[:, ::-1],
         )
 
@@ -104,3 +112,16 @@ class Performance:
 
     def _with_tracks(self, track: Callable[[str], Any]) -> "Performance":
         return replace(self, **{name: track(name) for name in _TRACKS})
+
+
+def limb_directions(rotations: Floats) -> Floats:
+    """(..., n, 3) unit vectors that show a pose (..., bones, 4), less what markers measure badly."""
+    return rot.rotate(
+        rotations[..., [BONES.index(bone) for bone, _ in _TELLING], :],
+        [axis for _, axis in _TELLING],
+    )
+
+
+def pose_difference(a: Floats, b: Floats) -> float:
+    """Radians at a typical limb, between rotations (..., bones, 4)."""
+    return float(np.sqrt(np.mean(rot.length(limb_directions(a) - limb_directions(b)) ** 2)))

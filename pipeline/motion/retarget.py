@@ -7,22 +7,30 @@ import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, rest_clip
-from pipeline.motion.footlock import lock_feet
+from pipeline.motion.footlock import Footing, lock_feet
 from pipeline.motion.humanoid import ANKLE_HEIGHT, BONES, SIDES, SPINE
+from pipeline.motion.loops import Cycle, root_path
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
-from pipeline.motion.signals import ease, smooth
+from pipeline.motion.signals import smooth
+from pipeline.motion.travel import seen_from
+from yellowman.animation.curves import ease
 from yellowman.arrays import Floats
+
+NATURAL = Footing()
 
 _LONG_FOOT = 0.17  # m from ankle to ball, on the reference's legs
 _WIDE_HIPS = 0.26
+_SETTLING = 1.0  # s
 _JITTER = 0.03  # s
 
 
-def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip:
-    """Bones keep their directions and travel scales with the legs. Then planted feet are held."""
-    if foot_lock:
+def retarget(performance: Performance, rig: Rig, footing: Footing | None = NATURAL) -> Clip:
+    """Bones keep their directions and travel scales with the legs. Then planted feet are held,
+    unless `footing` is None.
+    """
+    if footing:
         performance = _suited_to(performance, rig)
     clip = rest_clip(rig.skeleton, performance.name, len(performance), rig.carrier)
     clip = replace(clip, frame_time=performance.frame_time)
@@ -38,7 +46,26 @@ def retarget(performance: Performance, rig: Rig, foot_lock: bool = True) -> Clip
     raised = on_hands * (performance.hand_height * rig.size - wrists)
     shift[:, 2] += smooth(raised, 0.06, performance.frame_time)
     clip = replace(clip, translations=clip.translations + shift[:, None])
-    return lock_feet(clip, rig, performance) if foot_lock else clip
+    return lock_feet(clip, rig, performance, footing) if footing else clip
+
+
+def retarget_cycle(cycle: Cycle, rig: Rig, footing: Footing | None = NATURAL) -> Clip:
+    """One cycle in place, with a closing frame that repeats the first."""
+    count = len(cycle.local)
+    # Locked between its own repeats, the middle cycle comes out very nearly periodic.
+    each_side = int(np.ceil(_SETTLING / cycle.seconds))
+    clip = retarget(cycle.travelled(2 * each_side + 1), rig, footing)
+    times = np.arange(len(clip)) * clip.frame_time
+    clip = seen_from(clip, *root_path(cycle.velocity * rig.size, cycle.turn, times))
+    clip = clip[each_side * count : (each_side + 1) * count + 1]
+    share = np.linspace(0, 1, count + 1)[:, None, None]
+    error = rot.to_vector(rot.multiply(clip.rotations[0], rot.inverse(clip.rotations[-1])))
+    rotations = rot.multiply(rot.from_vector(error * share), clip.rotations)
+    translations = clip.translations + share * (clip.translations[0] - clip.translations[-1])
+    clip = replace(clip, rotations=rotations, translations=translations)
+    # Hips that rode inside the root's arc would go slower than it does.
+    aside = clip.world.positions[:-1, rig.joints("UpperLeg")].mean((0, 1)) * (1, 1, 0)
+    return replace(clip, translations=translations - aside * bool(cycle.speed))
 
 
 def _suited_to(performance: Performance, rig: Rig) -> Performance:

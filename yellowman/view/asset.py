@@ -12,6 +12,7 @@ import numpy as np
 from panda3d.core import NodePath, PandaNode
 
 from yellowman.animation.skeleton import Skeleton
+from yellowman.animation.table import Repertoire
 from yellowman.errors import UserError
 
 FORMAT_VERSION = 1
@@ -29,6 +30,12 @@ class Asset:
     skeleton: Skeleton
     arrays: dict[str, Any]
     """The tables by name: see docs/formats.md."""
+    path: Path
+
+    def repertoire(self) -> Repertoire:
+        if "body/carrier" not in self.arrays:
+            raise UserError("has no verbs. Make some with `python -m pipeline verb`.", self.path)
+        return Repertoire.from_arrays(self.skeleton, self.arrays)
 
 
 def load_asset(path: Path) -> Asset:
@@ -59,7 +66,7 @@ def load_asset(path: Path) -> Asset:
     tables.detach_node()
     names = tuple(arrays["skeleton/names"].tolist())
     parts = (arrays[f"skeleton/{part}"] for part in ("parents", "offsets", "tips"))
-    return Asset(model, Skeleton(names, *parts), arrays)
+    return Asset(model, Skeleton(names, *parts), arrays, path)
 
 
 def _is_whole(data: bytes) -> bool:

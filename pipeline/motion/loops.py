@@ -1,0 +1,164 @@
+"""Cuts a stretch of a performance into a seamless cycle that travels along an arc."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.performance import Performance, limb_directions, pose_difference
+from pipeline.motion.rotations import FORWARD, UP
+from pipeline.motion.signals import smooth
+from yellowman.animation.curves import arc, ease
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+
+_SEAM = 0.035  # s
+_NEAR_AN_AXIS = np.radians(30)
+_GOING_NOWHERE = 0.08  # m/s
+_GRAVITY = 9.81
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    local: Performance
+    """In the space of a root that moves steadily. The frame after the last is the first."""
+    velocity: Floats
+    """(2,) m/s in the root's space."""
+    turn: float
+    """Radians a second, to the left."""
+    mismatch: float = 0.0
+    """How far the ends were from meeting, in radians at a typical joint."""
+
+    @property
+    def seconds(self) -> float:
+        return len(self.local) * self.local.frame_time
+
+    @property
+    def speed(self) -> float:
+        return float(np.hypot(*self.velocity))
+
+    @property
+    def heading(self) -> float:
+        """Radians to the left of straight ahead."""
+        return float(np.arctan2(-self.velocity[0], self.velocity[1])) if self.speed else 0.0
+
+    def travelled(self, repeats: int) -> Performance:
+        """So many cycles in the world, from the origin, with a closing frame."""
+        tiled = self.local.then(*[self.local] * (repeats - 1), self.local[:1])
+        times = np.arange(len(tiled)) * tiled.frame_time
+        return tiled.moved(*root_path(self.velocity, self.turn, times))
+
+    def at(self, phases: Floats) -> "Cycle":
+        """Sampled at these shares of the cycle, which become evenly spaced."""
+        local = self.local.then(self.local[:1]).at(phases % 1 * len(self.local))
+        return replace(self, local=replace(local, frame_time=self.seconds / len(phases)))
+
+    def mirrored(self) -> "Cycle":
+        return Cycle(self.local.mirrored(), self.velocity * (-1, 1), -self.turn, self.mismatch)
+
+
+def root_path(velocity: Floats, turn: float, times: Floats) -> tuple[Floats, Floats]:
+    """The yaw (times,) and position (times, 3) of a root that starts at the origin."""
+    x, y, _, _ = arc(velocity[0], velocity[1], turn, times)
+    return turn * times, np.stack([x, y, 0 * x], axis=-1)
+
+
+def relative_to(performance: Performance, yaw: Floats, position: Floats) -> Performance:
+    return performance.moved(-yaw, -rot.rotate(rot.about(UP, -yaw), position))
+
+
+def close_loop(window: Performance, turn: float | None = None) -> Cycle:
+    """`window` runs from one moment to the same moment a cycle later."""
+    if turn is None:
+        turn = float(np.diff(window.facing()[[0, -1]])[0]) / window.seconds
+    local, velocity = _follow(window, turn)
+    closed, mismatch = _ending_as(local, local[:1])
+    return Cycle(_with_smooth_seams(closed, [0]), velocity, turn, mismatch)
+
+
+def complete_by_mirroring(step: Performance, turn: float) -> Cycle:
+    """A whole stride from one step, which runs from a moment to its mirror image."""
+    local, velocity = _follow(step, turn)
+    # A runner leans into a bend on both steps, so the lean is kept out of the mirroring.
+    lean = rot.about(FORWARD, lean_into(velocity[1], turn))
+    hips = np.array([0, 0, local.pelvis[:, 2].mean()])
+
+    def tipped(performance: Performance, tip: Floats) -> Performance:
+        pelvis = rot.rotate(tip, performance.pelvis - hips) + hips
+        return replace(
+            performance, rotations=rot.multiply(tip, performance.rotations), pelvis=pelvis
+        )
+
+    upright = tipped(local, rot.inverse(lean))
+    half, mismatch = _ending_as(upright, upright[:1].mirrored())
+    whole = tipped(half.then(half.mirrored()), lean)
+    return Cycle(_with_smooth_seams(whole, [0, len(half)]), velocity, turn, mismatch)
+
+
+def lean_into(speed: float, turn: float) -> float:
+    """Radians about the forward axis at which a body balances in a bend."""
+    return -float(np.arctan(speed * turn / _GRAVITY))
+
+
+def best_loop(performance: Performance) -> Cycle:
+    """The longest stretch whose ends nearly meet. Slight drift and turning are taken out."""
+    if len(performance) < 4:
+        raise UserError("a loop needs four frames at least.")
+    stride = len(performance) // 600 + 1
+    frames = np.unique(np.append(np.arange(0, len(performance), stride), len(performance) - 1))
+    local = performance.moved(-performance.facing(), np.zeros(3))
+    limbs = limb_directions(local.rotations[frames]).reshape(len(frames), -1) / 3
+    pose = np.column_stack([limbs, 3 * performance.pelvis[frames, 2]])
+    rate = np.gradient(pose, frames * performance.frame_time, axis=0)
+    features = np.hstack([pose, 0.08 * rate])
+    squares = (features**2).sum(1)
+    apart = np.sqrt(np.maximum(squares[:, None] + squares - 2 * features @ features.T, 0))
+    share = (frames - frames[:, None]) / (len(performance) - 1)
+    cost = np.where(share >= 0.3, apart / (np.median(apart) + 1e-6) - 0.4 * share, np.inf)
+    first, last = frames[list(np.unravel_index(cost.argmin(), cost.shape))]
+    window = performance[first : last + 1]
+    slight = abs(np.diff(window.facing()[[0, -1]])[0]) < np.radians(15)
+    return close_loop(window, 0.0 if slight else None)
+
+
+def _follow(window: Performance, turn: float) -> tuple[Performance, Floats]:
+    """The window as seen from a steadily moving root, and that root's velocity."""
+    times = np.arange(len(window)) * window.frame_time
+    start = float((window.facing() - turn * times).mean())
+    moved = rot.rotate(rot.about(UP, -start), window.pelvis[-1] - window.pelvis[0])
+    unit_x, unit_y, _, _ = arc(1.0, 0.0, turn, window.seconds)
+    velocity = complex(*moved[:2]) / complex(unit_x, unit_y)
+    # People hold their hips a little askew. Straight ahead is where they go.
+    askew = (np.angle(velocity) + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    if abs(velocity) < _GOING_NOWHERE:
+        velocity = 0j
+    elif abs(askew) < _NEAR_AN_AXIS:
+        start, velocity = start + askew, velocity * np.exp(-1j * askew)
+    steady = np.array([velocity.real, velocity.imag]).round(12)
+    yaw, position = root_path(steady, turn, times)
+    local = window.moved(-start, np.zeros(3))
+    origin = (local.pelvis - position).mean(0) * (1, 1, 0)
+    return relative_to(local, yaw, position + origin), steady
+
+
+def _ending_as(local: Performance, goal: Performance) -> tuple[Performance, float]:
+    """Spreads the difference between the last frame and `goal` evenly, and drops that frame."""
+    error = rot.to_vector(rot.multiply(goal.rotations[0], rot.inverse(local.rotations[-1])))
+    share = np.linspace(0, 1, len(local))[:, None]
+    rotations = rot.multiply(rot.from_vector(error * share[..., None]), local.rotations)
+    pelvis = local.pelvis + (goal.pelvis[0] - local.pelvis[-1]) * share
+    mismatch = pose_difference(goal.rotations[0], local.rotations[-1])
+    return replace(local, rotations=rotations, pelvis=pelvis)[:-1], mismatch
+
+
+def _with_smooth_seams(local: Performance, seams: list[int]) -> Performance:
+    """The ends now meet, but at different speeds."""
+    count, frame_time = len(local), local.frame_time
+    away = np.abs((np.arange(count)[:, None] - seams + count / 2) % count - count / 2).min(1)
+    tiled = local.then(local, local)
+    blurred = replace(
+        tiled,
+        rotations=rot.normalise(smooth(rot.continuous(tiled.rotations), _SEAM, frame_time)),
+        pelvis=smooth(tiled.pelvis, _SEAM, frame_time),
+    )
+    return local.mixed(blurred[count : 2 * count], 0.7 * ease(away * frame_time, 3 * _SEAM, 0.0))

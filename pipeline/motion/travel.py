@@ -1,0 +1,41 @@
+"""Root motion: telling where a performance goes from how it sways."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
+from pipeline.motion.performance import Performance
+from pipeline.motion.rotations import UP
+from pipeline.motion.signals import smooth
+from yellowman.arrays import Floats
+
+_SWAY = 0.3  # s
+_STAYS_PUT = 0.3  # m
+_KEEPS_FACING = np.radians(40)
+
+
+def follow_root(performance: Performance) -> tuple[Floats, Floats]:
+    """The yaw (frames,) and floor position (frames, 3) of a smooth root that starts at zero."""
+    path = np.column_stack([performance.pelvis[:, :2], performance.facing()])
+    # Continued past both ends, so that the blur does not fall behind a runner there.
+    pad = min(len(path) - 1, round(3 * _SWAY / performance.frame_time))
+    longer = np.pad(path, ((pad, pad), (0, 0)), "reflect", reflect_type="odd")
+    path = smooth(longer, _SWAY, performance.frame_time)[pad : pad + len(path)] - path[0]
+    travels = rot.length(path[:, :2]).max() > _STAYS_PUT
+    # Hips that end up lying down have no facing to speak of.
+    upright = rot.rotate(performance.bone("Hips"), UP)[:, 2].min() > 0.5
+    turns = upright and abs(path[-1, 2]) > _KEEPS_FACING
+    return path[:, 2] * turns, path * (travels, travels, 0)
+
+
+def seen_from(clip: Clip, yaw: Floats, position: Floats) -> Clip:
+    """A clip with one moving joint, in the space of a root at `yaw` and `position` each frame."""
+    (carrier,) = clip.moving
+    back = rot.about(UP, -yaw)
+    above = clip.skeleton.rest_positions[carrier] - clip.skeleton.offsets[carrier]
+    translations = rot.rotate(back, clip.translations[:, 0] + above - position) - above
+    rotations = clip.rotations.copy()
+    rotations[:, carrier] = rot.continuous(rot.multiply(back, rotations[:, carrier]))
+    return replace(clip, rotations=rotations, translations=translations[:, None])

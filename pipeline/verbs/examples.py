@@ -1,0 +1,162 @@
+"""Example motions on a rig, as the channels that a blend table holds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import Akima1DInterpolator
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip
+from pipeline.motion.footlock import Footing
+from pipeline.motion.ground import BALL as BALL_POINT
+from pipeline.motion.humanoid import KNEE_HINGE, SIDES, SPINE
+from pipeline.motion.loops import Cycle, root_path
+from pipeline.motion.performance import Performance
+from pipeline.motion.retarget import retarget, retarget_cycle
+from pipeline.motion.rig import Rig
+from pipeline.motion.rotations import FORWARD, UP
+from pipeline.motion.signals import smooth
+from pipeline.motion.travel import follow_root, seen_from
+from pipeline.verbs.strides import FRAMES, Stride
+from yellowman.animation import table
+from yellowman.animation.curves import footprint_lead
+from yellowman.arrays import Floats
+
+_WALKING, _RUNNING = Footing(40.0, 0.012), Footing(40.0, 0.06)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    adverbs: Mapping[str, float]
+    takes: tuple[str, ...]
+    clip: Clip
+    """In place. A loop's last frame repeats its first."""
+    durations: Floats
+    """(segments,) seconds between keytimes."""
+    stances: Floats
+    """(2,), for a gait."""
+    channels: Callable[[Floats], Floats]
+    """From generic times (n,), which count segments, to poses (n, channels)."""
+
+
+def body_of(rig: Rig) -> table.Body:
+    toes = [rig.mapping.get(side + "Toes", -1) for side in SIDES]
+    return table.Body(
+        rig.carrier,
+        next((rig.mapping[bone] for bone in SPINE if bone in rig.mapping), -1),
+        rig.size,
+        np.column_stack([rig.legs, toes]).astype(np.int32),
+        rot.rotate(rig.pair_axes("UpperLeg"), KNEE_HINGE),
+        rig.balls,
+        rot.rotate(rig.pair_axes("Foot"), FORWARD),
+        rig.planted[:, BALL_POINT],
+    )
+
+
+def gait_example(stride: Stride, rig: Rig) -> Example:
+    # A stand keeps both feet down, but blends as if it stepped.
+    stepping = stride.with_clean_contacts()
+    cycle = stepping.cycle if stride.cycle.speed else stride.cycle
+    clip = retarget_cycle(cycle, rig, _RUNNING if stride.flies else _WALKING)
+    velocity = cycle.velocity * rig.size
+    rolling = stepping.cycle.local.contacts[..., BALL_POINT]
+    poses = _channels(clip, rig, np.vstack([rolling, rolling[:1]]), (*velocity, cycle.turn))
+    frames = np.arange(-FRAMES, 3 * FRAMES)
+    curve = _curve(frames / FRAMES, poses[frames % FRAMES])
+
+    def channels(times: Floats) -> Floats:
+        rows = curve(np.interp(times, (0, 1, 2), (0, stride.step, 1)))
+        for side, stance in enumerate(stride.stances):
+            phase = np.interp(times, (0, 1, 2), (0, stance, 1))
+            leg = curve(phase + side * stride.step)[:, _leg_block(side)]
+            lead = cycle.seconds * footprint_lead(phase, times, stance)
+            yaw, position = root_path(velocity, cycle.turn, lead)
+            back = rot.about(UP, -yaw)
+            leg[:, _FOOT] = rot.multiply(back, leg[:, _FOOT])
+            leg[:, _BALL] = rot.rotate(back, leg[:, _BALL] - position)
+            rows[:, _leg_block(side)] = leg
+        return rows
+
+    measured = {
+        "speed": cycle.speed * rig.size,
+        "turn": float(np.degrees(cycle.turn)),
+        "heading": float(np.degrees(cycle.heading)),
+    }
+    durations = cycle.seconds * np.array([stride.step, 1 - stride.step])
+    return Example(
+        {**measured, **stride.named}, stride.takes, clip, durations, stride.stances, channels
+    )
+
+
+def loop_example(cycle: Cycle, rig: Rig, adverbs: Mapping[str, float]) -> Example:
+    clip = retarget_cycle(cycle, rig)
+    contacts = cycle.travelled(1).contacts[..., BALL_POINT]
+    poses = _channels(clip, rig, contacts, (*cycle.velocity * rig.size, cycle.turn))
+    return _plain_example(clip, poses, (), adverbs)
+
+
+def one_shot_example(
+    performance: Performance, rig: Rig, keytimes: Sequence[float], adverbs: Mapping[str, float]
+) -> Example:
+    """`keytimes` are in seconds from the start."""
+    clip = retarget(performance, rig)
+    yaw, position = follow_root(performance)
+    position = position * rig.size
+    velocity = rot.rotate(rot.about(UP, -yaw), np.gradient(position, clip.frame_time, axis=0))
+    velocity[:, 2] = np.gradient(yaw, clip.frame_time)
+    velocity[-1] = 0  # So that a verb which holds its last pose stays put.
+    local = seen_from(clip, yaw, position)
+    poses = _channels(local, rig, performance.contacts[..., BALL_POINT], velocity)
+    return _plain_example(local, poses, keytimes, adverbs)
+
+
+_FOOT, _BALL = slice(table.FOOT, table.FOOT + 4), slice(table.BALL, table.BALL + 3)
+
+
+def _leg_block(side: int) -> slice:
+    return slice(side * table.LEG_WIDTH, (side + 1) * table.LEG_WIDTH)
+
+
+def _curve(times: Floats, poses: Floats) -> Callable[[Floats], Floats]:
+    """Unlike a cubic spline, this does not ring where a foot comes to a sudden stop."""
+    return Akima1DInterpolator(times, poses, method="makima", extrapolate=True)
+
+
+def _plain_example(
+    clip: Clip, poses: Floats, keytimes: Sequence[float], adverbs: Mapping[str, float]
+) -> Example:
+    curve = _curve(np.arange(len(clip)) * clip.frame_time, poses)
+    marks = np.array([0, *keytimes, clip.seconds])
+
+    def channels(times: Floats) -> Floats:
+        return curve(np.interp(times, np.arange(len(marks)), marks))
+
+    return Example(adverbs, (clip.name,), clip, np.diff(marks), np.zeros(2), channels)
+
+
+def _channels(clip: Clip, rig: Rig, planted: Floats, velocity: Floats | Sequence[float]) -> Floats:
+    """(frames, channels) of a clip in its root's space."""
+    world = clip.world.rotations
+    poses = np.zeros((len(clip), table.pose_width(len(rig.skeleton))))
+    local = clip.rotations.copy()
+    local[:, rig.carrier] = world[:, rig.carrier]
+    local[:, rig.skeleton.ancestry(rig.carrier)[:-1]] = rot.IDENTITY
+    poses[:, table.JOINTS :] = rot.continuous(local).reshape(len(clip), -1)
+    moved = clip.world.positions[:, rig.carrier] - rig.skeleton.rest_positions[rig.carrier]
+    poses[:, table.CARRIER : table.CARRIER + 3] = moved
+    poses[:, table.VELOCITY : table.VELOCITY + 3] = velocity
+    balls = rig.feet(clip)[:, :, BALL_POINT]
+    for side, (hip, knee, ankle, toes) in enumerate(body_of(rig).legs):
+        turns = {
+            table.THIGH: world[:, hip],
+            table.SHIN: rot.multiply(rot.inverse(world[:, hip]), world[:, knee]),
+            table.TOES: local[:, toes],
+            table.FOOT: world[:, ankle],
+        }
+        leg = poses[:, _leg_block(side)]
+        for at, turn in turns.items():
+            leg[:, at : at + 4] = rot.continuous(turn)
+        leg[:, _BALL] = balls[:, side]
+        leg[:, table.PLANTED] = smooth(planted[:, side], 0.015, clip.frame_time)
+    return poses

@@ -1,0 +1,51 @@
+"""Records the animator's output as a clip."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip, local_rotations
+from yellowman.animation.animator import Animator
+from yellowman.animation.table import Repertoire
+from yellowman.errors import UserError
+
+SAMPLE_FPS = 60
+
+
+def sample_verb(
+    repertoire: Repertoire, verb: str, adverbs: Mapping[str, float], seconds: float
+) -> Clip:
+    """One character playing a verb at steady adverbs, with root motion."""
+    animator = Animator(repertoire)
+    try:
+        animator.play(verb)
+        animator.set(**adverbs)
+    except ValueError as error:
+        raise UserError(f"{error}.") from error
+    return record(animator, seconds, name=verb)
+
+
+def record(
+    animator: Animator,
+    seconds: float,
+    steer: Callable[[float], None] | None = None,
+    name: str = "recording",
+) -> Clip:
+    """The first character, from now. `steer` is called with the time before each update."""
+    from scipy.spatial.transform import Rotation
+
+    skeleton, carrier = animator.repertoire.skeleton, animator.repertoire.body.carrier
+    matrices = np.empty((round(seconds * SAMPLE_FPS) + 1, len(skeleton), 3, 4))
+    for frame in range(len(matrices)):
+        if steer:
+            steer(frame / SAMPLE_FPS)
+        animator.update((frame > 0) / SAMPLE_FPS)
+        matrices[frame] = animator.matrices[0]
+    world = Rotation.from_matrix(matrices[..., :3].reshape(-1, 3, 3)).as_quat()
+    world = world.reshape(len(matrices), -1, 4)
+    world[:, skeleton.ancestry(carrier)[:-1]] = rot.IDENTITY
+    place = matrices[:, carrier] @ np.append(skeleton.rest_positions[carrier], 1)
+    above = skeleton.rest_positions[carrier] - skeleton.offsets[carrier]
+    local = local_rotations(skeleton, world)
+    return Clip(name, skeleton, 1 / SAMPLE_FPS, local, (carrier,), (place - above)[:, None])

@@ -1,0 +1,30 @@
+"""The build step that gives a built-in character the project's own verbs."""
+
+from itertools import groupby
+from pathlib import Path
+
+from pipeline.targets import load_target
+from pipeline.verbs.compile import asset_bytes, compile_verb
+from pipeline.verbs.definition import read_definition
+from yellowman.errors import UserError
+
+
+def build_character(out: Path, character: Path, verbs: Path) -> str:
+    """Returns the summary's line, which says where each verb came from."""
+    target = load_target(character)
+    files = sorted(verbs.glob("*.toml"), key=lambda file: (file.stem != "idle", file.stem))
+    definitions = [read_definition(file) for file in files]
+    compiled = [compile_verb(definition, target.rig) for definition in definitions]
+    if unreadable := [error for each in compiled for error in each.unreadable]:
+        raise UserError(f"{unreadable[0]} If it is a fetched take, run `invoke fetch-takes` again.")
+    out.write_bytes(asset_bytes(target, compiled))
+    by_source = sorted((each.verb for each in compiled), key=lambda verb: verb.source)
+    sources = "; ".join(
+        f"{source}: {', '.join(verb.name for verb in group)}"
+        for source, group in groupby(by_source, lambda verb: verb.source)
+    )
+    if any(definition.awaits_fetch for definition in definitions):
+        return (
+            f"{character.name} moves on keyed clips. For captured motion, run `invoke fetch-takes`."
+        )
+    return f"{character.name}'s verbs are from {sources}."

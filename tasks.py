@@ -1,0 +1,53 @@
+"""Project chores. `invoke --list` shows them."""
+
+import subprocess
+import sys
+
+from invoke.context import Context
+from invoke.exceptions import Exit
+from invoke.tasks import task
+
+
+def _python(*arguments: str) -> None:
+    """No shell comes between, so paths need no quoting."""
+    if status := subprocess.call([sys.executable, *arguments]):
+        raise Exit(code=status)
+
+
+@task
+def build_assets(_: Context) -> None:
+    """Build whatever has changed: characters, maps and textures."""
+    _python("-m", "pipeline", "build")
+
+
+@task(help={"mirror": "A folder or an address to take them from instead."})
+def fetch_takes(_: Context, mirror: str = "") -> None:
+    """Download and verify the captured takes that clips/takes.toml lists."""
+    _python("-m", "pipeline", "fetch-takes", *(["--mirror", mirror] if mirror else []))
+
+
+@task
+def test(_: Context) -> None:
+    """Run the tests."""
+    _python("-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4")
+
+
+@task
+def lint(_: Context) -> None:
+    """Run ruff, mypy and import-linter."""
+    _python("-m", "ruff", "check")
+    _python("-m", "ruff", "format", "--check")
+    _python("-m", "mypy")
+    _python("-c", "from importlinter.cli import lint_imports_command as lint; lint()")
+
+
+@task
+def soak(_: Context) -> None:
+    """Run the long checks at full size: every take on every rig, and millions of steps."""
+    _python("-m", "pytest", "--soak", "-m", "soak")
+
+
+@task(help={"json": "Also write the results to this file."})
+def bench(_: Context, json: str = "") -> None:
+    """Time our kernels beside their peers."""
+    _python("-m", "benchmarks", *(["--json", json] if json else []))

@@ -1,0 +1,152 @@
+"""Animates any number of characters. It needs no window and no Panda3D."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yellowman.animation.packing import (
+    NOTHING,
+    PROBES,
+    adverb_names,
+    event_names,
+    new_state,
+    pack,
+)
+from yellowman.animation.posing import example_weights, pose_crowd
+from yellowman.animation.table import ONCE, Repertoire
+from yellowman.arrays import Bools, Floats, Ints
+
+Who = int | slice | Sequence[int] | Ints | Bools
+"""Which characters: anything that indexes a NumPy array."""
+Ground = Callable[[Floats], ArrayLike]
+"""From points (n, 3) to the height (n,) of the ground at each."""
+
+EVERYONE = slice(None)
+LONGEST_UPDATE = 60.0
+
+
+class Animator:
+    """Characters that share a repertoire, each with its own verb, adverbs and place."""
+
+    def __init__(self, repertoire: Repertoire, count: int = 1) -> None:
+        self.repertoire = repertoire
+        self.verbs = tuple(verb.name for verb in repertoire.verbs)
+        self.adverbs = adverb_names(repertoire)
+        self.events = event_names(repertoire)
+        self.root_motion = True
+        """Whether verbs move the characters. If not, move them yourself or leave them in place."""
+        self.response = 0.35
+        """Seconds in which an adverb makes 90% of a change."""
+        self._tables = pack(repertoire)
+        self._state = new_state(self._tables, count)
+
+    def __len__(self) -> int:
+        return len(self._state.players)
+
+    @property
+    def position(self) -> Floats:
+        """(count, 3) metres: the point on the ground under each character. Write to it freely."""
+        return self._state.position
+
+    @position.setter
+    def position(self, value: ArrayLike) -> None:
+        self._state.position[:] = value
+
+    @property
+    def facing(self) -> Floats:
+        """(count,) radians anticlockwise from +Y. Write to it freely."""
+        return self._state.facing
+
+    @facing.setter
+    def facing(self, value: ArrayLike) -> None:
+        self._state.facing[:] = value
+
+    @property
+    def matrices(self) -> Floats:
+        """(count, joints, 3, 4) float32: from the rest pose's model space to the world."""
+        return self._state.matrices
+
+    def set(self, who: Who = EVERYONE, /, **adverbs: ArrayLike) -> None:
+        """Give adverbs one value, or a value for each character. They follow smoothly."""
+        for name, value in adverbs.items():
+            column = _find(name, self.adverbs, "adverb")
+            if not np.isfinite(value).all():
+                raise ValueError(f"{name} must be a finite number")
+            self._state.asked[who, column] = value
+
+    def play(self, verb: str, who: Who = EVERYONE, *, restart: bool = False) -> None:
+        """Change to a verb. One that is already playing goes on, unless `restart` is set."""
+        players = self._state.players
+        players["asked"][who] = _find(verb, self.verbs, "verb")
+        players["restart"][who] |= restart
+
+    def layer(self, verb: str | None, who: Who = EVERYONE) -> None:
+        """Play a verb on the upper body alone, or stop with None. A one-shot starts afresh."""
+        index = NOTHING if verb is None else _find(verb, self.verbs, "verb")
+        players = self._state.players
+        players["asked_layer"][who] = index
+        players["restart_layer"][who] = (
+            verb is not None and self.repertoire.verbs[index].kind == ONCE
+        )
+
+    def scatter(self, seed: int = 0) -> None:
+        """Before the first update: start each character at a random phase of its looping verb."""
+        players = self._state.players
+        verbs = self._tables.verbs[players["asked"]]
+        phases = np.random.default_rng(seed).random(len(self)) * verbs["segments"] * verbs["loops"]
+        players["time"] = np.where(players["started"], players["time"], phases)
+
+    def update(self, dt: float, ground: Ground | None = None) -> None:
+        """Move on by `dt` seconds. With `ground`, feet fit it, and root motion follows it."""
+        if not 0 <= dt < math.inf:
+            raise ValueError(f"dt must be zero or more seconds, not {dt}")
+        state = self._state
+        if ground is not None:
+            self._probe(ground)
+        settings = float(self.response), bool(self.root_motion), ground is not None
+        pose_crowd(self._tables, state, min(float(dt), LONGEST_UPDATE), *settings)
+
+    def playing(self, verb: str) -> Bools:
+        """(count,): who is in this verb, as of the last update."""
+        return self._state.players["verb"] == _find(verb, self.verbs, "verb")
+
+    def happened(self, event: str) -> Bools:
+        """(count,): for whom a footstep, a keytime or "finished" came in the last update."""
+        bit = np.uint64(1 << _find(event, self.events, "event"))
+        return self._state.players["events"] & bit != 0
+
+    def weights(self, who: int = 0) -> Floats:
+        """(examples,): how much each example of a character's verb counts just now."""
+        verb = int(self._state.players["verb"][who])
+        return example_weights(self._tables, verb, self._state.adverbs[who, 0])
+
+    def joint_position(self, joint: str) -> Floats:
+        """(count, 3) in the world."""
+        return self.joint_transform(joint)[..., 3]
+
+    def joint_transform(self, joint: str, who: Who = EVERYONE) -> Floats:
+        """(..., 3, 4) from the joint's space, whose axes are the model's at rest, to the world."""
+        skeleton = self.repertoire.skeleton
+        index = _find(joint, skeleton.names, "joint")
+        transform = self._state.matrices[who, index].astype(float)
+        transform[..., 3] += transform[..., :3] @ skeleton.rest_positions[index]
+        return transform
+
+    def _probe(self, ground: Ground) -> None:
+        state = self._state
+        players: Any = state.players
+        # Those who are new, or were put somewhere else, have not yet said where their feet are.
+        away = np.abs(state.probes[:, -1] - state.position).max(axis=1) > self._tables.size
+        lost = away | ~players["started"]
+        state.probes[lost] = state.position[lost, None]
+        heights = np.reshape(ground(state.probes.reshape(-1, 3)), (-1, PROBES))
+        state.ground[:] = np.where(np.isfinite(heights), heights, state.position[:, 2:])
+
+
+def _find(name: str, names: Sequence[str], what: str) -> int:
+    if name not in names:
+        raise ValueError(f"this character has no {what} {name!r}; it has {', '.join(names)}")
+    return names.index(name)

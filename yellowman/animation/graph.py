@@ -1,0 +1,190 @@
+"""Which verb a character plays, and how it gets there from the last one.
+
+A transition plays only the new verb, plus the difference from the old pose dying away
+(inertialisation). So it costs next to nothing and can be interrupted at any moment.
+"""
+
+import math
+
+import numpy as np
+
+from yellowman.animation.algebra import inverse, multiply, normalise
+from yellowman.animation.packing import NOTHING, STAY, Record, Tables
+from yellowman.animation.sampling import (
+    Blend,
+    advance,
+    blend_verb,
+    get_quaternion,
+    sample_channels,
+    sample_verb,
+    set_quaternion,
+)
+from yellowman.animation.table import BALL, CARRIER, JOINTS, LEG_WIDTH, PLANTED, VELOCITY
+from yellowman.arrays import Floats
+from yellowman.jit import inline, subroutine
+
+_LAST, _BEFORE_LAST, _OFFSET, _OFFSET_RATE = range(4)
+_ENTRY_PHASES = 12
+_LAYER_FADE_OUT = 0.3  # s
+
+
+@inline
+def play(
+    tables: Tables,
+    player: Record,
+    adverbs: Floats,
+    history: Floats,
+    dt: float,
+    blend: Blend,
+    spare: Floats,
+    pose: Floats,
+) -> None:
+    """Move a character on by `dt` and fill `pose`. `spare` is scratch of a pose's size."""
+    verb, layer = tables.verbs[player["verb"]], player["layer"]
+    if (
+        player["asked"] == player["verb"]
+        and player["time"] >= verb["segments"]
+        and not player["restart"]
+    ):
+        if verb["then"] != STAY:
+            player["asked"] = player["last_loop"] if verb["then"] == NOTHING else verb["then"]
+    if layer != NOTHING and player["asked_layer"] == layer and not player["restart_layer"]:
+        if (
+            player["layer_time"] >= tables.verbs[layer]["segments"]
+            and tables.verbs[layer]["then"] != STAY
+        ):
+            player["asked_layer"] = tables.verbs[layer]["then"]
+    changed = _switch(tables, player, adverbs, history, blend, spare)
+    if changed:
+        _evaluate(tables, player, adverbs, 0.0, blend, spare, history[_OFFSET])
+    _evaluate(tables, player, adverbs, dt, blend, spare, pose)
+    if changed:
+        _measure_offset(player, history, pose, dt)
+    if player["faded"] < player["fade"]:
+        player["faded"] += dt
+        _add_offset(history, min(player["faded"] / player["fade"], 1.0), player["fade"], pose)
+    if dt > 0 or not player["started"]:
+        last, before_last = history[_LAST], history[_BEFORE_LAST]
+        source = last if player["started"] else pose
+        for channel in range(len(pose)):
+            before_last[channel] = source[channel]
+        for channel in range(len(pose)):
+            last[channel] = pose[channel]
+        player["last_dt"] = dt
+
+
+@inline
+def _switch(
+    tables: Tables, player: Record, adverbs: Floats, history: Floats, blend: Blend, spare: Floats
+) -> bool:
+    """Start what was asked for. Returns whether there is an old pose to fade from."""
+    fade = 0.0
+    if player["asked_layer"] != player["layer"] or player["restart_layer"]:
+        player["layer"], player["layer_time"] = player["asked_layer"], 0.0
+        fade = (
+            _LAYER_FADE_OUT if player["layer"] == NOTHING else tables.verbs[player["layer"]]["fade"]
+        )
+    if player["asked"] != player["verb"] or player["restart"]:
+        player["verb"] = player["asked"]
+        verb = tables.verbs[player["verb"]]
+        fade = verb["fade"]
+        if verb["loops"]:
+            player["last_loop"] = player["verb"]
+        if player["started"]:
+            player["time"] = 0.0
+            if verb["gait"]:
+                player["time"] = _nearest_phase(tables, player, adverbs, history, blend, spare)
+            player["leg_time"][0] = player["leg_time"][1] = -1.0
+    player["restart"] = player["restart_layer"] = False
+    if fade > 0 and player["started"]:
+        player["fade"], player["faded"] = fade, 0.0
+        return True
+    return False
+
+
+@subroutine
+def _nearest_phase(
+    tables: Tables, player: Record, adverbs: Floats, history: Floats, blend: Blend, pose: Floats
+) -> float:
+    """The time in a gait at which the feet are most nearly where they are now."""
+    blend_verb(tables, player["verb"], adverbs, blend)
+    last, best, lowest = history[_LAST], 0.0, math.inf
+    for choice in range(_ENTRY_PHASES):
+        time = 2.0 * choice / _ENTRY_PHASES
+        player["leg_time"][0] = player["leg_time"][1] = -1.0
+        sample_verb(tables, player["verb"], blend, time, player["leg_time"], pose)
+        # From a stand every phase fits, and it is best to be about to lift a foot.
+        cost = 0.01 * min(abs(player["leg_time"][0] - 0.95), abs(player["leg_time"][1] - 0.95))
+        for at in (
+            BALL,
+            BALL + 1,
+            BALL + 2,
+            LEG_WIDTH + BALL,
+            LEG_WIDTH + BALL + 1,
+            LEG_WIDTH + BALL + 2,
+        ):
+            cost += ((pose[at] - last[at]) / tables.size) ** 2
+        if cost < lowest:
+            best, lowest = time, cost
+    return best
+
+
+@subroutine
+def _evaluate(
+    tables: Tables,
+    player: Record,
+    adverbs: Floats,
+    dt: float,
+    blend: Blend,
+    spare: Floats,
+    pose: Floats,
+) -> None:
+    layer, layer_events = player["layer"], 0
+    if layer != NOTHING:
+        blend_verb(tables, layer, adverbs, blend)
+        player["layer_time"], layer_events = advance(tables, layer, blend, player["layer_time"], dt)
+        layer_events &= ~3  # The feet belong to the verb below.
+        sample_channels(tables, layer, blend, player["layer_time"], JOINTS, len(spare), spare)
+    blend_verb(tables, player["verb"], adverbs, blend)
+    player["time"], events = advance(tables, player["verb"], blend, player["time"], dt)
+    player["events"] = events | layer_events
+    sample_verb(tables, player["verb"], blend, player["time"], player["leg_time"], pose)
+    if layer != NOTHING and len(tables.upper_body):
+        for joint in tables.upper_body:
+            set_quaternion(pose, JOINTS + 4 * joint, get_quaternion(spare, JOINTS + 4 * joint))
+        # The waist makes up for the swing of the hips below, so that an aim stays true.
+        hips, waist = JOINTS + 4 * tables.carrier, JOINTS + 4 * tables.upper_body[0]
+        undo = multiply(inverse(get_quaternion(pose, hips)), get_quaternion(spare, hips))
+        set_quaternion(pose, waist, normalise(multiply(undo, get_quaternion(pose, waist))))
+
+
+@inline
+def _measure_offset(player: Record, history: Floats, pose: Floats, dt: float) -> None:
+    """`history[_OFFSET]` holds the new verb as it was `dt` ago, and `pose` as it is now."""
+    last, before_last, offset = history[_LAST], history[_BEFORE_LAST], history[_OFFSET]
+    per_old = 1 / player["last_dt"] if player["last_dt"] > 0 and dt > 0 else 0.0
+    per_new = 1 / dt if dt > 0 else 0.0
+    for group in range(0, len(pose), 4):
+        sign = 1.0
+        if group >= JOINTS or (group < CARRIER and group % LEG_WIDTH != BALL):
+            alike = 0.0
+            for at in range(group, group + 4):
+                alike += last[at] * offset[at]
+            sign = math.copysign(1.0, alike)
+        for at in range(group, group + 4):
+            old_rate = sign * (last[at] - before_last[at]) * per_old
+            history[_OFFSET_RATE, at] = old_rate - (pose[at] - offset[at]) * per_new
+            offset[at] = sign * last[at] - offset[at]
+    for at in (PLANTED, LEG_WIDTH + PLANTED, VELOCITY, VELOCITY + 1, VELOCITY + 2):
+        history[_OFFSET_RATE, at] = 0.0
+
+
+@inline
+def _add_offset(history: Floats, share: float, fade: float, pose: Floats) -> None:
+    """Both curves start with the old pose's value and slope, and end flat at zero."""
+    rest = 1 - share
+    of_offset = np.float32(rest * rest * (1 + 2 * share))
+    of_rate = np.float32(fade * share * rest**4)
+    offset, rate = history[_OFFSET], history[_OFFSET_RATE]
+    for channel in range(len(pose)):
+        pose[channel] += of_offset * offset[channel] + of_rate * rate[channel]

@@ -1,0 +1,213 @@
+"""The one kernel that takes a whole crowd from adverbs to skinning matrices."""
+
+import math
+
+import numpy as np
+
+from yellowman.animation.algebra import (
+    Quaternion,
+    Vector,
+    add,
+    normalise,
+    put_quaternion,
+    put_vector,
+    quaternion_at,
+    rotate,
+    vector_at,
+)
+from yellowman.animation.curves import arc, ease, spring
+from yellowman.animation.feet import Travel, bend_legs, fit_to_ground, hold_foot
+from yellowman.animation.graph import play
+from yellowman.animation.kinematics import place_joint
+from yellowman.animation.packing import PROBES, Record, State, Tables
+from yellowman.animation.sampling import Blend, blend_verb, get_quaternion, get_vector
+from yellowman.animation.table import CARRIER, HEADING, JOINTS, VELOCITY
+from yellowman.arrays import Floats
+from yellowman.jit import inline, kernel
+
+_TELEPORT = 1.5  # Metres, for its size, beyond what the verb would travel in one update.
+_RISE_STIFFNESS = 14.0
+
+
+@kernel
+def pose_crowd(
+    tables: Tables, state: State, dt: float, response: float, root_motion: bool, has_ground: bool
+) -> None:
+    blend = _new_blend(tables)
+    pose, spare = np.zeros((2, tables.controls.shape[1]), np.float32)
+    rotations, positions = np.empty((2, len(tables.parents) + 1, 4))
+    for who in range(len(state.players)):
+        _pose_one(
+            tables,
+            state,
+            who,
+            dt,
+            response,
+            root_motion,
+            has_ground,
+            blend,
+            pose,
+            spare,
+            rotations,
+            positions,
+        )
+
+
+@kernel
+def example_weights(tables: Tables, verb: int, adverbs: Floats) -> Floats:
+    blend = _new_blend(tables)
+    blend_verb(tables, verb, adverbs, blend)
+    return blend.weights[: tables.verbs[verb]["examples"]]
+
+
+@kernel
+def _new_blend(tables: Tables) -> Blend:
+    return Blend(
+        np.zeros(tables.limits.shape[2]),
+        np.zeros(tables.solutions.shape[1]),
+        np.zeros(tables.solutions.shape[2], np.float32),
+        np.zeros(tables.timing.shape[2]),
+    )
+
+
+@inline
+def _pose_one(
+    tables: Tables,
+    state: State,
+    who: int,
+    dt: float,
+    response: float,
+    root_motion: bool,
+    has_ground: bool,
+    blend: Blend,
+    pose: Floats,
+    spare: Floats,
+    rotations: Floats,
+    positions: Floats,
+) -> None:
+    player, feet, position = state.players[who], state.feet[who], state.position[who]
+    _follow_adverbs(state.asked[who], state.adverbs[who], player["started"], response, dt)
+    play(tables, player, state.adverbs[who, 0], state.history[who], dt, blend, spare, pose)
+    travel = _move_root(tables, state, who, root_motion, dt, pose)
+    half = 0.5 * state.facing[who]
+    facing = (0.0, 0.0, math.sin(half), math.cos(half))
+
+    grounded = has_ground and not tables.verbs[player["verb"]]["airborne"]
+    if grounded and root_motion:
+        position[2] = state.ground[who, PROBES - 1]
+    root = get_vector(position, 0)
+    climbed = position[2] - player["z"] if grounded and player["started"] else 0.0
+    player["z"] = position[2]
+    ahead = (float(pose[VELOCITY]) * dt, float(pose[VELOCITY + 1]) * dt, 0.0)
+    put_vector(state.probes[who], PROBES - 1, add(root, rotate(facing, ahead)))
+    if len(tables.legs):
+        for side in range(2):
+            velocity = hold_foot(tables, side, player, feet, travel, dt, pose)
+            feet[side]["ground"] -= climbed
+            heel = state.ground[who, 2 * side] - position[2] if grounded else 0.0
+            toe = state.ground[who, 2 * side + 1] - position[2] if grounded else 0.0
+            probes = fit_to_ground(tables, side, feet[side], heel, toe, velocity, dt, pose)
+            put_vector(state.probes[who], 2 * side, add(root, rotate(facing, probes[0])))
+            put_vector(state.probes[who], 2 * side + 1, add(root, rotate(facing, probes[1])))
+        _raise_body(player, feet[0], feet[1], climbed, dt, pose)
+        bend_legs(tables, feet, pose)
+    player["started"] = True
+    _skin(tables, facing, root, pose, rotations, positions, state.matrices[who])
+
+
+@inline
+def _follow_adverbs(
+    asked: Floats, adverbs: Floats, started: bool, response: float, dt: float
+) -> None:
+    """`adverbs` (2, adverbs) holds values and rates. They cover 90% of a change in `response`."""
+    for adverb in range(len(asked)):
+        goal = asked[adverb]
+        if adverb == HEADING:
+            goal += 360 * math.floor((adverbs[0, adverb] - goal) / 360 + 0.5)
+        if started and response > 0:
+            value, rate = spring(adverbs[0, adverb], adverbs[1, adverb], goal, 3.9 / response, dt)
+            adverbs[0, adverb], adverbs[1, adverb] = value, rate
+        else:
+            adverbs[0, adverb], adverbs[1, adverb] = goal, 0.0
+
+
+@inline
+def _move_root(
+    tables: Tables, state: State, who: int, root_motion: bool, dt: float, pose: Floats
+) -> Travel:
+    """Applies root motion, and finds how the root has moved over the floor, whoever moved it."""
+    player, position = state.players[who], state.position[who]
+    right, forward, turn = get_vector(pose, VELOCITY)
+    meant_x, meant_y, _, _ = arc(right, forward, turn, dt)
+    sine, cosine = math.sin(state.facing[who]), math.cos(state.facing[who])
+    east, north = position[0] - player["x"], position[1] - player["y"]
+    x, y = cosine * east + sine * north, cosine * north - sine * east
+    angle = state.facing[who] - player["facing"]
+    meant = math.sqrt(meant_x * meant_x + meant_y * meant_y)
+    moved = math.sqrt(x * x + y * y)
+    if moved > meant + _TELEPORT * tables.size or not player["started"]:
+        player["started"], x, y, angle, moved = False, 0.0, 0.0, 0.0, 0.0
+    if root_motion:
+        position[0] += cosine * meant_x - sine * meant_y
+        position[1] += sine * meant_x + cosine * meant_y
+        state.facing[who] += turn * dt
+        share = 1.0
+    else:
+        # A character that is not moved at all walks in place, as if on a treadmill.
+        share = ease(moved / (meant + 1e-9), 0.5, 0.1)
+    player["x"], player["y"], player["facing"] = position[0], position[1], state.facing[who]
+    if not player["started"]:
+        return 0.0, 0.0, 0.0, 1.0
+    if root_motion or angle == 0:
+        angle += share * turn * dt
+    return x + share * meant_x, y + share * meant_y, math.sin(angle), math.cos(angle)
+
+
+@inline
+def _raise_body(
+    player: Record, left: Record, right: Record, climbed: float, dt: float, pose: Floats
+) -> None:
+    """The pelvis follows the ground under the feet smoothly, even where the root jumps a stair."""
+    goal = 0.5 * (left["ground"] + right["ground"])
+    lag = (left["ground_rate"] + right["ground_rate"]) * 0.5 / _RISE_STIFFNESS
+    rise, rate = spring(
+        player["rise"] - climbed, player["rise_rate"], goal + lag, _RISE_STIFFNESS, dt
+    )
+    player["rise"], player["rise_rate"] = rise, rate
+    pose[CARRIER + 2] += rise
+
+
+@inline
+def _skin(
+    tables: Tables,
+    facing: Quaternion,
+    root: Vector,
+    pose: Floats,
+    rotations: Floats,
+    positions: Floats,
+    matrices: Floats,
+) -> None:
+    """Fill `matrices` (joints, 3, 4), each of which takes the rest pose's model space to the world."""
+    joints = len(tables.parents)
+    put_quaternion(rotations, joints, facing)
+    put_vector(positions, joints, root)
+    for joint in range(joints):
+        offset = vector_at(tables.offsets, joint)
+        if joint == tables.carrier:
+            offset = add(offset, get_vector(pose, CARRIER))
+        local = normalise(get_quaternion(pose, JOINTS + 4 * joint))
+        place_joint(joint, tables.parents[joint], local, offset, rotations, positions)
+    for joint in range(joints):
+        x, y, z, w = quaternion_at(rotations, joint)
+        rows = (
+            (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
+            (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
+            (2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
+        )
+        rest = vector_at(tables.rest, joint)
+        for axis in range(3):
+            a, b, c = rows[axis]
+            matrices[joint, axis, 0], matrices[joint, axis, 1], matrices[joint, axis, 2] = a, b, c
+            matrices[joint, axis, 3] = (
+                positions[joint, axis] - a * rest[0] - b * rest[1] - c * rest[2]
+            )

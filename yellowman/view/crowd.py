@@ -1,0 +1,48 @@
+"""The library's front door: characters from a .bam, animated and drawn in your own scene."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from panda3d.core import Mat4, NodePath, Shader
+
+from yellowman.animation.animator import Animator, Ground
+from yellowman.view.asset import load_asset
+from yellowman.view.figure import Figure
+
+
+class Crowd(Animator):
+    """One character or thousands. Parent `node` into your scene, and call `update` every frame."""
+
+    def __init__(self, path: str | Path, count: int = 1) -> None:
+        if count < 1:
+            raise ValueError(f"a crowd needs one character at least, not {count}")
+        asset = load_asset(Path(path))
+        super().__init__(asset.repertoire(), count)
+        self._figure = Figure(asset.model, len(asset.skeleton), count)
+        self.node: NodePath[Any] = self._figure.node
+        """Positions and facings are in this node's space."""
+        self._sockets: dict[tuple[str, int], NodePath[Any]] = {}
+
+    def update(self, dt: float, ground: Ground | None = None) -> None:
+        super().update(dt, ground)
+        self._figure.show(self.matrices)
+        for (joint, who), socket in self._sockets.items():
+            self._place(socket, joint, who)
+
+    def attach(self, thing: "NodePath[Any]", joint: str, who: int = 0) -> None:
+        """Make `thing` follow a joint. Its own position and rotation become its offset from it."""
+        if (joint, who) not in self._sockets:
+            socket: NodePath[Any] = NodePath(joint)
+            self._place(socket, joint, who)
+            socket.reparent_to(self.node)
+            self._sockets[joint, who] = socket
+        thing.reparent_to(self._sockets[joint, who])
+
+    def set_shader(self, shader: Shader) -> None:
+        """Draw with a shader of your own, which includes `shaders/skinning.glsl`."""
+        self._figure.set_shader(shader)
+
+    def _place(self, socket: "NodePath[Any]", joint: str, who: int) -> None:
+        columns = np.vstack([self.joint_transform(joint, who), (0, 0, 0, 1)])
+        socket.set_mat(Mat4(*columns.T.ravel()))

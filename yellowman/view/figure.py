@@ -1,0 +1,83 @@
+"""Draws any number of posed copies of a character, in one instanced draw for each material."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from panda3d import core
+
+from yellowman.arrays import Floats
+
+SHADERS = Path(__file__).with_name("shaders")
+
+
+class Figure:
+    def __init__(self, model: "core.NodePath[Any]", joints: int, count: int) -> None:
+        """`model` holds the skinned meshes of one of our .bam files."""
+        source = model.find("**/+GeomNode").node()
+        meshes = core.GeomNode(source.name)
+        for geom, state in zip(source.get_geoms(), source.get_geom_states(), strict=True):
+            meshes.add_geom(_unanimated(geom), state)
+        # The characters are wherever their matrices put them, so the mesh's bounds mean nothing.
+        meshes.set_bounds(core.OmniBoundingVolume())
+        meshes.set_final(True)
+        self.node: core.NodePath[Any] = core.NodePath(source.name)
+        # The shader and the instancing stay off `node`, so that its other children are spared.
+        self._meshes = self.node.attach_new_node(meshes)
+        self._matrices = core.Texture("crowd")
+        self._matrices.setup_buffer_texture(
+            max(count, 1) * joints * 3,
+            core.Texture.T_float,
+            core.Texture.F_rgba32,
+            core.GeomEnums.UH_dynamic,
+        )
+        self._matrices.make_ram_image()
+        self._meshes.set_shader(_shader())
+        self._meshes.set_shader_inputs(crowd_matrices=self._matrices, crowd_joints=joints)
+        self._meshes.set_instance_count(count)
+        self._surroundings: tuple[int, int] | None = None
+        self._match_surroundings()
+
+    def set_shader(self, shader: core.Shader) -> None:
+        """Draw with a shader of your own, which includes `shaders/skinning.glsl`."""
+        self._meshes.set_shader(shader)
+
+    def show(self, matrices: Floats) -> None:
+        """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's."""
+        # Only asking for the image again makes Panda3D upload it.
+        image = np.frombuffer(memoryview(self._matrices.modify_ram_image()), np.float32)
+        image[: matrices.size] = matrices.reshape(-1)
+        self._match_surroundings()
+
+    def _match_surroundings(self) -> None:
+        """A shader is told neither the kind of fog nor whether there are lights at all."""
+        state = self.node.get_net_state()
+        lights: Any = state.get_attrib(core.LightAttrib)
+        fog: Any = state.get_attrib(core.FogAttrib)
+        surroundings = (
+            lights.get_num_non_ambient_lights() if lights and lights.has_any_on_light() else -1,
+            -1 if fog is None or fog.is_off() else fog.get_fog().mode,
+        )
+        if surroundings != self._surroundings:
+            self._surroundings = surroundings
+            self._meshes.set_shader_inputs(crowd_lights=surroundings[0], crowd_fog=surroundings[1])
+
+
+def _unanimated(geom: core.Geom) -> core.Geom:
+    """Without the blend table that would have Panda3D skin it again, on the CPU."""
+    animated = geom.get_vertex_data()
+    layout = core.GeomVertexFormat.register_format(animated.format.get_array(0))
+    data = core.GeomVertexData(animated.name, layout, core.Geom.UH_static)
+    data.set_array(0, animated.get_array(0))
+    plain = geom.make_copy()
+    plain.set_vertex_data(data)
+    return plain
+
+
+@cache
+def _shader() -> core.Shader:
+    files = (
+        core.Filename.from_os_specific(str(SHADERS / f"crowd.{end}")) for end in ("vert", "frag")
+    )
+    return core.Shader.load(core.Shader.SL_GLSL, *files)
