@@ -14,6 +14,7 @@ from pipeline.motion import rotations as rot
 from pipeline.studio.act import Act
 from pipeline.studio.bones import SIDE_COLOURS, bone_figure
 from yellowman.arrays import Floats
+from yellowman.view.figure import Figure
 
 BACKDROP = (0.25, 0.28, 0.34)
 _FIELD_OF_VIEW = 24.0
@@ -34,7 +35,7 @@ class View:
 
 
 class Stage:
-    """Draws one act at a time into a display region."""
+    """Draws one act into a display region."""
 
     def __init__(self, region: core.DisplayRegion, act: Act) -> None:
         self._region, self.act = region, act
@@ -51,15 +52,6 @@ class Stage:
         tile = 0.5 * 2.0 ** round(math.log2(act.size / 1.8))
         self._root.set_shader_inputs(backdrop=BACKDROP, tile=tile, tint=(1, 1, 1), flatten=0.0)
 
-        self._poses = core.Texture("poses")
-        self._poses.setup_buffer_texture(
-            2 * len(act.clip.skeleton),
-            core.Texture.T_float,
-            core.Texture.F_rgba32,
-            core.GeomEnums.UH_dynamic,
-        )
-        self._root.set_shader_input("poses", self._poses)
-
         self._floor = self._decal(_FLOOR)
         self._marks = {joint: self._decal(_MARK) for joint in act.contacts}
         for joint, mark in self._marks.items():
@@ -67,31 +59,29 @@ class Stage:
             mark.set_shader(_shader("floor.vert", "mark.frag"))
             mark.set_transparency(core.TransparencyAttrib.M_alpha)
             mark.set_scale(0.065 * act.size)
-        skinned = bool(act.character.meshes)
-        figure = self._figure(act.character if skinned else bone_figure(act), _FIGURE)
-        shadow = figure.copy_to(self._root)
-        shadow.set_shader(_shader("figure.vert", "floor.frag"))
-        shadow.set_shader_inputs(flatten=1.0, tint=(0.62, 0.63, 0.68))
-        shadow.set_two_sided(True)
-        _paint_over(shadow, _SHADOW)
-        self._bones = self._figure(bone_figure(act, 0.5), _OVERLAY) if skinned else None
-        if self._bones:
-            _paint_over(self._bones, _OVERLAY)
+        body = act.character if act.character.meshes else bone_figure(act)
+        figure, shadow = self._figure(body, "figure.frag"), self._figure(body, "floor.frag")
+        figure.node.set_bin("fixed", _FIGURE)
+        shadow.node.set_shader_inputs(flatten=1.0, tint=(0.62, 0.63, 0.68))
+        shadow.node.set_two_sided(True)
+        _paint_over(shadow.node, _SHADOW)
+        self._bones = self._figure(bone_figure(act, 0.5), "figure.frag")
+        _paint_over(self._bones.node, _OVERLAY)
+        self._figures = figure, shadow, self._bones
 
     def show(
         self, frame: int, view: View, *, skeleton: bool = False, contacts: bool = True
     ) -> None:
         act = self.act
         rotations, positions = (values[frame] for values in act.clip.world)
-        rows = np.zeros((len(rotations), 8), np.float32)
-        rows[:, :4] = rotations
-        rows[:, 4:7] = positions - rot.rotate(rotations, act.clip.skeleton.rest_positions)
-        self._poses.set_ram_image(rows.tobytes())
+        turns = rot.rotate(rotations[:, None], np.eye(3)).swapaxes(1, 2)
+        shifts = positions - rot.rotate(rotations, act.clip.skeleton.rest_positions)
+        for figure in self._figures:
+            figure.show(np.dstack([turns, shifts])[None])
         for joint, mark in self._marks.items():
             mark.set_pos(positions[joint, 0], positions[joint, 1], 0)
-            mark.show() if contacts and act.contacts[joint][frame] else mark.hide()
-        if self._bones:
-            self._bones.show() if skeleton else self._bones.hide()
+            _reveal(mark, contacts and act.contacts[joint][frame])
+        _reveal(self._bones.node, skeleton and bool(act.character.meshes))
         self._aim(frame, view)
 
     def _aim(self, frame: int, view: View) -> None:
@@ -126,12 +116,20 @@ class Stage:
         node.set_depth_test(order == _FLOOR)
         return node
 
-    def _figure(self, character: Character, order: int) -> "core.NodePath[core.PandaNode]":
+    def _figure(self, character: Character, fragment: str) -> Figure:
+        """Through a .bam and the runtime's skinning, so that it bends as it will in a game."""
         model = core.NodePath(core.PandaNode.decode_from_bam_stream(bam_bytes(character)))
-        node = model.find("**/+GeomNode").copy_to(self._root)
-        node.set_shader(_shader("figure.vert", "figure.frag"))
-        node.set_bin("fixed", order)
-        return node
+        figure = Figure(model, len(character.skeleton), count=1)
+        figure.set_shader(_shader("figure.vert", fragment))
+        figure.node.reparent_to(self._root)
+        return figure
+
+
+def _reveal(node: "core.NodePath[core.PandaNode]", shown: bool) -> None:
+    if shown:
+        node.show()
+    else:
+        node.hide()
 
 
 def _paint_over(node: "core.NodePath[core.PandaNode]", order: int) -> None:

@@ -22,6 +22,7 @@ multisamples 4
 audio-library-name null
 print-pipe-types false
 notify-level-device fatal
+notify-level-display fatal
 model-cache-dir
 textures-power-2 none
 """
@@ -186,10 +187,14 @@ def _open_window() -> Any:
         raise UserError(f"The viewer needs a display, and DISPLAY is not set. {instead}")
     core.load_prc_file_data("viewer", _SETTINGS)
     base = ShowBase(windowType="none")
-    base.windowType = "onscreen"
     pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
-    if not pipe or not pipe.is_valid() or not base.open_main_window(pipe=pipe):
-        raise UserError(f"The viewer could not open an OpenGL 3.2 window. {instead}")
+    if (
+        not pipe
+        or not pipe.is_valid()
+        or not base.open_main_window(type="onscreen", pipe=pipe, requireWindow=False)
+    ):
+        cause = "The viewer could not open an OpenGL 3.2 window. Update the graphics driver."
+        raise UserError(f"{cause} {instead}")
     base.setup_render2d()
     base.disable_mouse()
     return base
