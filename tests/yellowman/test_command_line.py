@@ -93,7 +93,7 @@ def test_real_keys_and_mouse_drive_the_window(assets, display):
             run.kill()
     assert run.returncode == 0, errors
     report = json.loads(output)
-    # He starts at (1.2, 4.5), looking 8 degrees left of north. 400 pixels turn him 64 to the right.
+    # He starts at (1.2, 5.5), looking 8 degrees left of north. 400 pixels turn him 64 to the right.
     assert report["yaw"] == pytest.approx(-56, abs=2)
     assert report["position"][0] > 4
     assert (report["throws"], report["jumps"], report["first_person"]) == (1, 1, True)

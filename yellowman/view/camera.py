@@ -10,7 +10,7 @@ from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms
 
-_EYE_HEIGHT, _BEHIND, _BESIDE, _ABOVE = 1.6, 3.1, 0.62, 0.12
+_EYE_HEIGHT, _BEHIND, _BESIDE, _ABOVE = 1.6, 3.7, 0.7, -0.08
 _RADIUS = 0.18
 """More than the distance to the corners of the near plane."""
 _EASING = 7.0
@@ -29,7 +29,7 @@ class FollowCamera:
         """
         head = cast(self._rooms, room, centre, feet + _EYE_HEIGHT * UP - centre, _RADIUS)
         # When he looks up the camera swings down less than his gaze, to stay off the floor.
-        swing = controls.pitch * (0.55 if controls.pitch > 0 else 1)
+        swing = controls.pitch * (0.75 if controls.pitch > 0 else 1)
         boom = _BESIDE * rightward(controls.yaw) - _BEHIND * direction(controls.yaw, swing)
         boom += _ABOVE * UP
         wanted = 0.0 if controls.first_person else 1.0

@@ -14,6 +14,7 @@ from panda3d.core import (
     PTA_float,
     PTA_LVecBase4f,
     SamplerState,
+    ScissorAttrib,
 )
 
 from yellowman.arrays import Floats
@@ -25,7 +26,7 @@ from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, reach
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
-from yellowman.world.visibility import visible_rooms
+from yellowman.world.visibility import room_windows
 
 MAX_GLOWS = 4
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -40,7 +41,6 @@ class Stage:
         self.output, self.level = output, level
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
-        self.root.set_bin("opaque", 0)
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
         self._eye: Floats = np.zeros(3)
@@ -76,13 +76,22 @@ class Stage:
         self._eye = eye
 
         to_screen = LMatrix4f(self.root.get_mat(self._camera)) * self._lens.get_projection_mat()
-        visible = visible_rooms(self.level.rooms, room, eye, np.array(to_screen, float))
+        windows = room_windows(self.level.rooms, room, eye, np.array(to_screen, float))
+        visible = windows[:, 0] < windows[:, 2]
         for changed in np.flatnonzero(visible != self.visible):
             if visible[changed]:
                 self._rooms[changed].unstash()
             else:
                 self._rooms[changed].stash()
         self.visible = visible
+        # Nearer rooms have larger windows. Drawn first, they save shading what they hide.
+        shown = np.flatnonzero(visible)
+        frames = np.clip((windows[shown] + 1) / 2 + (-0.01, -0.01, 0.01, 0.01), 0, 1)
+        for order, index in enumerate(np.argsort(-np.prod(frames[:, 2:] - frames[:, :2], axis=1))):
+            left, bottom, right, top = frames[index]
+            node = self._rooms[shown[index]]
+            node.set_bin("background", order)
+            node.set_attrib(ScissorAttrib.make(left, right, bottom, top))
 
     def set_fires(self, lamps: Floats) -> None:
         """(F, 4): each fire's position and power."""

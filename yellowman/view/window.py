@@ -24,6 +24,7 @@ audio-library-name null
 print-pipe-types false
 textures-power-2 none
 notify-level-display fatal
+notify-level-ShowBase error
 """
 _INSTEAD = "To run with no window, add --headless --autoplay --screenshot keep.png."
 _RADIANS_A_PIXEL = 0.0028
@@ -107,9 +108,11 @@ class Window:
             buffers = FrameBufferProperties(FrameBufferProperties.get_default())
             buffers.set_multisamples(samples)
             properties = WindowProperties(title=title, size=size)
-            base.open_main_window(type="onscreen", props=properties, fbprops=buffers)
+            base.open_main_window(
+                type="onscreen", props=properties, fbprops=buffers, requireWindow=False
+            )
             # A software renderer is playable only with fewer pixels, and one sample of each.
-            if base.win and not is_software(base.win):
+            if not base.win or not is_software(base.win):
                 break
         if not isinstance(base.win, GraphicsWindow):
             raise UserError(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from yellowman.animation.algebra import dot, vector_at
-from yellowman.arrays import Bools, Floats
+from yellowman.arrays import Floats
 from yellowman.jit import inline, kernel
 from yellowman.world.rooms import NOWHERE, Rooms
 
@@ -12,9 +12,12 @@ _IN_THE_DOORWAY = 0.2
 
 
 @kernel
-def visible_rooms(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Bools:
-    """A flag for each room. `to_screen` (4, 4) takes a row vector from the world to clip space."""
-    # The part of the screen through which each room shows: left, bottom, right, top.
+def room_windows(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Floats:
+    """The part of the screen in which each room shows: left, bottom, right, top, from -1 to 1.
+
+    A hidden room's left is beyond its right. `to_screen` (4, 4) takes a row vector from the world
+    to clip space.
+    """
     windows = np.empty((len(rooms.solid), 4))
     windows[:, :2], windows[:, 2:] = np.inf, -np.inf
     windows[room, :2], windows[room, 2:] = -1.0, 1.0
@@ -37,7 +40,7 @@ def visible_rooms(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Bo
                     known[0], known[1] = min(known[0], left), min(known[1], bottom)
                     known[2], known[3] = max(known[2], right), max(known[3], top)
                     waiting.append(there)
-    return windows[:, 0] < windows[:, 2]
+    return windows
 
 
 @inline

@@ -6,7 +6,7 @@ from yellowman.world.navigation import routes
 from yellowman.world.plan import Material, Prop, rectangle
 from yellowman.world.queries import cast, floor_heights, locate
 from yellowman.world.rooms import NOWHERE, build_rooms
-from yellowman.world.visibility import visible_rooms
+from yellowman.world.visibility import room_windows
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +52,8 @@ def test_only_rooms_seen_through_portals_are_visible():
     eye = np.array([2.0, 1, 1.5])
     # Looking along +Y with a field of 90 degrees.
     to_screen = np.array([(1, 0, 0, 0), (0, 0, 0, 1), (0, 1, 0, 0), (-2, -1.5, 0, -1.0)])
-    assert visible_rooms(rooms, 0, eye, to_screen).tolist() == [True, True, True, False, False]
+    windows = room_windows(rooms, 0, eye, to_screen)
+    assert (windows[:, 0] < windows[:, 2]).tolist() == [True, True, True, False, False]
+    assert windows[2] == pytest.approx((-0.05, -0.375, 0.05, 0.375))
     rooms.solid[1] = True
-    assert visible_rooms(rooms, 0, eye, to_screen).sum() == 1
+    assert np.isfinite(room_windows(rooms, 0, eye, to_screen)[:, 0]).sum() == 1

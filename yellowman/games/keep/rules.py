@@ -17,7 +17,7 @@ from yellowman.world.walkers import Walkers
 
 WALK_SPEED, RUN_SPEED = 1.4, 4.2
 THROW_SPEED = 13.0
-LOFT = math.radians(9)
+LOFT = math.radians(11)
 """A ball leaves this far above the line of sight, so that it comes down through the crosshair."""
 BALL_RADIUS = 0.11
 

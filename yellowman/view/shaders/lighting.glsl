@@ -6,12 +6,12 @@ uniform vec3 moon;
 uniform vec4 glows[4];  // position and power
 uniform int glow_count;
 
-const vec3 FIRE = vec3(1.0, 0.47, 0.17);
+const vec3 FIRE = vec3(1.0, 0.44, 0.13);
 const vec3 MOONLIGHT = vec3(0.38, 0.57, 1.15);
 const vec3 SKYLIGHT = vec3(0.06, 0.11, 0.24);
 const vec3 GLOOM = vec3(0.026, 0.042, 0.085);
 const vec3 GLOW = vec3(0.16, 0.58, 1.25);
-const vec3 FOG = vec3(0.012, 0.019, 0.038);
+const vec3 FOG = vec3(0.012, 0.021, 0.046);
 
 struct Surface {
     vec3 position;
@@ -29,10 +29,8 @@ float highlight(vec3 mirrored, vec3 towards) {
 }
 
 // `fire` is from gather_fires. `openness` is to the surroundings and to the sky.
-vec4 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
-    vec3 sight = surface.position - eye;
-    float range = length(sight);
-    vec3 mirrored = reflect(sight / range, surface.normal);
+vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
+    vec3 mirrored = reflect(normalize(surface.position - eye), surface.normal);
 
     float warm = max(dot(surface.normal, fire.xyz), 0.0);
     float cold = max(dot(surface.normal, moon), 0.0) * moonlit;
@@ -48,9 +46,14 @@ vec4 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
     vec3 shine = FIRE * warm * highlight(mirrored, fire.xyz * inversesqrt(dot(fire.xyz, fire.xyz) + 1e-8))
         + MOONLIGHT * cold * highlight(mirrored, moon);
 
-    vec3 colour = surface.colour * light + shine * (0.45 * surface.gloss);
+    return surface.colour * light + shine * (0.45 * surface.gloss);
+}
+
+// The light that leaves a point, as the screen should show it.
+vec4 develop(vec3 colour, vec3 position) {
+    float range = distance(position, eye);
     colour = mix(FOG, colour, 1.0 / (1.0 + range * (0.008 + range * 0.0005)));
     // A toe keeps the night dark, and a shoulder turns the brightest fire yellow instead of flat.
-    colour *= 1.25 * (colour + 0.012) / (colour + 0.022);
-    return vec4(sqrt(colour / (1.0 + 0.8 * colour)), 1.0);
+    colour *= 1.7 * (colour + 0.014) / (colour + 0.04);
+    return vec4(sqrt(colour / (1.0 + 0.85 * colour)), 1.0);
 }

@@ -41,8 +41,9 @@ void main() {
     vec4 fire = v_fire;
     fire.xyz *= 1.0 - hero.w * hidden(hero_fire_shadow, v_hero_fire);
     vec3 from_feet = v_position - hero.xyz;
-    float under_him = max(1.0 - 2.5 * dot(from_feet, from_feet), 0.0);
+    float under_him = max(1.0 - 2.2 * dot(from_feet, from_feet), 0.0);
 
-    colour *= colour * v_tint * (1.0 - 0.5 * under_him * under_him) * (0.55 + 0.45 * v_openness.x);
-    pixel = shade(Surface(v_position, normalize(normal), colour, relief.b), fire, moonlit, v_openness);
+    colour *= colour * v_tint * (1.0 - 0.7 * under_him * under_him) * (0.55 + 0.45 * v_openness.x);
+    Surface surface = Surface(v_position, normalize(normal), colour, relief.b);
+    pixel = develop(shade(surface, fire, moonlit, v_openness), v_position);
 }

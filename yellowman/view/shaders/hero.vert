@@ -1,0 +1,29 @@
+#version 150
+#pragma include "skinning.glsl"
+#pragma include "fires.glsl"
+
+uniform mat4 p3d_ModelViewProjectionMatrix;
+uniform mat4 to_moon_shadow;
+uniform vec4 fire;
+uniform vec4 direct;
+
+in vec4 p3d_Vertex;
+in vec3 p3d_Normal;
+in vec4 p3d_Color;
+
+out vec3 v_position;
+out vec3 v_normal;
+out vec3 v_colour;
+out vec4 v_fire;
+out vec3 v_moon;
+
+void main() {
+    mat4 skin = skin_matrix();
+    vec4 position = skin * p3d_Vertex;
+    gl_Position = p3d_ModelViewProjectionMatrix * position;
+    v_position = position.xyz;
+    v_normal = normalize(mat3(skin) * p3d_Normal);
+    v_colour = p3d_Color.rgb * p3d_Color.rgb;
+    v_fire = gather_fires(v_position, v_normal, fire, direct, direct);
+    v_moon = (to_moon_shadow * position).xyz;
+}
