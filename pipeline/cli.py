@@ -7,6 +7,7 @@ import sys
 import typer
 
 from pipeline import commands
+from pipeline.terminal import plain
 from yellowman.errors import UserError
 
 
@@ -24,4 +25,4 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments)
     except UserError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(plain(f"error: {error}"))

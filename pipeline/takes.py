@@ -1,13 +1,15 @@
 """Opens a take in any format that we read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from pipeline.limits import check_fps
 from pipeline.motion.clip import Clip
 from pipeline.motion.mapping import map_joints
 from pipeline.motion.normalise import Take, facing_forward, normalise
+from pipeline.motion.space import AXES
 from yellowman.errors import UserError
 
 TAKE_SUFFIXES = (".bvh", ".amc", ".glb", ".gltf")
@@ -33,6 +35,17 @@ class Reading:
     animation: str | None = None
     """The one animation to use, of a file that has several."""
 
+    def __post_init__(self) -> None:
+        check_fps(self.fps)
+        if self.up is not None:
+            axis = self.up.upper().rjust(2, "+")
+            if axis not in AXES:
+                raise UserError(f"the up axis is one of X, Y, Z, -X, -Y and -Z, not {self.up!r}.")
+            object.__setattr__(self, "up", axis)
+
+    def timed(self, clip: Clip) -> Clip:
+        return replace(clip, frame_time=1 / self.fps) if self.fps else clip
+
 
 def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
     """One take for each animation in the file: mapped, levelled and with contacts."""
@@ -50,13 +63,57 @@ def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
                 continue
             if not len(clip):
                 raise UserError("has no frames.")
-            if reading.fps:
-                clip = replace(clip, frame_time=1 / reading.fps)
             mapping = map_joints(clip, reading.joints)
-            take = normalise(clip, mapping, reading.up or stated_up, exact=is_keyed(path))
+            take = normalise(
+                reading.timed(clip), mapping, reading.up or stated_up, exact=is_keyed(path)
+            )
             take = take.cut(reading.frames) if reading.frames else take
             takes.append(take if is_keyed(path) else facing_forward(take))
     return takes
+
+
+def find_takes(paths: Iterable[Path], ignore: Collection[Path] = ()) -> dict[Path, PurePosixPath]:
+    """Each file named, and each take under each folder named, with its path from that folder.
+
+    In folders, hidden files and the resolved paths in `ignore` are passed over.
+    """
+    found: dict[Path, tuple[Path, PurePosixPath]] = {}
+    for path in paths:
+        files = {path: Path(path.name)}
+        if path.is_dir():
+            files = {
+                file: file.relative_to(path)
+                for file in sorted(path.rglob("*"))
+                if file.suffix.lower() in (*TAKE_SUFFIXES, ".fbx")
+                and not any(part.startswith(".") for part in file.relative_to(path).parts)
+                and not file.is_dir()
+                and file.resolve() not in ignore
+            }
+            if not files:
+                raise UserError(f"holds no takes: those end in {', '.join(TAKE_SUFFIXES)}.", path)
+        elif not path.exists() and (matches := sorted(path.parent.glob(path.name))):
+            files = {file: Path(file.name) for file in matches}  # Windows' shells leave * to us.
+        for file, inside in files.items():
+            found.setdefault(file.resolve(), (file, PurePosixPath(inside.as_posix())))
+    return dict(found.values())
+
+
+def companions(path: Path) -> list[str]:
+    """The other files that reading a take needs, by name from its folder."""
+    match path.suffix.lower():
+        case ".amc":
+            from pipeline.formats.amc import find_asf
+
+            return [find_asf(path).name]
+        case ".glb" | ".gltf":
+            from pipeline.formats.gltf_document import Document
+
+            return Document(path).buffer_files()
+        case ".toml":
+            return [
+                file.name for file in sorted(path.parent.glob("*.toml")) if file.name != path.name
+            ]
+    return []
 
 
 def is_keyed(path: Path) -> bool:

@@ -6,18 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.formats.bvh import Bvh, read_bvh
+from pipeline.formats.bvh import read_bvh
+from pipeline.formats.bvh_header import Joint
+from pipeline.formats.gltf import Gltf, read_gltf
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate
-from pipeline.motion.clip import rest_clip
+from pipeline.motion.clip import Clip, rest_clip
 from pipeline.motion.humanoid import BONES, REQUIRED
-from pipeline.motion.mapping import map_joints
+from pipeline.motion.mapping import JointMap, map_joints, sides_as_built
 from pipeline.motion.rig import Rig, make_rig
-from pipeline.motion.space import AXES, FROM_Y_UP, Space, find_unit, find_up
+from pipeline.motion.space import AXES, FROM_Y_UP, Space, find_unit, find_up, leg_length
 from pipeline.takes import FBX_ADVICE, blaming
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
+
+_LONGEST_LEG = 8.0  # m. A glTF with longer ones was exported in the wrong unit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +29,13 @@ class Target:
     character: Character
     """In metres and our axes."""
     rig: Rig
-    space: Space = FROM_Y_UP
+    bvh_space: Space = FROM_Y_UP
     """From the units and axes in which BVH is written for it, to ours."""
-    source: Bvh | None = None
-    """The file that it came from, where writing the same format keeps something of it."""
+    bvh_joints: list[Joint] | None = None
+    """The hierarchy of the BVH that it came from."""
+    gltf_space: Space = FROM_Y_UP
+    gltf: Gltf | None = None
+    """The glTF that it came from."""
 
 
 def load_target(
@@ -41,19 +48,21 @@ def load_target(
     path = find_target(target)
     with blaming(path):
         if path.is_dir():
-            from pipeline.models.assemble import load_character
-
-            return _character_target(load_character(path), joints)
+            return _folder_target(path, joints or {})
         match path.suffix.lower():
             case ".bvh":
-                return _bvh_target(read_bvh(path), joints)
+                return _bvh_target(path, joints)
+            case ".glb" | ".gltf":
+                return _gltf_target(read_gltf(path), joints)
             case ".fbx":
                 raise UserError(FBX_ADVICE)
         raise UserError("is not a target: give a character folder, a .bvh, a .glb or a .gltf.")
 
 
 def find_target(target: str | Path) -> Path:
-    built_in = {folder.name: folder for folder in (SOURCES / "characters").iterdir()}
+    built_in = {
+        file.parent.name: file.parent for file in SOURCES.glob("characters/*/character.toml")
+    }
     path = Path(target)
     if path.name == "character.toml":
         return path.parent
@@ -65,24 +74,43 @@ def find_target(target: str | Path) -> Path:
     return path
 
 
-def _character_target(character: Character, joints: Mapping[str, str] | None) -> Target:
+def _folder_target(folder: Path, joints: Mapping[str, str]) -> Target:
+    from pipeline.models.assemble import load_character
+
+    character = load_character(folder)
     rest = rest_clip(character.skeleton)
     named = {bone: bone for bone in BONES if bone in character.skeleton.names}
-    known = named if set(named) >= set(REQUIRED) else {}
-    mapping = map_joints(rest, {**known, **(joints or {})})
-    floor = min((float(mesh.positions[:, 2].min()) for mesh in character.meshes), default=None)
-    return Target(character, make_rig(rest, mapping, floor))
+    mapping = map_joints(rest, {**(named if set(named) >= set(REQUIRED) else {}), **joints})
+    return Target(character, make_rig(rest, sides_as_built(rest, mapping), character))
 
 
-def _bvh_target(bvh: Bvh, joints: Mapping[str, str] | None) -> Target:
-    clip = bvh.clip.sample(240) if len(bvh.clip) else rest_clip(bvh.clip.skeleton, bvh.clip.name)
-    mapping = map_joints(clip, joints)
-    upright = calibrate(clip, mapping).upright
-    up = AXES[find_up(clip, mapping, upright)]
-    forward = AXES["-Y"] if up[2] else AXES["+Z"]
-    if upright is not None and rot.rotate(upright, rot.UP) @ up > 0.9:
-        facing = rot.rotate(upright, rot.FORWARD)
-        forward = max(AXES.values(), key=lambda axis: float(np.dot(axis, facing)))
-    space = Space.of(up, forward, find_unit(clip, mapping)[1])
+def _bvh_target(path: Path, joints: Mapping[str, str] | None) -> Target:
+    bvh = read_bvh(path)
+    clip = bvh.clip.sample(240) if len(bvh.clip) else rest_clip(bvh.clip.skeleton)
+    mapping = sides_as_built(clip, map_joints(clip, joints))
+    space = _space_of(clip, mapping, find_unit(clip, mapping)[1])
     clip = space.clip(clip)
-    return Target(Character(clip.name, clip.skeleton), make_rig(clip, mapping), space, bvh)
+    character = Character(path.stem, clip.skeleton)
+    return Target(character, make_rig(clip, mapping, character), space, bvh.joints)
+
+
+def _gltf_target(gltf: Gltf, joints: Mapping[str, str] | None) -> Target:
+    rest = rest_clip(gltf.skeleton)
+    mapping = sides_as_built(rest, map_joints(rest, joints))
+    metres = find_unit(rest, mapping)[1] if leg_length(rest, mapping) > _LONGEST_LEG else 1.0
+    space = _space_of(rest, mapping, metres, "+Y")
+    character = gltf.character.moved(space)
+    rig = make_rig(rest_clip(character.skeleton), mapping, character)
+    return Target(character, rig, gltf_space=space, gltf=gltf)
+
+
+def _space_of(clip: Clip, mapping: JointMap, metres: float, up_axis: str | None = None) -> Space:
+    """Results stand along the file's own up axis, and face the way that its rig does."""
+    upright = calibrate(clip, mapping).upright
+    up = AXES[up_axis or find_up(clip, mapping, upright)]
+    forward = AXES["-Y"] if up[2] else AXES["+Z"]
+    if upright is not None and rot.rotate(upright, rot.UP) @ up > 0.8:
+        facing = rot.rotate(upright, rot.FORWARD)
+        level = [axis for axis in AXES.values() if axis @ up == 0]
+        forward = level[int(np.argmax(level @ facing))]
+    return Space.of(up, forward, metres)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -56,3 +57,21 @@ def assets(python, tmp_path_factory):
     env = {"YELLOWMAN_ASSETS": folder / "assets", "YELLOWMAN_TAKES": folder / "takes"}
     python("-m", "pipeline", "build", env=env)
     return env
+
+
+def pytest_addoption(parser):
+    parser.addoption("--soak", action="store_true", help="run the long checks at full size")
+
+
+@pytest.fixture(scope="session")
+def soak(request):
+    """Whether a test marked `soak` is to run at full size, and not on a sample."""
+    return request.config.getoption("--soak")
+
+
+@pytest.fixture(scope="session")
+def yardstick(shared, python):
+    """Runs the outside measure of motion quality, and returns its figures."""
+    return lambda *arguments: json.loads(
+        python(shared / "tools/motion_check.py", *arguments).stdout
+    )

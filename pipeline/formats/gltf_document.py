@@ -41,6 +41,7 @@ class Document:
         text, self._binary = self._chunks(data) if data[:4] == b"glTF" else (data, None)
         self._text = decode(text, path).rstrip("\0")
         self._buffers: dict[int, bytes] = {}
+        self._files: dict[str, bytes] = {}
         self._allowance = _FREE_NUMBERS + _NUMBERS_A_BYTE * len(data)
         try:
             tree = self.tree()
@@ -56,6 +57,20 @@ class Document:
     def tree(self) -> Any:
         """A fresh copy of the JSON."""
         return json.loads(self._text, parse_float=_number)
+
+    def buffer_files(self) -> list[str]:
+        """The files beside it that hold its data, by name from its folder."""
+        for index, buffer in enumerate(self.root.buffers):
+            if buffer.uri:
+                self._buffer(index)
+        return list(self._files)
+
+    def gather(self) -> None:
+        """Read every file that it refers to, so that it works where they are not."""
+        self.buffer_files()
+        for image in self.root.images:
+            if image.uri:
+                self._resource(image.uri, anywhere=True)
 
     def refusal(self, cause: str) -> UserError:
         return UserError(cause, self.path)
@@ -161,12 +176,13 @@ class Document:
         ):
             cause = f"refers to {uri[:200]!r}, which is outside its folder, and is never fetched."
             raise self.refusal(f"{cause} Export it as one .glb.")
-        file = self.path.parent / name
-        if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on an overlong name.)
-            raise self.refusal(f"needs the file {name[:200]!r}. Put it beside it.")
-        data = read_bytes(file)
-        self._allowance += _NUMBERS_A_BYTE * len(data)
-        return data
+        if name not in self._files:
+            file = self.path.parent / name
+            if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on an overlong name.)
+                raise self.refusal(f"needs the file {name[:200]!r}. Put it beside it.")
+            self._files[name] = read_bytes(file)
+            self._allowance += _NUMBERS_A_BYTE * len(self._files[name])
+        return self._files[name]
 
     def _chunks(self, data: bytes) -> tuple[bytes, bytes | None]:
         version, length = struct.unpack_from("<II", data.ljust(12, b"\xff"), 4)

@@ -1,9 +1,13 @@
 """A skinned character as plain data, whichever format it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from pipeline.motion.space import Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +39,15 @@ class Character:
     name: str
     skeleton: Skeleton
     meshes: tuple[SkinnedMesh, ...] = ()
+
+    def moved(self, space: "Space") -> "Character":
+        """In other units and axes."""
+        meshes = tuple(
+            replace(
+                mesh,
+                positions=space.points(mesh.positions),
+                normals=space.points(mesh.normals) / space.scale,
+            )
+            for mesh in self.meshes
+        )
+        return Character(self.name, space.skeleton(self.skeleton), meshes)

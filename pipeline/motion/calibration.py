@@ -71,8 +71,11 @@ def _girdles(positions: Floats, mapping: JointMap) -> tuple[Floats, Floats, Floa
 
 
 def _standing_frame(rest: Floats, mapping: JointMap) -> Floats | None:
-    up, hips, shoulders = (vector[0] for vector in _girdles(rest, mapping))
-    frame = _snapped(rot.aim(UP, up, RIGHT, hips))
+    _, hips, shoulders = (vector[0] for vector in _girdles(rest, mapping))
+    ankles, arms = (
+        rest[0, [mapping[side + bone] for side in SIDES]].mean(0) for bone in ("Foot", "UpperArm")
+    )
+    frame = _snapped(rot.aim(UP, rot.unit(arms - ankles), RIGHT, hips), np.radians(8))
     points = rot.rotate(rot.inverse(frame), rest[0])
 
     def direction(side: str, start: str, end: str) -> Floats:

@@ -56,6 +56,10 @@ class Clip:
         """From the first frame to the last."""
         return (len(self) - 1) * self.frame_time
 
+    @property
+    def times(self) -> Floats:
+        return np.arange(len(self)) * self.frame_time
+
     def sample(self, most: int) -> "Clip":
         """At most so many frames, evenly spread."""
         stride = max(1, -(-len(self) // most))

@@ -92,7 +92,7 @@ def _guess(clip: Clip) -> JointMap:
     mapping |= _head(sample, tree, spine, arms, up)
     left, right = (side_of(skeleton.names[mapping[side + "UpperLeg"]]) for side in SIDES)
     rightwards = right if left == -right != 0 else _handedness(sample, mapping)
-    return mapping if rightwards >= 0 else swap_sides(mapping)
+    return mapping if rightwards >= 0 else _swap_sides(mapping)
 
 
 def _centre(positions: Floats, pair: Pair, which: int = 0) -> Floats:
@@ -163,7 +163,12 @@ def is_mirrored(clip: Clip, mapping: JointMap) -> bool:
     return _handedness(clip, mapping) < -0.3
 
 
-def swap_sides(mapping: JointMap) -> JointMap:
+def sides_as_built(clip: Clip, mapping: JointMap) -> JointMap:
+    """For a target, which cannot be mirrored: its left is its left, whatever it is called."""
+    return _swap_sides(mapping) if is_mirrored(clip, mapping) else mapping
+
+
+def _swap_sides(mapping: JointMap) -> JointMap:
     return {bone: mapping[other_side(bone)] for bone in BONES if other_side(bone) in mapping}
 
 

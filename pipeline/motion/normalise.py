@@ -8,6 +8,7 @@ from pipeline.motion import ground
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate, toe_offset
 from pipeline.motion.clip import Clip
+from pipeline.motion.fingers import read_fingers
 from pipeline.motion.ground import ANKLE, BALL
 from pipeline.motion.humanoid import (
     ANKLE_HEIGHT,
@@ -117,6 +118,7 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool =
         ground.find_stance(feet, pelvis, contacts, clip.frame_time),
         ground.find_grounded(feet, lift, contacts),
         wrists.min(1) - floor,
+        np.stack([read_fingers(clip, mapping[s + "Hand"], axes[s + "Hand"], s) for s in SIDES], 1),
     )
     clip = clip.placed(rot.IDENTITY, -floor * UP)
     standing = calibration.upright is not None

@@ -11,7 +11,16 @@ from pipeline.motion.humanoid import BONES, SIDES, other_side
 from pipeline.motion.rotations import RIGHT, UP
 from yellowman.arrays import Bools, Floats
 
-_TRACKS = ("rotations", "pelvis", "lift", "contacts", "stance", "grounded", "hand_height")
+_TRACKS = (
+    "rotations",
+    "pelvis",
+    "lift",
+    "contacts",
+    "stance",
+    "grounded",
+    "hand_height",
+    "fingers",
+)
 _OTHER_SIDE = [BONES.index(other_side(bone)) for bone in BONES]
 _TELLING = (
     *((bone, axis) for bone in ("Hips", "UpperChest") for axis in (RIGHT, UP)),
@@ -40,6 +49,8 @@ class Performance:
     """(frames, side): whether a foot is planted on the floor itself, not on a stair."""
     hand_height: Floats
     """(frames,) of the lower wrist."""
+    fingers: Floats
+    """(frames, side, digit, phalanx, 3): directions in each hand's axes, or zeros if unknown."""
 
     def __len__(self) -> int:
         return len(self.rotations)
@@ -101,6 +112,7 @@ class Performance:
             lift=self.lift[:, ::-1],
             contacts=self.contacts[:, ::-1],
             stance=self.stance[:, ::-1],
+            fingers=self.fingers[:, ::-1] * np.array([-1, 1, 1], np.float32),
             grounded=self.grounded[:, ::-1],
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.fingers import pose_fingers
 from pipeline.motion.footlock import Footing, lock_feet
 from pipeline.motion.humanoid import ANKLE_HEIGHT, BONES, SIDES, SPINE
 from pipeline.motion.loops import Cycle, root_path
@@ -55,8 +56,7 @@ def retarget_cycle(cycle: Cycle, rig: Rig, footing: Footing | None = NATURAL) ->
     # Locked between its own repeats, the middle cycle comes out very nearly periodic.
     each_side = int(np.ceil(_SETTLING / cycle.seconds))
     clip = retarget(cycle.travelled(2 * each_side + 1), rig, footing)
-    times = np.arange(len(clip)) * clip.frame_time
-    clip = seen_from(clip, *root_path(cycle.velocity * rig.size, cycle.turn, times))
+    clip = seen_from(clip, *root_path(cycle.velocity * rig.size, cycle.turn, clip.times))
     clip = clip[each_side * count : (each_side + 1) * count + 1]
     share = np.linspace(0, 1, count + 1)[:, None, None]
     error = rot.to_vector(rot.multiply(clip.rotations[0], rot.inverse(clip.rotations[-1])))
@@ -108,7 +108,12 @@ def _joint_rotations(performance: Performance, rig: Rig) -> dict[int, Floats]:
         between = [joint for joint in skeleton.ancestry(high)[:-1] if joint > low]
         for step, joint in enumerate(between, 1):
             turns[joint] = rot.mix(turns[low], turns[high], step / (len(between) + 1))
-    for side in SIDES:
+    for index, side in enumerate(SIDES):
+        hand = side + "Hand"
+        directions = performance.fingers[:, index]
+        turns |= pose_fingers(
+            directions, performance.bone(hand), skeleton, mapping[hand], rig.axes[hand], side
+        )
         turns |= _forearm_twist(performance, rig, side, turns[mapping[side + "LowerArm"]])
     return turns
 

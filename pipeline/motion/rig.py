@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate, toe_offset
 from pipeline.motion.clip import Clip
 from pipeline.motion.humanoid import LEG_LENGTH, SIDES, reference_offset
-from pipeline.motion.mapping import JointMap, is_mirrored, swap_sides
+from pipeline.motion.mapping import JointMap
 from pipeline.motion.space import leg_length
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
@@ -61,14 +62,9 @@ class Rig:
         return np.stack([positions, positions + rot.rotate(rotations, self.balls)], axis=2)
 
 
-def make_rig(clip: Clip, mapping: JointMap, floor: float | None = None) -> Rig:
-    """From a clip of the skeleton: its rest pose is enough if that is a standing pose.
-
-    `floor` is the height of the soles at rest, where a mesh shows it.
-    """
+def make_rig(clip: Clip, mapping: JointMap, character: Character) -> Rig:
+    """From a clip of the skeleton: its rest pose is enough if that is a standing pose."""
     skeleton = clip.skeleton
-    if is_mirrored(clip, mapping):
-        mapping = swap_sides(mapping)
     axes = calibrate(clip, mapping).axes
     size = leg_length(clip, mapping) / LEG_LENGTH
     balls, planted = np.empty((2, 3)), np.empty((2, 2))
@@ -79,7 +75,10 @@ def make_rig(clip: Clip, mapping: JointMap, floor: float | None = None) -> Rig:
             balls[index] = rot.rotate(axes[side + "Foot"], reference_offset(side + "Toes") * size)
         ball, tip = rot.rotate(flatten, [balls[index], skeleton.far_end(foot)])[:, 2]
         ankle = -min(ball, tip, 0.0)
-        if floor is not None and ankle <= skeleton.rest_positions[foot, 2] - floor < 0.4 * size:
-            ankle = skeleton.rest_positions[foot, 2] - floor
+        # The sole is the lowest of the skin that the foot carries.
+        for mesh in character.meshes:
+            carried = (np.isin(mesh.joints, skeleton.subtree(foot)) * mesh.weights).sum(1) > 0.5
+            skin = rot.rotate(flatten, mesh.positions[carried] - skeleton.rest_positions[foot])
+            ankle = max(ankle, -skin[:, 2].min(initial=0))
         planted[index] = ankle, ankle + ball
     return Rig(skeleton, mapping, axes, size, balls, planted)

@@ -30,12 +30,17 @@ def follow_root(performance: Performance) -> tuple[Floats, Floats]:
     return path[:, 2] * turns, path * (travels, travels, 0)
 
 
-def seen_from(clip: Clip, yaw: Floats, position: Floats) -> Clip:
-    """A clip with one moving joint, in the space of a root at `yaw` and `position` each frame."""
+def carried_by(clip: Clip, yaw: Floats, position: Floats) -> Clip:
+    """A clip with one moving joint, on a root that is at `yaw` and `position` in each frame."""
     (carrier,) = clip.moving
-    back = rot.about(UP, -yaw)
+    turn = rot.about(UP, yaw)
     above = clip.skeleton.rest_positions[carrier] - clip.skeleton.offsets[carrier]
-    translations = rot.rotate(back, clip.translations[:, 0] + above - position) - above
+    translations = rot.rotate(turn, clip.translations[:, 0] + above) + position - above
     rotations = clip.rotations.copy()
-    rotations[:, carrier] = rot.continuous(rot.multiply(back, rotations[:, carrier]))
+    rotations[:, carrier] = rot.continuous(rot.multiply(turn, rotations[:, carrier]))
     return replace(clip, rotations=rotations, translations=translations[:, None])
+
+
+def seen_from(clip: Clip, yaw: Floats, position: Floats) -> Clip:
+    """The inverse of `carried_by`."""
+    return carried_by(clip, -yaw, -rot.rotate(rot.about(UP, -yaw), position))

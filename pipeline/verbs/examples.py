@@ -126,7 +126,7 @@ def _curve(times: Floats, poses: Floats) -> Callable[[Floats], Floats]:
 def _plain_example(
     clip: Clip, poses: Floats, keytimes: Sequence[float], adverbs: Mapping[str, float]
 ) -> Example:
-    curve = _curve(np.arange(len(clip)) * clip.frame_time, poses)
+    curve = _curve(clip.times, poses)
     marks = np.array([0, *keytimes, clip.seconds])
 
     def channels(times: Floats) -> Floats:

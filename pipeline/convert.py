@@ -1,0 +1,128 @@
+"""Retargeting as a Python API. See docs/retargeting.md."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pipeline.files import write_bytes
+from pipeline.limits import MAX_FRAMES, check_fps
+from pipeline.motion.clip import Clip
+from pipeline.motion.loops import best_loop, root_path
+from pipeline.motion.normalise import Take
+from pipeline.motion.quality import Quality, measure
+from pipeline.motion.retarget import NATURAL, retarget, retarget_cycle
+from pipeline.motion.travel import carried_by, follow_root, seen_from
+from pipeline.takes import Reading, blaming, load_takes
+from pipeline.targets import Target, load_target
+from yellowman.animation.skeleton import unique_names
+from yellowman.errors import UserError
+
+__all__ = ["Animation", "Options", "Reading", "encode", "load_target", "retarget_take", "save"]
+
+FORMATS = (".bam", ".glb", ".bvh")
+
+
+@dataclass(frozen=True)
+class Options:
+    reading: Reading = field(default_factory=Reading)
+    """Which frames to use, and corrections to what the file says."""
+    fps: float | None = None
+    """The result's frame rate; by default the take's."""
+    mirror: bool = False
+    loop: bool = False
+    """Cut the take to its best seamless cycle."""
+    in_place: bool = False
+    """Take out the travel over the floor."""
+    foot_lock: bool = True
+
+    def __post_init__(self) -> None:
+        check_fps(self.fps)
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    clip: Clip
+    """On the target's skeleton: metres, Z up, starting at the origin and facing +Y."""
+    loops: bool = False
+    """Whether its last frame repeats the pose of its first."""
+    quality: Quality | None = None
+    notes: tuple[str, ...] = ()
+
+
+def retarget_take(
+    take: str | Path, target: Target, options: Options | None = None
+) -> list[Animation]:
+    """One animation for each in the file, which but for glTF is one. Raises `UserError`."""
+    options = options or Options()
+    with blaming(Path(take)):
+        return [_animate(each, target, options) for each in load_takes(Path(take), options.reading)]
+
+
+def save(animations: Sequence[Animation | Clip], target: Target, path: str | Path) -> None:
+    """Write .bam, .glb or .bvh, by the extension. An existing file is replaced only on success."""
+    with blaming(Path(path)):
+        write_bytes(Path(path), encode(animations, target, Path(path).suffix))
+
+
+def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) -> bytes:
+    """The bytes of a file. Animations that share a name are numbered."""
+    whole = [each if isinstance(each, Animation) else Animation(each) for each in animations]
+    names = unique_names(each.clip.name for each in whole)
+    clips = [replace(each.clip, name=name) for each, name in zip(whole, names, strict=True)]
+    match suffix.lower():
+        case ".bam":
+            from pipeline.formats.bam import bam_bytes
+
+            # An Actor goes from the last frame to the first by itself.
+            clips = [
+                clip[:-1] if each.loops else clip for clip, each in zip(clips, whole, strict=True)
+            ]
+            return bam_bytes(target.character, clips)
+        case ".glb":
+            from pipeline.formats.gltf import glb_bytes
+
+            outward = target.gltf_space.inverse
+            # Reading a glTF draws on an allowance, which the target's own must keep.
+            source = copy.deepcopy(target.gltf)
+            return glb_bytes(target.character.moved(outward), [*map(outward.clip, clips)], source)
+        case ".bvh":
+            from pipeline.formats.bvh import bvh_bytes
+
+            if len(clips) != 1:
+                raise UserError(
+                    f"a .bvh holds one animation, not {len(clips)}. Write .bam or .glb, choose one"
+                    " with --animation, or use -o FOLDER --format bvh."
+                )
+            return bvh_bytes(target.bvh_space.inverse.clip(clips[0]), target.bvh_joints)
+    raise UserError(f"the output must end in {', '.join(FORMATS)}.")
+
+
+def _animate(take: Take, target: Target, options: Options) -> Animation:
+    performance, rig, notes = take.performance, target.rig, list(take.notes)
+    footing = NATURAL if options.foot_lock else None
+    if options.mirror:
+        performance = performance.mirrored()
+    if options.fps:
+        if performance.seconds * options.fps > MAX_FRAMES:
+            raise UserError(f"at {options.fps:g} fps it would be over {MAX_FRAMES:,} frames long.")
+        performance = performance.resampled(1 / options.fps)
+    if options.loop:
+        cycle = best_loop(performance)
+        notes.append(
+            f"looped {cycle.seconds:.2f} s, which travels at {cycle.speed * rig.size:.2f} m/s"
+        )
+        if cycle.mismatch > 0.3:
+            notes.append("its ends are far from alike, so the loop may look forced")
+        performance = cycle.travelled(1)
+        in_place = retarget_cycle(cycle, rig, footing)
+        clip = carried_by(
+            in_place, *root_path(cycle.velocity * rig.size, cycle.turn, in_place.times)
+        )
+    else:
+        in_place = clip = retarget(performance, rig, footing)
+        if options.in_place:
+            yaw, position = follow_root(performance)
+            in_place = seen_from(clip, 0 * yaw, position * rig.size)
+    quality = measure(clip, rig, performance)
+    return Animation(in_place if options.in_place else clip, options.loop, quality, tuple(notes))

@@ -1,0 +1,116 @@
+"""What a take or a rig is, as `inspect` reports it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pipeline.motion import rotations as rot
+from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.ground import ANKLE, spans
+from pipeline.motion.humanoid import BONES, LEG_LENGTH, SIDES
+from pipeline.motion.mapping import map_joints
+from pipeline.motion.normalise import Take, normalise
+from pipeline.motion.space import find_unit
+from pipeline.takes import Reading, blaming, is_keyed, read_clips
+from yellowman.arrays import Floats
+
+_FASTEST_JOINT = 25.0  # m/s
+_GRAVITY = 9.81
+
+
+def inspect_file(path: Path, reading: Reading) -> dict[str, Any]:
+    """Plain data, ready for JSON. The keys are listed in docs/retargeting.md."""
+    with blaming(path):
+        clips, up = _clips_or_rest(path)
+        skeleton = clips[0].skeleton
+        mapping = map_joints(clips[0], reading.joints)
+        takes = [
+            normalise(reading.timed(clip), mapping, reading.up or up, is_keyed(path))
+            for clip in clips
+        ]
+    unit, metres = find_unit(clips[0], mapping)
+    names = skeleton.names
+    return {
+        "file": str(path),
+        "joints": [
+            {"name": name, "parent": names[parent] if parent >= 0 else None}
+            for name, parent in zip(names, skeleton.parents, strict=True)
+        ],
+        "mapping": {bone: names[mapping[bone]] if bone in mapping else "" for bone in BONES},
+        "units": unit,
+        "metres_per_unit": metres,
+        "leg_metres": round(takes[0].leg * metres, 4),
+        "up": takes[0].up,
+        "rest_pose_stands": takes[0].rest_is_standing,
+        "animations": [_describe(take) for take in takes],
+    }
+
+
+def _clips_or_rest(path: Path) -> tuple[list[Clip], str | None]:
+    """A rig with no motion is inspected in its rest pose."""
+    if path.is_dir():
+        from pipeline.models.description import load_skeleton
+
+        return [rest_clip(load_skeleton(path))], "+Z"
+    if path.suffix.lower() == ".bam":
+        from pipeline.formats.bam import read_bam
+
+        character, clips = read_bam(path)
+        return clips or [rest_clip(character.skeleton)], "+Z"
+    clips, up = read_clips(path)
+    if not clips:
+        from pipeline.formats.gltf import read_gltf
+
+        return [rest_clip(read_gltf(path).skeleton)], up
+    return [clip if len(clip) else rest_clip(clip.skeleton) for clip in clips], up
+
+
+def _describe(take: Take) -> dict[str, Any]:
+    frames = take.first_frame + len(take.clip)
+    contacts = take.contacts.any(-1)
+    return {
+        "name": take.clip.name,
+        "frames": frames,
+        "fps": round(1 / take.clip.frame_time, 3),
+        "seconds": round((frames - 1) * take.clip.frame_time, 4),
+        "contacts": {
+            side.lower(): [[take.first_frame + at for at in span] for span in spans(contacts[:, i])]
+            for i, side in enumerate(SIDES)
+        },
+        "notes": [*take.notes, *_suspicions(take)],
+    }
+
+
+def _suspicions(take: Take) -> list[str]:
+    clip, performance, found = take.clip, take.performance, []
+    if len(clip) < 4:
+        return found
+    points = clip.world.positions[:, list(take.mapping.values())]
+    steps = rot.length(np.diff(points, axis=0)).max(-1)
+    if len(
+        leaps := np.flatnonzero(steps > max(_FASTEST_JOINT * clip.frame_time, 0.2 * LEG_LENGTH))
+    ):
+        listed = ", ".join(str(take.first_frame + frame + 1) for frame in leaps[:5])
+        found.append(
+            f"a joint leaps, as in a glitch, at frame {listed}{', ...' * (len(leaps) > 5)}"
+        )
+    if not performance.contacts[..., ANKLE].any() or performance.stance.any(-1).mean() < 0.15:
+        found.append("the feet are hardly ever planted: a treadmill, a swim or a fall?")
+    if (slowed := _slow_motion(performance.pelvis[:, 2], performance.lift, clip.frame_time)) > 1.7:
+        found.append(
+            f"jumps fall {slowed:.1f} times too slowly: is it really {slowed / clip.frame_time:.0f} fps?"
+            " Correct that with --source-fps"
+        )
+    return found
+
+
+def _slow_motion(heights: Floats, lift: Floats, frame_time: float) -> float:
+    """How many times longer flight lasts than gravity allows; 1 where nothing shows it."""
+    factors = []
+    for start, stop in spans(lift.min(1) > 0.05):
+        rise = heights[start:stop].max() - max(heights[start], heights[stop - 1])
+        if start > 0 and stop < len(heights) and stop - start > 5 and rise > 0.05:
+            curve = np.polyfit(np.arange(stop - start) * frame_time, heights[start:stop], 2)[0]
+            factors.append(np.sqrt(_GRAVITY / max(-2 * curve, 1e-3)))
+    return float(np.median(factors)) if factors else 1.0
