@@ -36,7 +36,7 @@ from yellowman.animation.table import (
 )
 from yellowman.errors import UserError
 
-_GAIT_SPANS = 14
+_GAIT_SPANS = 32
 _SPAN_SECONDS = 0.04
 
 

@@ -8,12 +8,13 @@ from scipy.interpolate import Akima1DInterpolator
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
+from pipeline.motion.cycles import retarget_cycle
 from pipeline.motion.footlock import Footing
 from pipeline.motion.ground import BALL as BALL_POINT
 from pipeline.motion.humanoid import KNEE_HINGE, SIDES, SPINE
 from pipeline.motion.loops import Cycle, root_path
 from pipeline.motion.performance import Performance
-from pipeline.motion.retarget import retarget, retarget_cycle
+from pipeline.motion.retarget import retarget
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import FORWARD, UP
 from pipeline.motion.signals import smooth

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.ground import ANKLE, BALL, spans
+from pipeline.motion.ground import spans
 from pipeline.motion.humanoid import BONES, SIDES
 from pipeline.motion.loops import Cycle, close_loop, complete_by_mirroring
 from pipeline.motion.performance import Performance
@@ -61,15 +62,10 @@ class Stride:
         local, planted = self.cycle.local, self.planted()
         if self.flies:
             local = self._landing_on_the_balls()
-        contacts = np.zeros_like(local.contacts)
-        for side, strike in enumerate((0, self.step)):
-            # The foot pivots on the heel while its toes are up, and on the ball from then on.
-            order = np.argsort((PHASES - strike + 0.5 / FRAMES) % 1)[: planted[:, side].sum()]
-            toes_up = rot.rotate(local.bone(SIDES[side] + "Foot")[order], FORWARD)[:, 2]
-            flat = int(np.argmax(toes_up <= max(_FLAT, toes_up.min())))
-            contacts[order[: flat + 1], side, ANKLE] = flat > 0
-            contacts[order[flat:], side, BALL] = True
-            contacts[order, side, ANKLE] |= np.abs(toes_up) < _FLAT
+        # A foot pivots on its heel while its toes are up, and otherwise on its ball.
+        feet = np.stack([local.bone(side + "Foot") for side in SIDES], axis=1)
+        toes_up = rot.rotate(feet, FORWARD)[..., 2]
+        contacts = np.stack([toes_up > -_FLAT, toes_up < _FLAT], axis=-1) & planted[..., None]
         # On a ramp or stairs, the floor is wherever the feet are.
         floor = np.median(local.lift[planted]) * (not local.grounded[local.contacts.any(-1)].all())
         local = replace(
@@ -141,7 +137,7 @@ def _whole_strides(
     # A long take has strides enough without cutting each one in four ways.
     for by_side in events[: 1 if len(events[0][0]) > 8 else 2]:
         for frames in by_side:
-            for start, stop in zip(frames, frames[1:], strict=False):
+            for start, stop in pairwise(frames):
                 window = performance[start : stop + 1]
                 if _CYCLE_SECONDS[0] <= window.seconds <= _CYCLE_SECONDS[1]:
                     yield close_loop(window), window

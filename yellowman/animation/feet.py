@@ -156,11 +156,15 @@ def bend_legs(tables: Tables, feet: Records, pose: Floats) -> None:
     """Set the legs' joints so that the feet are where `pose` says, crouching if they must."""
     hips = normalise(get_quaternion(pose, JOINTS + 4 * tables.carrier))
     pelvis = add(get_vector(pose, CARRIER), get_vector(tables.rest[tables.carrier], 0))
+    legs = (
+        _leg(tables.legs[0], 0, hips, pelvis, pose),
+        _leg(tables.legs[1], LEG_WIDTH, hips, pelvis, pose),
+    )
     crouch = 0.0
     for side in range(2):
-        _, _, _, target, longest = _leg(tables.legs[side], side * LEG_WIDTH, hips, pelvis, pose)
+        _, _, _, target, longest = legs[side]
         room = longest * longest - target[0] ** 2 - target[1] ** 2
-        needed = -target[2] - math.sqrt(max(room, 0.25 * longest * longest))
+        needed = -target[2] - math.sqrt(max(room, min(0.25 * longest * longest, target[2] ** 2)))
         if needed > 0:
             # A foot in the air may as well fall short.
             clear = pose[side * LEG_WIDTH + BALL + 2] - tables.legs[side]["ball_height"]
@@ -168,10 +172,10 @@ def bend_legs(tables: Tables, feet: Records, pose: Floats) -> None:
             crouch = max(crouch, needed * ease(clear / tables.size, 0.12, 0.0))
     crouch = min(crouch, _MOST_CROUCH * tables.size)
     pose[CARRIER + 2] -= crouch
-    pelvis = subtract(pelvis, (0.0, 0.0, crouch))
     for side in range(2):
         leg, at = tables.legs[side], side * LEG_WIDTH
-        thigh, shin, foot, target, longest = _leg(leg, at, hips, pelvis, pose)
+        thigh, shin, foot, target, longest = legs[side]
+        target = add(target, (0.0, 0.0, crouch))
         target = scale(target, min(longest / math.sqrt(dot(target, target) + 1e-12), 1.0))
         upper, lower = (
             rotate(thigh, get_vector(leg["thigh"], 0)),
@@ -197,6 +201,9 @@ def _leg(
     ankle = subtract(get_vector(pose, at + BALL), rotate(foot, get_vector(leg["ball"], 0)))
     target = subtract(ankle, add(pelvis, rotate(hips, get_vector(leg["socket"], 0))))
     span = add(get_vector(leg["thigh"], 0), rotate(knee, get_vector(leg["shin"], 0)))
-    # A knee pops as it locks straight, so it straightens only as far as the examples do.
-    longest = max(math.sqrt(dot(span, span)), 0.985 * leg["length"])
+    # A knee pops as it locks straight, so past the examples' own bend it gives way ever less.
+    usual, wanted = math.sqrt(dot(span, span)), math.sqrt(dot(target, target))
+    spare = max(0.99 * leg["length"] - usual, 0.002 * leg["length"])
+    extra = max(wanted - usual, 0.0)
+    longest = min(wanted, usual) + extra * spare / math.sqrt(spare * spare + extra * extra)
     return thigh, multiply(thigh, knee), foot, target, longest

@@ -15,16 +15,18 @@ from yellowman.animation.sampling import (
     advance,
     blend_verb,
     get_quaternion,
+    root_velocity,
     sample_channels,
     sample_verb,
     set_quaternion,
 )
-from yellowman.animation.table import BALL, CARRIER, JOINTS, LEG_WIDTH, PLANTED, VELOCITY
+from yellowman.animation.table import BALL, CARRIER, JOINTS, LEG_WIDTH, PLANTED, SPEED, VELOCITY
 from yellowman.arrays import Floats
 from yellowman.jit import inline, subroutine
 
 _LAST, _BEFORE_LAST, _OFFSET, _OFFSET_RATE = range(4)
 _ENTRY_PHASES = 12
+_STOPPING = 0.3  # m/s
 _LAYER_FADE_OUT = 0.3  # s
 
 
@@ -40,20 +42,7 @@ def play(
     pose: Floats,
 ) -> None:
     """Move a character on by `dt` and fill `pose`. `spare` is scratch of a pose's size."""
-    verb, layer = tables.verbs[player["verb"]], player["layer"]
-    if (
-        player["asked"] == player["verb"]
-        and player["time"] >= verb["segments"]
-        and not player["restart"]
-    ):
-        if verb["then"] != STAY:
-            player["asked"] = player["last_loop"] if verb["then"] == NOTHING else verb["then"]
-    if layer != NOTHING and player["asked_layer"] == layer and not player["restart_layer"]:
-        if (
-            player["layer_time"] >= tables.verbs[layer]["segments"]
-            and tables.verbs[layer]["then"] != STAY
-        ):
-            player["asked_layer"] = tables.verbs[layer]["then"]
+    _follow_on(tables, player)
     changed = _switch(tables, player, adverbs, history, blend, spare)
     if changed:
         _evaluate(tables, player, adverbs, 0.0, blend, spare, history[_OFFSET])
@@ -74,6 +63,20 @@ def play(
 
 
 @inline
+def _follow_on(tables: Tables, player: Record) -> None:
+    """Ask for what follows a one-shot that has ended, unless something else was asked for."""
+    verb = tables.verbs[player["verb"]]
+    unasked = player["asked"] == player["verb"] and not player["restart"]
+    if unasked and player["time"] >= verb["segments"] and verb["then"] != STAY:
+        player["asked"] = player["last_loop"] if verb["then"] == NOTHING else verb["then"]
+    if player["layer"] != NOTHING:
+        layer = tables.verbs[player["layer"]]
+        unasked = player["asked_layer"] == player["layer"] and not player["restart_layer"]
+        if unasked and player["layer_time"] >= layer["segments"] and layer["then"] != STAY:
+            player["asked_layer"] = NOTHING
+
+
+@inline
 def _switch(
     tables: Tables, player: Record, adverbs: Floats, history: Floats, blend: Blend, spare: Floats
 ) -> bool:
@@ -84,7 +87,9 @@ def _switch(
         fade = (
             _LAYER_FADE_OUT if player["layer"] == NOTHING else tables.verbs[player["layer"]]["fade"]
         )
-    if player["asked"] != player["verb"] or player["restart"]:
+    if (player["asked"] != player["verb"] or player["restart"]) and not _must_slow(
+        tables, player, adverbs
+    ):
         player["verb"] = player["asked"]
         verb = tables.verbs[player["verb"]]
         fade = verb["fade"]
@@ -100,6 +105,21 @@ def _switch(
         player["fade"], player["faded"] = fade, 0.0
         return True
     return False
+
+
+@inline
+def keeps_pace(tables: Tables, player: Record) -> bool:
+    """Whether the speed that was asked for applies. If not, speed falls to zero."""
+    asked = tables.verbs[player["asked"]]
+    return asked["gait"] or asked["airborne"]
+
+
+@inline
+def _must_slow(tables: Tables, player: Record, adverbs: Floats) -> bool:
+    """A gait comes to a stand before it gives way to a standing loop. A one-shot cannot wait."""
+    leaving = player["started"] and tables.verbs[player["verb"]]["gait"]
+    standing = tables.verbs[player["asked"]]["loops"] and not keeps_pace(tables, player)
+    return leaving and standing and adverbs[SPEED] > _STOPPING * tables.size
 
 
 @subroutine
@@ -149,6 +169,10 @@ def _evaluate(
     player["time"], events = advance(tables, player["verb"], blend, player["time"], dt)
     player["events"] = events | layer_events
     sample_verb(tables, player["verb"], blend, player["time"], player["leg_time"], pose)
+    if tables.verbs[player["verb"]]["airborne"]:
+        # In the air a body keeps its pace, and nothing holds its feet.
+        pose[VELOCITY], pose[VELOCITY + 1], pose[VELOCITY + 2] = root_velocity(adverbs)
+        pose[PLANTED] = pose[LEG_WIDTH + PLANTED] = 0.0
     if layer != NOTHING and len(tables.upper_body):
         for joint in tables.upper_body:
             set_quaternion(pose, JOINTS + 4 * joint, get_quaternion(spare, JOINTS + 4 * joint))

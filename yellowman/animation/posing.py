@@ -17,15 +17,16 @@ from yellowman.animation.algebra import (
 )
 from yellowman.animation.curves import arc, ease, spring
 from yellowman.animation.feet import Travel, bend_legs, fit_to_ground, hold_foot
-from yellowman.animation.graph import play
+from yellowman.animation.graph import keeps_pace, play
 from yellowman.animation.kinematics import place_joint
 from yellowman.animation.packing import PROBES, Record, State, Tables
 from yellowman.animation.sampling import Blend, blend_verb, get_quaternion, get_vector
-from yellowman.animation.table import CARRIER, HEADING, JOINTS, VELOCITY
+from yellowman.animation.table import CARRIER, HEADING, JOINTS, SPEED, VELOCITY
 from yellowman.arrays import Floats
 from yellowman.jit import inline, kernel
 
 _TELEPORT = 1.5  # Metres, for its size, beyond what the verb would travel in one update.
+_QUICKEST = 5.0  # m/s², for its size, that its own legs can accelerate a body.
 _RISE_STIFFNESS = 14.0
 
 
@@ -86,7 +87,7 @@ def _pose_one(
     positions: Floats,
 ) -> None:
     player, feet, position = state.players[who], state.feet[who], state.position[who]
-    _follow_adverbs(state.asked[who], state.adverbs[who], player["started"], response, dt)
+    _follow_adverbs(tables, state, who, response, root_motion, dt)
     play(tables, player, state.adverbs[who, 0], state.history[who], dt, blend, spare, pose)
     travel = _move_root(tables, state, who, root_motion, dt, pose)
     half = 0.5 * state.facing[who]
@@ -117,18 +118,28 @@ def _pose_one(
 
 @inline
 def _follow_adverbs(
-    asked: Floats, adverbs: Floats, started: bool, response: float, dt: float
+    tables: Tables, state: State, who: int, response: float, root_motion: bool, dt: float
 ) -> None:
-    """`adverbs` (2, adverbs) holds values and rates. They cover 90% of a change in `response`."""
-    for adverb in range(len(asked)):
-        goal = asked[adverb]
-        if adverb == HEADING:
-            goal += 360 * math.floor((adverbs[0, adverb] - goal) / 360 + 0.5)
-        if started and response > 0:
-            value, rate = spring(adverbs[0, adverb], adverbs[1, adverb], goal, 3.9 / response, dt)
-            adverbs[0, adverb], adverbs[1, adverb] = value, rate
-        else:
-            adverbs[0, adverb], adverbs[1, adverb] = goal, 0.0
+    """Each covers 90% of a change in `response` seconds, or as fast as legs can manage."""
+    player, values, rates = state.players[who], state.adverbs[who, 0], state.adverbs[who, 1]
+    for adverb in range(len(values)):
+        goal = state.asked[who, adverb]
+        if adverb == SPEED:
+            goal = max(goal, 0.0) if keeps_pace(tables, player) else 0.0
+        elif adverb == HEADING:
+            goal += 360 * math.floor((values[adverb] - goal) / 360 + 0.5)
+        if not player["started"] or response <= 0:
+            values[adverb], rates[adverb] = goal, 0.0
+            continue
+        if root_motion and (adverb == SPEED or adverb == HEADING):  # noqa: SIM109
+            # Chasing a goal that is never far ahead, a spring keeps to a top rate.
+            most = _QUICKEST * tables.size * response / 2
+            if adverb == HEADING:
+                most = math.degrees(most / max(values[SPEED], 1e-6))
+            goal = min(max(goal, values[adverb] - most), values[adverb] + most)
+        values[adverb], rates[adverb] = spring(
+            values[adverb], rates[adverb], goal, 3.9 / response, dt
+        )
 
 
 @inline

@@ -133,6 +133,13 @@ def sample_channels(
 
 
 @inline
+def root_velocity(adverbs: Floats) -> Vector:
+    """Rightwards and forwards in m/s, and the turn in radians a second."""
+    angle, speed = math.radians(adverbs[HEADING]), adverbs[SPEED]
+    return -speed * math.sin(angle), speed * math.cos(angle), math.radians(adverbs[TURN])
+
+
+@inline
 def sample_verb(
     tables: Tables, verb: int, blend: Blend, time: float, leg_times: Floats, pose: Floats
 ) -> None:
@@ -145,8 +152,7 @@ def sample_verb(
     sample_channels(tables, verb, blend, time, CARRIER if gait else 0, len(pose), pose)
     if not gait:
         return
-    angle, turn = math.radians(blend.adverbs[HEADING]), math.radians(blend.adverbs[TURN])
-    right, forward = -blend.adverbs[SPEED] * math.sin(angle), blend.adverbs[SPEED] * math.cos(angle)
+    right, forward, turn = root_velocity(blend.adverbs)
     pose[VELOCITY], pose[VELOCITY + 1], pose[VELOCITY + 2] = right, forward, turn
     first_step, second_step = blend.timing[3], blend.timing[4]
     cycle = first_step + second_step
