@@ -28,6 +28,13 @@ def command(
     animation: Annotated[
         str | None, typer.Option(metavar="NAME", help="The one animation to show.")
     ] = None,
+    verb: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The verb of a .bam to blend.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="ADVERB=VALUE", help="Such as speed=1.4. Repeat it."),
+    ] = None,
     start: Annotated[float, typer.Option(min=0, help="Seconds to skip.")] = 0.0,
     seconds: Annotated[float | None, typer.Option(min=0, help="How much to show.")] = None,
     angle: Annotated[
@@ -35,21 +42,33 @@ def command(
     ] = 55.0,
     skeleton: Annotated[bool, typer.Option("--skeleton", help="Draw bones over the skin.")] = False,
 ) -> None:
-    """Look at a take, an asset or a model: in a window, as a contact sheet or as a GIF."""
+    """Look at a take, a model or a blend: in a window, as a contact sheet or as a GIF."""
     kind = output.suffix.lower() if output else None
     if kind not in (None, ".png", ".gif"):
         raise UserError("a preview is a .png or a .gif. Give it one of those extensions.", output)
     if not math.isfinite(start + angle + (seconds or 0)):
         raise UserError("--start, --seconds and --angle take ordinary numbers.")
+    if (verb or settings) and (file.suffix.lower() != ".bam" or animation or to):
+        raise UserError("--verb and --set blend a .bam's verbs, without --animation or --to.")
 
     from pipeline.files import replacing
+    from pipeline.studio.blend import BLEND_PITCH, has_verbs, open_blend
     from pipeline.studio.scenes import load_scenes
     from pipeline.studio.sheet import contact_sheet, write_gif
     from pipeline.studio.stage import View
 
-    scenes = load_scenes(file, to, animation)
-    scenes = [[act.excerpt(start, seconds) for act in scene] for scene in scenes]
     view = View(heading=math.radians(angle))
+    if verb or settings or (not (output or animation or to) and has_verbs(file)):
+        blend, view = open_blend(file, verb, settings or ()), View(view.heading, BLEND_PITCH)
+        if output is None:
+            from pipeline.studio.explorer import Explorer
+
+            Explorer(blend, view, skeleton).run()
+            return
+        scenes = [[blend.act(start, seconds, moving=kind == ".gif")]]
+    else:
+        scenes = load_scenes(file, to, animation)
+        scenes = [[act.excerpt(start, seconds) for act in scene] for scene in scenes]
     if output is None:
         from pipeline.studio.viewer import Viewer
 

@@ -1,6 +1,6 @@
 """What the studio shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
+from pipeline.studio.footprints import Footprint
 from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 
@@ -36,6 +37,8 @@ class Act:
     """Humanoid names to joints, to tell left from right where the rig's own names do not."""
     first_frame: int = 0
     """The number by which captions call the clip's first frame."""
+    footprints: Sequence[Footprint] = ()
+    """Oldest first, timed as the captions are."""
 
     @property
     def title(self) -> str:

@@ -17,7 +17,7 @@ _LANE = 5
 
 
 def labelled(picture: Image.Image, text: str) -> Image.Image:
-    ImageDraw.Draw(picture).text((8, 5), text, INK, _font())
+    ImageDraw.Draw(picture).text((8, 5), text, INK, font(12))
     return picture
 
 
@@ -33,5 +33,5 @@ def lanes(act: Act, width: int) -> Image.Image:
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT_FILE, 12)
+def font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT_FILE, size)

@@ -19,13 +19,15 @@ from pipeline.motion.normalise import normalise
 from pipeline.motion.retarget import retarget
 from pipeline.motion.space import FROM_Y_UP
 from pipeline.studio.act import Act
-from pipeline.takes import load_takes
+from pipeline.takes import load_takes, read_clips
 from pipeline.targets import find_target, load_target
 from yellowman.arrays import Bools
 from yellowman.errors import UserError
 
 Scene = list[Act]
 """One animation: an act, or a take's source and its result, to be shown side by side."""
+
+_BARE_SIZE = 1.8  # m
 
 
 def load_scenes(file: Path, target: str | None = None, animation: str | None = None) -> list[Scene]:
@@ -59,7 +61,27 @@ def _all_scenes(path: Path, target: str | None) -> list[Scene]:
             if gltf.character.meshes or not gltf.clips:
                 clips = gltf.clips or [rest_clip(gltf.skeleton)]
                 return _own_scenes(gltf.character, [clip.placed(FROM_Y_UP.turn) for clip in clips])
+        case ".bvh" | ".amc" if not target:
+            (clip,), _ = read_clips(path)
+            if not len(clip) or not _is_humanoid(clip):
+                return [[_bare_act(clip if len(clip) else rest_clip(clip.skeleton))]]
     return _take_scenes(path, target or "yellowman")
+
+
+def _is_humanoid(clip: Clip) -> bool:
+    try:
+        map_joints(clip)
+    except UserError:
+        return False
+    return True
+
+
+def _bare_act(clip: Clip) -> Act:
+    """Nothing tells its unit or its up axis, so Y is taken for up, as BVH commonly has it."""
+    bare = Act(Character("skeleton", clip.skeleton), clip)
+    clip = replace(FROM_Y_UP, scale=_BARE_SIZE / bare.size).clip(clip)
+    bare = Act(Character("skeleton", clip.skeleton), clip)
+    return replace(bare, clip=clip.placed(rot.IDENTITY, -bare.bounds[:, 0, 2].min() * rot.UP))
 
 
 def _take_scenes(path: Path, target_name: str) -> list[Scene]:
@@ -77,10 +99,10 @@ def _take_scenes(path: Path, target_name: str) -> list[Scene]:
 
 def _own_scenes(character: Character, clips: list[Clip]) -> list[Scene]:
     clips = sorted(clips, key=lambda clip: clip.name) or [rest_clip(character.skeleton)]
-    return [[_own_act(character, clip)] for clip in clips]
+    return [[own_act(character, clip)] for clip in clips]
 
 
-def _own_act(character: Character, clip: Clip) -> Act:
+def own_act(character: Character, clip: Clip) -> Act:
     act = Act(character, clip)
     if len(clip) == 1 and clip.name == "rest":
         # A model need not be typed standing on the floor.

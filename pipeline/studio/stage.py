@@ -1,8 +1,8 @@
 """A lit, checked floor on which acts are drawn, for pictures and for the viewer alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,17 @@ from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.studio.act import Act
 from pipeline.studio.bones import SIDE_COLOURS, bone_figure
+from pipeline.studio.footprints import MOST_FOOTPRINTS, Footprint
 from yellowman.arrays import Floats
 from yellowman.view.figure import Figure
+from yellowman.view.resources import load_shader
 
 BACKDROP = (0.25, 0.28, 0.34)
 _FIELD_OF_VIEW = 24.0
 _SHADERS = Path(__file__).with_name("shaders")
 # The order of drawing. Shadows and marks are painted over the floor, and bones over the skin.
-_FLOOR, _SHADOW, _MARK, _FIGURE, _OVERLAY = range(5)
+_FLOOR, _SHADOW, _PRINT, _MARK, _FIGURE, _OVERLAY = range(6)
+_PRINT_SECONDS = 12.0
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Stage:
             mark.set_shader(_shader("floor.vert", "mark.frag"))
             mark.set_transparency(core.TransparencyAttrib.M_alpha)
             mark.set_scale(0.065 * act.size)
+        self._prints: list[core.NodePath[core.PandaNode]] = []
         body = act.character if act.character.meshes else bone_figure(act)
         figure, shadow = self._figure(body, "figure.frag"), self._figure(body, "floor.frag")
         figure.node.set_bin("fixed", _FIGURE)
@@ -76,17 +80,41 @@ class Stage:
         rotations, positions = (values[frame] for values in act.clip.world)
         turns = rot.rotate(rotations[:, None], np.eye(3)).swapaxes(1, 2)
         shifts = positions - rot.rotate(rotations, act.clip.skeleton.rest_positions)
-        for figure in self._figures:
-            figure.show(np.dstack([turns, shifts])[None])
+        self.pose(np.dstack([turns, shifts]), skeleton)
         for joint, mark in self._marks.items():
             mark.set_pos(positions[joint, 0], positions[joint, 1], 0)
             _reveal(mark, contacts and act.contacts[joint][frame])
-        _reveal(self._bones.node, skeleton and bool(act.character.meshes))
-        self._aim(frame, view)
+        now = (act.first_frame + frame) * act.clip.frame_time
+        self.lay(act.footprints if contacts else (), now)
+        track, width, height = act.framing
+        self.aim(track[frame], width, height, view)
 
-    def _aim(self, frame: int, view: View) -> None:
-        track, width, height = self.act.framing
-        focus = track[frame]
+    def pose(self, matrices: Floats, skeleton: bool) -> None:
+        """`matrices` (joints, 3, 4) take the rest pose to the world."""
+        for figure in self._figures:
+            figure.show(matrices[None])
+        _reveal(self._bones.node, skeleton and bool(self.act.character.meshes))
+
+    def lay(self, footprints: Sequence[Footprint], now: float) -> None:
+        """Those made by `now` are drawn, and fade with age."""
+        made = [each for each in footprints if each.seconds <= now + 1e-6][-MOST_FOOTPRINTS:]
+        while len(self._prints) > len(made):
+            self._prints.pop().remove_node()
+        while len(self._prints) < len(made):
+            self._prints.append(self._decal(_PRINT))
+            self._prints[-1].set_shader(_shader("floor.vert", "print.frag"))
+            self._prints[-1].set_transparency(core.TransparencyAttrib.M_alpha)
+        for node, each in zip(self._prints, made, strict=True):
+            place, turn = (each.x, each.y, 0), (math.degrees(each.facing), 0, 0)
+            node.set_pos_hpr_scale(place, turn, 0.55 * each.length)
+            node.set_shader_inputs(
+                tint=SIDE_COLOURS[each.side],
+                side=float(each.side),
+                freshness=max(1 - (now - each.seconds) / _PRINT_SECONDS, 0.0),
+            )
+
+    def aim(self, focus: Floats, width: float, height: float, view: View) -> None:
+        """Take in so many metres round a point."""
         aspect = self._region.get_pixel_width() / max(self._region.get_pixel_height(), 1)
         half_view = math.tan(math.radians(_FIELD_OF_VIEW / 2))
         distance = max(height, width / aspect) / 2 / half_view / view.zoom
@@ -143,7 +171,5 @@ def _direction(heading: float, pitch: float) -> Floats:
     return np.array([level * math.sin(heading), level * math.cos(heading), math.sin(pitch)])
 
 
-@cache
 def _shader(vertex: str, fragment: str) -> core.Shader:
-    files = (core.Filename.from_os_specific(str(_SHADERS / name)) for name in (vertex, fragment))
-    return core.Shader.load(core.Shader.SL_GLSL, *files)
+    return load_shader(str(_SHADERS / vertex), str(_SHADERS / fragment))
