@@ -1,6 +1,9 @@
 """`python -m pipeline`: gathers the commands, and shows bad input without a traceback."""
 
+import atexit
+import gc
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -12,11 +15,15 @@ from yellowman.errors import UserError
 
 
 def main(arguments: list[str] | None = None) -> None:
+    _hasten()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every console has every letter.
     app = typer.Typer(
         help="From motion capture and typed models to Panda3D characters.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Its four columns leave no room for words on an 80-column screen.
     )
     app.callback()(lambda: None)
     for module in pkgutil.iter_modules(commands.__path__):
@@ -26,3 +33,11 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments)
     except UserError as error:
         sys.exit(plain(f"error: {error}"))
+    except OSError as error:
+        sys.exit(plain(f"error: {UserError(f'{error.strerror or error}.', error.filename)}"))
+
+
+def _hasten() -> None:
+    """numba and SciPy import 200,000 objects, none of them garbage. Spare the search for it."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

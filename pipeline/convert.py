@@ -8,17 +8,27 @@ from pathlib import Path
 from pipeline.files import write_bytes
 from pipeline.limits import MAX_FRAMES, check_fps
 from pipeline.motion.clip import Clip
+from pipeline.motion.cycles import retarget_cycle
 from pipeline.motion.loops import best_loop, root_path
 from pipeline.motion.normalise import Take
 from pipeline.motion.quality import Quality, measure
-from pipeline.motion.retarget import NATURAL, retarget, retarget_cycle
+from pipeline.motion.retarget import NATURAL, retarget
 from pipeline.motion.travel import carried_by, follow_root, seen_from
 from pipeline.takes import Reading, blaming, load_takes
 from pipeline.targets import Target, load_target
 from yellowman.animation.skeleton import unique_names
 from yellowman.errors import UserError
 
-__all__ = ["Animation", "Options", "Reading", "encode", "load_target", "retarget_take", "save"]
+__all__ = [
+    "Animation",
+    "Options",
+    "Reading",
+    "UserError",
+    "encode",
+    "load_target",
+    "retarget_take",
+    "save",
+]
 
 FORMATS = (".bam", ".glb", ".bvh")
 
@@ -68,7 +78,10 @@ def save(animations: Sequence[Animation | Clip], target: Target, path: str | Pat
 def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) -> bytes:
     """The bytes of a file. Animations that share a name are numbered."""
     whole = [each if isinstance(each, Animation) else Animation(each) for each in animations]
-    names = unique_names(each.clip.name for each in whole)
+    if any(each.clip.skeleton.names != target.character.skeleton.names for each in whole):
+        raise UserError("an animation was made for another target. Retarget its take onto this.")
+    # A file's name, and so a take's, may hold bytes that are not text.
+    names = unique_names(each.clip.name.encode(errors="replace").decode() for each in whole)
     clips = [replace(each.clip, name=name) for each, name in zip(whole, names, strict=True)]
     match suffix.lower():
         case ".bam":

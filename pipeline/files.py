@@ -16,6 +16,7 @@ Schema = TypeVar("Schema")
 
 TOML_VERSION = 1
 MAX_FILE_BYTES = 1 << 30
+SCRATCH_PREFIX = ".partial-"
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,14 +53,14 @@ def read_toml(path: Path, schema: type[Schema]) -> Schema:
             cause = f"is of version {version}, and this release reads version {TOML_VERSION}."
             raise UserError(f"{cause} Upgrade Yellow Man.", path)
         return msgspec.convert(table, schema)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise UserError(str(error), path) from error
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which becomes `path` only if all goes well."""
-    scratch = path.with_name(f".partial-{uuid.uuid4().hex[:8]}{path.suffix}")
+    scratch = path.with_name(f"{SCRATCH_PREFIX}{uuid.uuid4().hex[:8]}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -14,29 +14,36 @@ from pipeline.motion.normalise import Take, normalise
 from pipeline.motion.space import find_unit
 from pipeline.takes import Reading, blaming, is_keyed, read_clips
 from yellowman.arrays import Floats
+from yellowman.errors import UserError
 
 _FASTEST_JOINT = 25.0  # m/s
 _GRAVITY = 9.81
 
 
 def inspect_file(path: Path, reading: Reading) -> dict[str, Any]:
-    """Plain data, ready for JSON. The keys are listed in docs/retargeting.md."""
+    """Plain data, ready for JSON. The keys are listed in docs/retargeting.md.
+
+    A skeleton that cannot be mapped is still listed, for whoever must then write its map.
+    """
     with blaming(path):
-        clips, up = _clips_or_rest(path)
-        skeleton = clips[0].skeleton
-        mapping = map_joints(clips[0], reading.joints)
+        clips, up = _clips_or_rest(path, reading)
+        names, parents = clips[0].skeleton.names, clips[0].skeleton.parents
+        joints = [
+            {"name": name, "parent": names[parent] if parent >= 0 else None}
+            for name, parent in zip(names, parents, strict=True)
+        ]
+        report = {"file": str(path), "joints": joints, "mapping": dict.fromkeys(BONES, "")}
+        try:
+            mappings = [map_joints(clip, reading.joints) for clip in clips]
+        except UserError as error:
+            return report | {"error": error.cause}
         takes = [
             normalise(reading.timed(clip), mapping, reading.up or up, is_keyed(path))
-            for clip in clips
+            for clip, mapping in zip(clips, mappings, strict=True)
         ]
+    mapping = mappings[0]
     unit, metres = find_unit(clips[0], mapping)
-    names = skeleton.names
-    return {
-        "file": str(path),
-        "joints": [
-            {"name": name, "parent": names[parent] if parent >= 0 else None}
-            for name, parent in zip(names, skeleton.parents, strict=True)
-        ],
+    return report | {
         "mapping": {bone: names[mapping[bone]] if bone in mapping else "" for bone in BONES},
         "units": unit,
         "metres_per_unit": metres,
@@ -47,18 +54,20 @@ def inspect_file(path: Path, reading: Reading) -> dict[str, Any]:
     }
 
 
-def _clips_or_rest(path: Path) -> tuple[list[Clip], str | None]:
+def _clips_or_rest(path: Path, reading: Reading) -> tuple[list[Clip], str | None]:
     """A rig with no motion is inspected in its rest pose."""
     if path.is_dir():
-        from pipeline.models.description import load_skeleton
+        from pipeline.models.description import FILE_NAME, load_skeleton
 
+        if not (path / FILE_NAME).exists():
+            raise UserError(f"is a folder with no {FILE_NAME}. Name one file to inspect.")
         return [rest_clip(load_skeleton(path))], "+Z"
     if path.suffix.lower() == ".bam":
         from pipeline.formats.bam import read_bam
 
         character, clips = read_bam(path)
         return clips or [rest_clip(character.skeleton)], "+Z"
-    clips, up = read_clips(path)
+    clips, up = read_clips(path, reading.fps)
     if not clips:
         from pipeline.formats.gltf import read_gltf
 
@@ -68,7 +77,7 @@ def _clips_or_rest(path: Path) -> tuple[list[Clip], str | None]:
 
 def _describe(take: Take) -> dict[str, Any]:
     frames = take.first_frame + len(take.clip)
-    contacts = take.contacts.any(-1)
+    contacts = take.contacts.max(-1)
     return {
         "name": take.clip.name,
         "frames": frames,
@@ -83,24 +92,23 @@ def _describe(take: Take) -> dict[str, Any]:
 
 
 def _suspicions(take: Take) -> list[str]:
-    clip, performance, found = take.clip, take.performance, []
+    clip, performance = take.clip, take.performance
+    found: list[str] = []
     if len(clip) < 4:
         return found
     points = clip.world.positions[:, list(take.mapping.values())]
     steps = rot.length(np.diff(points, axis=0)).max(-1)
-    if len(
-        leaps := np.flatnonzero(steps > max(_FASTEST_JOINT * clip.frame_time, 0.2 * LEG_LENGTH))
-    ):
+    leaps = np.flatnonzero(steps > max(_FASTEST_JOINT * clip.frame_time, 0.2 * LEG_LENGTH))
+    if len(leaps):
         listed = ", ".join(str(take.first_frame + frame + 1) for frame in leaps[:5])
-        found.append(
-            f"a joint leaps, as in a glitch, at frame {listed}{', ...' * (len(leaps) > 5)}"
-        )
+        more = ", ..." * (len(leaps) > 5)
+        found.append(f"a joint leaps, as in a glitch, at frame {listed}{more}")
     if not performance.contacts[..., ANKLE].any() or performance.stance.any(-1).mean() < 0.15:
         found.append("the feet are hardly ever planted: a treadmill, a swim or a fall?")
     if (slowed := _slow_motion(performance.pelvis[:, 2], performance.lift, clip.frame_time)) > 1.7:
         found.append(
-            f"jumps fall {slowed:.1f} times too slowly: is it really {slowed / clip.frame_time:.0f} fps?"
-            " Correct that with --source-fps"
+            f"jumps fall {slowed:.1f} times too slowly: is it really"
+            f" {slowed / clip.frame_time:.0f} fps? Correct that with --source-fps"
         )
     return found
 

@@ -1,6 +1,8 @@
 """Opens a take in any format that we read."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import glob
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -37,6 +39,8 @@ class Reading:
 
     def __post_init__(self) -> None:
         check_fps(self.fps)
+        if self.frames and self.frames.step not in (None, 1):
+            raise UserError("a frame range has no step. Set the frame rate instead.")
         if self.up is not None:
             axis = self.up.upper().rjust(2, "+")
             if axis not in AXES:
@@ -50,19 +54,19 @@ class Reading:
 def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
     """One take for each animation in the file: mapped, levelled and with contacts."""
     reading = reading or Reading()
-    clips, stated_up = read_clips(path)
+    clips, stated_up = read_clips(path, reading.fps)
     takes = []
     with blaming(path):
         names = [clip.name for clip in clips]
         if not names:
             raise UserError("has no animations.")
-        if reading.animation and reading.animation not in names:
+        if reading.animation is not None and reading.animation not in names:
             raise UserError(f"has no animation {reading.animation!r}, only {', '.join(names)}.")
         for clip in clips:
             if reading.animation not in (None, clip.name):
                 continue
             if not len(clip):
-                raise UserError("has no frames.")
+                raise UserError("has no frames, so it can be a target but not a take.")
             mapping = map_joints(clip, reading.joints)
             take = normalise(
                 reading.timed(clip), mapping, reading.up or stated_up, exact=is_keyed(path)
@@ -72,30 +76,42 @@ def load_takes(path: Path, reading: Reading | None = None) -> list[Take]:
     return takes
 
 
-def find_takes(paths: Iterable[Path], ignore: Collection[Path] = ()) -> dict[Path, PurePosixPath]:
+def find_takes(paths: Iterable[Path], ignore: Iterable[Path] = ()) -> dict[Path, PurePosixPath]:
     """Each file named, and each take under each folder named, with its path from that folder.
 
-    In folders, hidden files and the resolved paths in `ignore` are passed over.
+    In folders, hidden files and `ignore` are passed over. A file reached twice counts once.
     """
-    found: dict[Path, tuple[Path, PurePosixPath]] = {}
-    for path in paths:
-        files = {path: Path(path.name)}
-        if path.is_dir():
-            files = {
-                file: file.relative_to(path)
-                for file in sorted(path.rglob("*"))
-                if file.suffix.lower() in (*TAKE_SUFFIXES, ".fbx")
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-                and not file.is_dir()
-                and file.resolve() not in ignore
-            }
-            if not files:
-                raise UserError(f"holds no takes: those end in {', '.join(TAKE_SUFFIXES)}.", path)
-        elif not path.exists() and (matches := sorted(path.parent.glob(path.name))):
-            files = {file: Path(file.name) for file in matches}  # Windows' shells leave * to us.
-        for file, inside in files.items():
-            found.setdefault(file.resolve(), (file, PurePosixPath(inside.as_posix())))
+    ignored = set(map(os.path.realpath, ignore))
+    found: dict[str, tuple[Path, PurePosixPath]] = {}
+    for named in paths:
+        # Windows' shells leave * to us.
+        matches = [] if named.exists() else sorted(glob.glob(str(named)))  # noqa: PTH207
+        for path in map(Path, matches or [str(named)]):
+            top, files = (path, _search(path, ignored)) if path.is_dir() else (path.parent, [path])
+            for file in files:
+                inside = PurePosixPath(file.relative_to(top).as_posix())
+                found.setdefault(os.path.realpath(file), (file, inside))
     return dict(found.values())
+
+
+def _search(top: Path, ignored: set[str]) -> list[Path]:
+    """FBX files and folders that cannot be listed count as takes, so that they are reported."""
+    files: list[Path] = []
+    seen: set[str] = set()
+    walk = os.walk(top, onerror=lambda error: files.append(Path(error.filename)), followlinks=True)
+    for folder, below, names in walk:
+        if (real := os.path.realpath(folder)) in seen:
+            below.clear()
+            continue
+        seen.add(real)
+        below[:] = sorted(name for name in below if not name.startswith("."))
+        for name in sorted(names):
+            if name.lower().endswith((*TAKE_SUFFIXES, ".fbx")) and not name.startswith("."):
+                files.append(Path(folder, name))
+    files = [file for file in files if os.path.realpath(file) not in ignored]
+    if not files:
+        raise UserError(f"holds no takes: those end in {', '.join(TAKE_SUFFIXES)}.", top)
+    return files
 
 
 def companions(path: Path) -> list[str]:
@@ -109,7 +125,7 @@ def companions(path: Path) -> list[str]:
             from pipeline.formats.gltf_document import Document
 
             return Document(path).buffer_files()
-        case ".toml":
+        case ".toml":  # A keyed clip may be like any other beside it.
             return [
                 file.name for file in sorted(path.parent.glob("*.toml")) if file.name != path.name
             ]
@@ -120,13 +136,16 @@ def is_keyed(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def read_clips(path: Path) -> tuple[list[Clip], str | None]:
-    """A file's animations in its own units and axes, and its up axis if the format fixes one."""
+def read_clips(path: Path, fps: float | None = None) -> tuple[list[Clip], str | None]:
+    """A file's animations in its own units and axes, and its up axis if the format fixes one.
+
+    With `fps`, it does not matter if the rate that a BVH states is impossible.
+    """
     match path.suffix.lower():
         case ".bvh":
             from pipeline.formats.bvh import read_bvh
 
-            return [read_bvh(path).clip], None
+            return [read_bvh(path, fps).clip], None
         case ".amc":
             from pipeline.formats.amc import read_amc
 

@@ -3,34 +3,31 @@
 import hashlib
 import pickle
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
-from pipeline.convert import Animation, encode, retarget_take
-from pipeline.files import read_bytes
-from pipeline.takes import companions
+from pipeline.convert import Animation, Options, encode, retarget_take
+from pipeline.targets import Target
 from yellowman.errors import UserError
 
 
 @dataclass(frozen=True)
 class Job:
-    take: Path
-    """Only for messages: a worker may not see this file."""
+    take: str
+    """The take's path, only for messages: a worker may not see it."""
+    name: str
+    """What its result is called, which no other job's is."""
     files: dict[str, bytes]
-    """The take and what it refers to, by name from the take's folder."""
+    """The take and then what it refers to, by name from the take's folder."""
     settings: bytes
-    """The pickled target and options."""
-    suffix: str | None
-    """The format to encode in, or None to return the animations themselves."""
+    """From `pack_settings`."""
 
-    @classmethod
-    def of(cls, take: Path, settings: bytes, suffix: str | None) -> "Job":
-        names = [take.name, *companions(take)]
-        return cls(take, {name: read_bytes(take.parent / name) for name in names}, settings, suffix)
-
-    def content_hash(self) -> str:
-        digests = [(name, hashlib.sha256(data).digest()) for name, data in self.files.items()]
-        return hashlib.sha256(ascii(digests).encode()).hexdigest()
+    def fingerprint(self) -> str:
+        """A hash of the files and the settings."""
+        parts = (*self.files.values(), self.settings)
+        digests = [hashlib.sha256(part).digest() for part in parts]
+        return hashlib.sha256(ascii([*self.files, *digests]).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -38,39 +35,57 @@ class Outcome:
     lines: list[str] = field(default_factory=list)
     """Figures and notes, to be printed."""
     animations: list[Animation] = field(default_factory=list)
-    encoded: dict[str, bytes] = field(default_factory=dict)
-    """One file under an empty name; or, where the format holds one animation, one under each name."""
-    error: str | None = None
+    """If the settings name no format."""
+    encoded: list[tuple[str, bytes]] = field(default_factory=list)
+    """If they do: each file, with the name of its first animation. BVH has a file for each."""
+    error: UserError | None = None
+    """Its path, if it has one, is from the take's folder."""
+
+
+def pack_settings(target: Target, options: Options, suffix: str | None) -> bytes:
+    """`suffix` is the format to encode in, or None to get the animations themselves."""
+    if target.gltf and suffix == ".glb":
+        target.gltf.armature.document.gather()
+    else:
+        target = replace(target, gltf=None)
+    return pickle.dumps((target, options, suffix))
+
+
+@lru_cache(maxsize=1)
+def _unpack_settings(settings: bytes) -> tuple[Target, Options, str | None]:
+    return pickle.loads(settings)
 
 
 def run(job: Job) -> Outcome:
     """Never raises: one bad take must not stop a library."""
-    target, options = pickle.loads(job.settings)
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            for name, data in job.files.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(data)
-            animations = retarget_take(Path(folder, job.take.name), target, options)
-            lines = [line for animation in animations for line in _describe(animation)]
-            if job.suffix is None:
-                return Outcome(lines, animations)
-            groups = {"": animations}
-            if job.suffix == ".bvh" and len(animations) > 1:
-                groups = {animation.clip.name: [animation] for animation in animations}
-            return Outcome(
-                lines, encoded={n: encode(g, target, job.suffix) for n, g in groups.items()}
-            )
-        except UserError as error:
-            place = (
-                job.take.parent / Path(error.path).relative_to(folder) if error.path else job.take
-            )
-            return Outcome(error=str(UserError(error.cause, place, error.line)))
-        except Exception as error:
-            return Outcome(error=f"{job.take}: could not be converted ({error!r}).")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return _run_in(Path(folder), job)
+    except Exception as error:
+        return Outcome(error=UserError(f"could not be converted ({error!r})."))
 
 
-def _describe(animation: Animation) -> list[str]:
+def _run_in(folder: Path, job: Job) -> Outcome:
+    target, options, suffix = _unpack_settings(job.settings)
+    for name, data in job.files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    take = folder / next(iter(job.files))
+    try:
+        animations = retarget_take(take, target, options)
+        lines = [line for each in animations for line in _describe(each, job.name, take.stem)]
+        if suffix is None:
+            return Outcome(lines, animations)
+        groups = [[each] for each in animations] if suffix == ".bvh" else [animations]
+        encoded = [(group[0].clip.name, encode(group, target, suffix)) for group in groups]
+        return Outcome(lines, encoded=encoded)
+    except UserError as error:
+        place = Path(error.path or take).relative_to(folder).as_posix()
+        return Outcome(error=UserError(error.cause, place, error.line))
+
+
+def _describe(animation: Animation, name: str, stem: str) -> list[str]:
     clip = animation.clip
+    label = name if clip.name == stem else f"{name}/{clip.name}"
     size = f"{len(clip)} frame{'s' * (len(clip) > 1)} at {1 / clip.frame_time:.4g} fps"
-    return [f"{clip.name}: {size}; {animation.quality}", *(f"  {note}" for note in animation.notes)]
+    return [f"{label}: {size}; {animation.quality}", *(f"  {note}" for note in animation.notes)]

@@ -1,18 +1,27 @@
-"""What an output folder already holds, so that an interrupted run can go on."""
+"""What we have written into a folder, so that a run can resume and spare what is not ours."""
 
 import hashlib
+import json
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from pipeline.files import read_bytes, write_bytes
+from pipeline.files import SCRATCH_PREFIX, read_bytes, write_bytes
 from yellowman.errors import UserError
 
-_NAME = ".retargeted.jsonl"
+LEDGER_NAME = ".retargeted.jsonl"
+_VERSION = 1
 
 
 class _Entry(msgspec.Struct, frozen=True):
+    version: int
+    take: str
+    """Its real, absolute path."""
     name: str
     cause: str
     """A hash of the take, the target, the options and our code."""
@@ -21,42 +30,89 @@ class _Entry(msgspec.Struct, frozen=True):
 
 
 class Ledger:
-    """A line is appended for each take. One that is torn, or from another release, costs a redo."""
+    """A line is appended for each take. One that is torn costs only a redo."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._entries = folder, {}
-        for line in read_bytes(folder / _NAME).splitlines() if (folder / _NAME).exists() else []:
-            with suppress(msgspec.MsgspecError, ValueError):
-                entry = msgspec.json.decode(line, type=_Entry)
-                self._entries[entry.name] = entry
+        self._folder, self._opened = folder, time.time()
+        self._by_cause: dict[tuple[str, str], _Entry] = {}
+        self._by_output: dict[str, list[_Entry]] = defaultdict(list)
+        for entry in _read(folder / LEDGER_NAME):
+            self._note(entry)
 
-    def outputs(self) -> set[Path]:
-        return {
-            (self._folder / name).resolve() for e in self._entries.values() for name in e.outputs
-        }
+    def outputs(self) -> list[Path]:
+        return [self._folder / file for file in self._by_output]
 
     def is_current(self, name: str, cause: str) -> bool:
-        entry = self._entries.get(name)
-        return (
-            entry is not None
-            and entry.cause == cause
-            and all(
-                (self._folder / file).is_file() and _hash(read_bytes(self._folder / file)) == digest
-                for file, digest in entry.outputs.items()
-            )
+        entry = self._by_cause.get((name, cause))
+        return entry is not None and all(
+            self._hash_of(file) == digest for file, digest in entry.outputs.items()
         )
 
-    def write(self, name: str, cause: str, files: dict[str, bytes]) -> None:
+    def protect(self, take: Path, files: dict[str, bytes]) -> None:
+        """Refuse to replace anything but our own, untouched result of the same take."""
+        for file, data in files.items():
+            present = self._hash_of(file)
+            if present in (None, _hash(data)):
+                continue
+            history = self._by_output.get(file, [])
+            makers = [entry.take for entry in history if entry.outputs[file] == present]
+            if not makers:
+                cause = "has been changed since it was written" if history else "is there already"
+            elif makers[-1] != os.path.realpath(take) and Path(makers[-1]).exists():
+                cause = f"was made from {makers[-1]}, not from {take}"
+            else:
+                continue
+            remedy = "Move it away, or use --overwrite."
+            raise UserError(f"{cause}, so it was kept. {remedy}", self._folder / file)
+
+    def write(self, take: Path, name: str, cause: str, files: dict[str, bytes]) -> None:
         """The entry goes first, so that no output of ours is ever mistaken for a take."""
-        entry = _Entry(name, cause, {file: _hash(data) for file, data in files.items()})
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with (self._folder / _NAME).open("ab") as ledger:
-                ledger.write(b"\n" + msgspec.json.encode(entry))
-        except OSError as error:
-            raise UserError(f"cannot be written to: {error.strerror}.", self._folder) from error
+        hashes = {file: _hash(data) for file, data in files.items()}
+        entry = _Entry(_VERSION, os.path.realpath(take), name, cause, hashes)
+        self._append("\n" + json.dumps(msgspec.structs.asdict(entry)))
+        self._note(entry)
         for file, data in files.items():
             write_bytes(self._folder / file, data)
+
+    def check_writable(self) -> None:
+        self._append("")
+
+    def sweep(self) -> None:
+        """Remove the scratch files that a killed run left behind."""
+        for folder in {output.parent for output in self.outputs()}:
+            with suppress(OSError):
+                for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
+                    if scratch.stat().st_mtime < self._opened:
+                        scratch.unlink()
+
+    def _note(self, entry: _Entry) -> None:
+        self._by_cause[entry.name, entry.cause] = entry
+        for file in entry.outputs:
+            self._by_output[file].append(entry)
+
+    def _append(self, text: str) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with (self._folder / LEDGER_NAME).open("ab") as ledger:
+                ledger.write(text.encode())
+        except OSError as error:
+            cause = f"cannot be written to as a folder: {error.strerror}."
+            raise UserError(cause, self._folder) from error
+
+    def _hash_of(self, file: str) -> str | None:
+        with suppress(OSError), (self._folder / file).open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()
+        return None
+
+
+def _read(path: Path) -> Iterator[_Entry]:
+    for line in read_bytes(path).splitlines() if path.is_file() else []:
+        with suppress(ValueError, LookupError, TypeError, msgspec.ValidationError):
+            fields = json.loads(line)
+            if fields["version"] > _VERSION:
+                cause = f"is of version {fields['version']}, and this release reads {_VERSION}."
+                raise UserError(f"{cause} Upgrade Yellow Man, or write to another folder.", path)
+            yield msgspec.convert(fields, _Entry)
 
 
 def _hash(data: bytes) -> str:

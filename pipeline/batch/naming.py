@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from yellowman.animation.skeleton import unique_names
@@ -17,25 +17,27 @@ def output_names(takes: Mapping[Path, PurePosixPath], keep_folders: bool) -> dic
         take: f"{at.parent}/" * (keep_folders and len(at.parts) > 1) for take, at in takes.items()
     }
     stems = {take: take.stem for take in takes}
-    for longer in (
-        lambda take: f"{take.stem}_{take.suffix[1:].lower()}",
-        lambda take: f"{take.resolve().parent.name}_{take.stem}",
-        lambda take: f"{take.resolve().parent.name}_{take.stem}_{take.suffix[1:].lower()}",
-    ):
+    for pattern in ("{stem}_{kind}", "{folder}_{stem}", "{folder}_{stem}_{kind}"):
         now = Counter((parents[take] + stems[take]).casefold() for take in takes)
         shared = [take for take in takes if now[(parents[take] + stems[take]).casefold()] > 1]
-        then = now + Counter((parents[take] + longer(take)).casefold() for take in shared)
-        stems |= {t: longer(t) for t in shared if then[(parents[t] + longer(t)).casefold()] == 1}
+        longer = {take: _spelt(pattern, take) for take in shared}
+        then = now + Counter((parents[take] + longer[take]).casefold() for take in shared)
+        stems |= {t: longer[t] for t in shared if then[(parents[t] + longer[t]).casefold()] == 1}
     names = [parents[take] + stems[take] for take in takes]
     return dict(zip(takes, _distinct(names), strict=True))
 
 
-def file_names(animations: list[str]) -> list[str]:
+def file_names(animations: Iterable[str]) -> list[str]:
     """Names from inside a file, made safe as names of files on any system."""
-    safe = [re.sub(r"[^\w-]+", "_", name)[:100] or "_" for name in animations]
+    safe = [re.sub(r"[^\w-]+", "_", name)[:60] or "_" for name in animations]
     return _distinct(
         [re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)$", r"\1_", name) for name in safe]
     )
+
+
+def _spelt(pattern: str, take: Path) -> str:
+    folder = take.parent.resolve().name
+    return pattern.format(stem=take.stem, kind=take.suffix[1:].lower(), folder=folder)
 
 
 def _distinct(names: list[str]) -> list[str]:

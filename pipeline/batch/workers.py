@@ -2,53 +2,83 @@
 
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from pipeline.batch.cluster import GONE, connected
 from pipeline.batch.job import Job, Outcome, run
-from pipeline.convert import Options
-from pipeline.targets import Target
 from yellowman.errors import UserError
 
 _BYTES_A_PROCESS = 12_000_000  # Less than this is converted before another process has started.
-_FILE_OVERHEAD = 250_000  # What any file costs, in the same terms.
-_CONNECT_SECONDS = 10
+_FILE_OVERHEAD = 300_000  # What any file costs, in the same terms.
 
 
+@dataclass(frozen=True)
 class Workers:
-    def __init__(
-        self, target: Target, options: Options, processes: int | None, scheduler: str | None
-    ) -> None:
-        self.target, self.options = target, options
-        self._processes, self._scheduler = processes, scheduler
-        if target.gltf:
-            target.gltf.armature.document.gather()
-        self.settings = pickle.dumps((target, options))
+    processes: int | None = None
+    """By default as many as the work repays, up to one a usable core."""
+    scheduler: str | None = None
+    """The address of a Dask cluster to use instead."""
 
     def run(self, jobs: Iterable[Job], sizes: list[int]) -> Iterator[tuple[Job, Outcome]]:
         """As they finish. `sizes` are the bytes of the takes that `jobs` may yield."""
-        work = sum(sizes) + _FILE_OVERHEAD * len(sizes)
-        processes = self._processes or min(os.cpu_count() or 1, 1 + work // _BYTES_A_PROCESS)
-        processes = min(processes, len(sizes), 61)  # Windows allows no more.
-        if self._scheduler:
-            with _cluster(self._scheduler) as (executor, threads):
-                yield from _pipelined(executor, jobs, 2 * threads)
-        elif processes > 1:
-            context = multiprocessing.get_context("spawn")
-            with ProcessPoolExecutor(processes, context, _serve_parent) as executor:
-                yield from _pipelined(executor, jobs, 2 * processes)
+        if self.scheduler:
+            with connected(self.scheduler) as (submit, threads):
+                yield from _pipelined(submit, iter(jobs), 2 * threads)
+        elif (count := self.process_count(sizes)) > 1:
+            with closing(_Processes()) as processes:
+                yield from _pipelined(processes.submit, iter(jobs), count)
         else:
             yield from ((job, run(job)) for job in jobs)
 
+    def process_count(self, sizes: list[int]) -> int:
+        repaid = 1 + (sum(sizes) + _FILE_OVERHEAD * len(sizes)) // _BYTES_A_PROCESS
+        count = min(self.processes or repaid, len(sizes))
+        if self.processes or count == 1:
+            return count
+        # It heeds this process's affinity and a container's quota, which os.cpu_count does not.
+        from loky import cpu_count  # type: ignore[import-untyped]
+
+        return min(count, cpu_count())
+
+
+class _Processes:
+    """A pool for each process, so that one which dies takes only its own job with it."""
+
+    def __init__(self) -> None:
+        self._latest: dict[ProcessPoolExecutor, Future[Outcome]] = {}
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        """To an idle process, or else to a new one."""
+        for pool in [pool for pool, future in self._latest.items() if future.done()]:
+            try:
+                self._latest[pool] = pool.submit(run, job)
+                return self._latest[pool]
+            except BrokenExecutor:
+                del self._latest[pool]
+        # A child inherits this, and so leaves Ctrl-C to us even while it is starting.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
+            self._latest[pool] = pool.submit(run, job)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        return self._latest[pool]
+
+    def close(self) -> None:
+        for pool in self._latest:
+            pool.shutdown(wait=False, cancel_futures=True)
+
 
 def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Do not outlive a parent that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on.
 
     def watch(parent: Any) -> None:
         parent.join()
@@ -57,46 +87,22 @@ def _serve_parent() -> None:
     threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()
 
 
-def _pipelined(executor: Executor, jobs: Iterable[Job], most: int) -> Iterator[tuple[Job, Outcome]]:
-    """Only `most` takes are in memory at once."""
-    running: dict[Future[Outcome], Job] = {}
-
-    def finished() -> Iterator[tuple[Job, Outcome]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            job = running.pop(future)
-            if error := future.exception():
-                raise UserError(
-                    f"a worker failed ({error!r}). It may be out of memory, or on a cluster lack"
-                    " this version of Yellow Man. Run the command again to go on from here.",
-                    job.take,
-                )
-            yield job, future.result()
-
-    try:
-        for job in jobs:
-            running[executor.submit(run, job)] = job
-            if len(running) >= most:
-                yield from finished()
-        while running:
-            yield from finished()
-    finally:
-        for future in running:
-            future.cancel()
+def _pipelined(
+    submit: Callable[[Job], Future[Outcome]], jobs: Iterator[Job], most: int
+) -> Iterator[tuple[Job, Outcome]]:
+    """Only `most` takes run at once, and the next start before the last are handed over."""
+    running = {submit(job): job for job in islice(jobs, most)}
+    while running:
+        done = wait(running, return_when=FIRST_COMPLETED).done
+        finished = [(running.pop(future), _outcome(future)) for future in done]
+        running |= {submit(job): job for job in islice(jobs, len(done))}
+        yield from finished
 
 
-@contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise UserError('--scheduler needs Dask: pip install -e ".[dask]"') from error
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UserError(f"no Dask scheduler answers at {address}: {error}") from error
-    with client:
-        try:
-            client.wait_for_workers(1, _CONNECT_SECONDS)
-        except TimeoutError as error:
-            raise UserError(f"the Dask scheduler at {address} has no workers.") from error
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+def _outcome(future: Future[Outcome]) -> Outcome:
+    if future.cancelled():
+        raise UserError(GONE)
+    if error := future.exception():
+        cause = f"its worker died ({type(error).__name__}), perhaps for lack of memory."
+        return Outcome(error=UserError(f"{cause} Run the command again, or split the take."))
+    return future.result()

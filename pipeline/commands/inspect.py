@@ -41,13 +41,17 @@ def command(
         write_bytes(write_map, joint_map_text(report["mapping"]).encode())
     if as_json:
         print(json.dumps(report))
-        return
-    _print(report)
-    if write_map:
-        say(f"\nWrote {write_map}. Use it with --map for a take, or --target-map for a target.")
+    else:
+        _print_skeleton(report)
+        if "error" not in report:
+            _print_motion(report)
+        if write_map:
+            say(f"\nWrote {write_map}. Use it with --map for a take, or --target-map for a target.")
+    if "error" in report:
+        raise UserError(report["error"], report["file"])
 
 
-def _print(report: dict[str, Any]) -> None:
+def _print_skeleton(report: dict[str, Any]) -> None:
     bones = {joint: bone for bone, joint in report["mapping"].items()}
     depths: dict[str | None, int] = {None: 0}
     rows = []
@@ -60,11 +64,15 @@ def _print(report: dict[str, Any]) -> None:
         say(f"{name:{width}}  {bone}".rstrip())
     if lacking := [bone for bone, joint in report["mapping"].items() if not joint]:
         say(f"No joint for: {', '.join(lacking)}")
+
+
+def _print_motion(report: dict[str, Any]) -> None:
     say(f"\nUnits: {report['units']} (thigh plus shin {report['leg_metres']:.2f} m)")
     say(f"Up: {report['up']}")
     say(f"Rest pose: {'standing' if report['rest_pose_stands'] else 'not a standing pose'}")
     for animation in report["animations"]:
-        say("\n{name}: {frames} frames at {fps:g} fps, {seconds:.2f} s".format_map(animation))
+        heading = "\n{name}: {frames} frame{s} at {fps:g} fps, {seconds:.2f} s"
+        say(heading.format(**animation, s="s" * (animation["frames"] > 1)))
         for side, contacts in animation["contacts"].items():
             shown = " ".join(f"{start}:{stop}" for start, stop in contacts[:_CONTACTS_SHOWN])
             more = len(contacts) - _CONTACTS_SHOWN

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -5,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pipeline.arguments import JointMapFile, SourceFps, Up
+from pipeline.terminal import say
 from yellowman.errors import UserError
 
 
@@ -20,7 +22,7 @@ def command(
     ] = "yellowman",
     file_format: Annotated[
         str | None,
-        typer.Option("--format", metavar="bam|glb|bvh", help="Write a file a take into a folder."),
+        typer.Option("--format", metavar="bam|glb|bvh", help="Of the files in a folder."),
     ] = None,
     frames: Annotated[
         str | None, typer.Option(metavar="FIRST:STOP", help="From 0; STOP itself is left out.")
@@ -41,15 +43,21 @@ def command(
         Path | None, typer.Option(metavar="FILE.toml", help="Names the target's joints.")
     ] = None,
     up: Up = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="In a folder, replace edited and unknown files too.")
+    ] = False,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Processes.", show_default="one a core")
+        int | None, typer.Option(min=1, help="Processes.", show_default="up to one a core")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
 ) -> None:
     """Put humanoid takes onto a character or rig, with their feet locked."""
-    from pipeline.batch.library import convert_into_file, convert_into_folder
+    # Our matrices are small, and each process's own threads would only fight for the cores.
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    from pipeline.batch.library import Batch, convert_into_file, convert_into_folder
     from pipeline.batch.workers import Workers
     from pipeline.convert import FORMATS, Options, Reading, load_target
     from pipeline.formats.joint_map import read_joint_map
@@ -66,18 +74,22 @@ def command(
 
     reading = Reading(source_fps, up, read_joint_map(joint_map), _frame_range(frames), animation)
     options = Options(reading, fps, mirror, loop, in_place, foot_lock)
-    workers = Workers(load_target(to, read_joint_map(target_map)), options, jobs, scheduler)
-    if one_file:
-        succeeded = convert_into_file(takes, output, workers, find_target(to))
-    else:
-        succeeded = convert_into_folder(takes, output, suffix, workers, find_target(to))
-    if not succeeded:
-        raise typer.Exit(1)
+    target = load_target(to, read_joint_map(target_map))
+    others = [path for path in (find_target(to), joint_map, target_map) if path]
+    batch = Batch(takes, others, target, options, Workers(jobs, scheduler))
+    try:
+        if one_file:
+            convert_into_file(batch, output)
+        else:
+            convert_into_folder(batch, output, suffix, overwrite)
+    except KeyboardInterrupt:
+        say("Interrupted." + " Run the same command to go on." * (not one_file), error=True)
+        raise
 
 
 def _frame_range(text: str | None) -> slice | None:
     if text is None:
         return None
-    if not (ends := re.fullmatch(r"\s*([0-9]{0,9})\s*(?::|-|\.\.)\s*([0-9]{0,9})\s*", text)):
+    if not (ends := re.fullmatch(r"\s*([0-9]{0,9})\s*:\s*([0-9]{0,9})\s*", text)):
         raise UserError(f"--frames is like 30:120, 30: or :120, not {text!r}.")
     return slice(*(int(end) if end else None for end in ends.groups()))

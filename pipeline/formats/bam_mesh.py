@@ -1,6 +1,9 @@
 """Skinned meshes as Panda3D geometry that both a stock Actor and our shaders can pose."""
 
 import io
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,9 +11,14 @@ from panda3d import core
 from PIL import Image
 
 from pipeline.models.character import Character, SkinnedMesh
+from yellowman.arrays import Ints
+from yellowman.errors import UserError
 from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN
 
-_COLUMNS = (
+MOST = 65_535
+"""A .bam counts frames, blends, meshes, children and the bytes of a name in 16 bits."""
+
+_COLUMNS: Any = (
     ("vertex", 3, core.Geom.C_point),
     ("normal", 3, core.Geom.C_normal),
     ("color", 4, core.Geom.C_color),
@@ -24,13 +32,18 @@ _WEIGHT_STEPS = 128  # An Actor keeps one blend for each distinct set of weights
 def geom_node(character: Character, joints: list[core.CharacterJoint]) -> core.GeomNode:
     node = core.GeomNode(character.name)
     transforms = _ordered_transforms(joints)
-    for mesh in character.meshes:
+    pictures = {mesh.texture for mesh in character.meshes}
+    textures = {picture: _texture(picture) for picture in pictures if picture}
+    pieces = [piece for mesh in character.meshes for piece in _pieces(mesh)]
+    if len(pieces) > MOST:
+        raise UserError(f"a .bam holds {MOST:,} meshes. Join those of {character.name}.")
+    for mesh in pieces:
         state = core.RenderState.make(core.ColorAttrib.make_vertex())
         see_through = bool(mesh.colours[:, 3].min() < 1)
         if mesh.texture:
-            picture = Image.open(io.BytesIO(mesh.texture)).convert("RGBA")
-            state = state.add_attrib(core.TextureAttrib.make(_texture(picture)))
-            see_through |= bool(np.asarray(picture)[..., 3].min() < 255)
+            texture, has_holes = textures[mesh.texture]
+            state = state.add_attrib(core.TextureAttrib.make(texture))
+            see_through |= has_holes
         if see_through:
             state = state.add_attrib(core.TransparencyAttrib.make(core.TransparencyAttrib.M_dual))
         triangles = core.GeomTriangles(core.Geom.UH_static)
@@ -81,16 +94,37 @@ def _ordered_transforms(joints: list[core.CharacterJoint]) -> list[Any]:
             return chosen
 
 
+def _pieces(mesh: SkinnedMesh) -> Iterator[SkinnedMesh]:
+    """The mesh, halved until no piece has too many blends."""
+    if len(mesh.positions) <= MOST or len(_blends(mesh)[0]) <= MOST:
+        yield mesh
+        return
+    for triangles in np.array_split(mesh.triangles, 2):
+        used, corners = np.unique(triangles, return_inverse=True)
+        fields = ("positions", "normals", "colours", "joints", "weights", "uvs")
+        kept = {name: rows[used] for name in fields if (rows := getattr(mesh, name)) is not None}
+        if len(used):
+            yield from _pieces(replace(mesh, triangles=corners.reshape(-1, 3), **kept))
+
+
+@lru_cache(maxsize=16)  # A library writes the same character again and again.
+def _blends(mesh: SkinnedMesh) -> tuple[list[list[int]], Ints]:
+    """Each distinct four joints and their four steps of weight, and which one each vertex has."""
+    steps = np.diff(np.rint(np.cumsum(mesh.weights, axis=1) * _WEIGHT_STEPS), prepend=0)
+    skins = np.hstack([mesh.joints * (steps > 0), steps]).astype(int)
+    distinct, blend_of = np.unique(skins, axis=0, return_inverse=True)
+    return distinct.tolist(), blend_of.ravel()
+
+
 def _vertex_data(mesh: SkinnedMesh, transforms: list[Any]) -> core.GeomVertexData:
     count = len(mesh.positions)
-    steps = np.diff(np.rint(np.cumsum(mesh.weights, axis=1) * _WEIGHT_STEPS), prepend=0)
-    skins, blend_of = np.unique(np.hstack([mesh.joints, steps]), axis=0, return_inverse=True)
+    skins, blend_of = _blends(mesh)
     table = core.TransformBlendTable()
     slots = []
     for skin in skins:
         blend = core.TransformBlend()
         for joint, share in zip(skin[:4], skin[4:], strict=True):
-            blend.add_transform(transforms[int(joint)], share / _WEIGHT_STEPS)
+            blend.add_transform(transforms[joint], share / _WEIGHT_STEPS)
         slots.append(table.add_blend(blend))
     table.set_rows(core.SparseArray.range(0, count))
 
@@ -99,7 +133,7 @@ def _vertex_data(mesh: SkinnedMesh, transforms: list[Any]) -> core.GeomVertexDat
     uvs = np.zeros((count, 2)) if mesh.uvs is None else mesh.uvs
     rows = np.hstack([mesh.positions, mesh.normals, mesh.colours, mesh.joints, mesh.weights, uvs])
     data.modify_array_handle(0).copy_data_from(rows.astype(np.float32).ravel())
-    data.modify_array_handle(1).copy_data_from(np.array(slots, np.uint16)[blend_of.ravel()])
+    data.modify_array_handle(1).copy_data_from(np.array(slots, np.uint16)[blend_of])
     return data
 
 
@@ -117,12 +151,14 @@ def _format() -> core.GeomVertexFormat:
     return core.GeomVertexFormat.register_format(layout)
 
 
-def _texture(picture: Image.Image) -> core.Texture:
+def _texture(file: bytes) -> tuple[core.Texture, bool]:
+    """And whether any of it is see-through."""
+    picture = Image.open(io.BytesIO(file)).convert("RGBA")
     texture = core.Texture("skin")
     texture.setup_2d_texture(*picture.size, core.Texture.T_unsigned_byte, core.Texture.F_rgba8)
     texture.set_ram_image_as(np.asarray(picture)[::-1].tobytes(), "RGBA")
     texture.set_minfilter(core.SamplerState.FT_linear_mipmap_linear)
-    return texture
+    return texture, bool(np.asarray(picture)[..., 3].min() < 255)
 
 
 def _png(texture: core.Texture) -> bytes:

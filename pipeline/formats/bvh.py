@@ -22,6 +22,8 @@ from yellowman.jit import kernel
 
 _MOTION = re.compile(rb"(?:^|(?<=[\r\n}]))[ \t]*MOTION\b(?![ \t]*\{)", re.IGNORECASE)
 _TIMING = re.compile(rb"\s*Frames\s*:\s*(\S+)\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
+_LONGEST_HIERARCHY = 4_000_000  # bytes
+_SPARE_POSES = 2_000_000  # Joints times frames may pass the file's size in bytes by this much.
 _POSITIONS = ("Xposition", "Yposition", "Zposition")
 _ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
 
@@ -34,9 +36,12 @@ class Bvh:
     """The hierarchy as written, with which `bvh_bytes` can write the same one."""
 
 
-def read_bvh(path: Path) -> Bvh:
+def read_bvh(path: Path, fps: float | None = None) -> Bvh:
+    """`fps` takes the place of the file's Frame Time, whatever that says."""
     data = read_bytes(path)
-    motion = _MOTION.search(data)
+    motion = _MOTION.search(data, endpos=_LONGEST_HIERARCHY)
+    if not motion and len(data) > _LONGEST_HIERARCHY:
+        raise UserError("has no MOTION in its first 4 MB, so it is not a BVH file.", path)
     joints = parse_hierarchy(decode(data[: motion.start()] if motion else data, path), path)
     if sum(joint.parent < 0 for joint in joints) > 1:
         world = Joint("World", -1, (0, 0, 0), (), None)
@@ -44,9 +49,13 @@ def read_bvh(path: Path) -> Bvh:
     columns = [(index, name) for index, joint in enumerate(joints) for name in joint.channels]
     if not columns:
         raise UserError("has no CHANNELS, so nothing in it can move.", path)
-    rows, frame_time = np.empty((0, len(columns))), 1 / 30
+    rows: Floats = np.empty((0, len(columns)))
+    frame_time = 1 / 30
     if motion:
-        rows, frame_time = _read_motion(data, motion.end(), len(columns), path)
+        rows, frame_time = _read_motion(data, motion.end(), len(columns), fps, path)
+    if len(rows) * len(joints) > _SPARE_POSES + len(data):
+        cause = f"{len(rows):,} frames of {len(joints):,} joints are over the limit for its size."
+        raise UserError(f"{cause} Remove the joints that have no channels.", path)
 
     turns = [
         (at, j, "XYZ".index(name[0])) for at, (j, name) in enumerate(columns) if name in _ROTATIONS
@@ -71,9 +80,10 @@ def bvh_bytes(clip: Clip, joints: list[Joint] | None = None) -> bytes:
     """
     skeleton = clip.skeleton
     order = skeleton.depth_first()
+    names = unique_names(re.sub(r"[\s{}]+", "_", name) for name in skeleton.names)
     written, columns = [], []
     for index in order:
-        joint = joints[index] if joints else _declare(skeleton, index)
+        joint = joints[index] if joints else _declare(skeleton, index, names[index])
         channels = list(joint.channels)
         place = clip.offset_track(index)
         if not np.allclose(place, joint.offset, atol=1e-6):
@@ -83,8 +93,8 @@ def bvh_bytes(clip: Clip, joints: list[Joint] | None = None) -> bytes:
         values = dict(zip(_POSITIONS, place.T, strict=True))
         turns = [name for name in channels if name in _ROTATIONS]
         if len(turns) == 3:
-            angles = rot.to_euler(clip.rotations[:, index], "".join(name[0] for name in turns))
-            values |= zip(turns, np.degrees(np.unwrap(angles, axis=0)).T, strict=True)
+            angles = _smooth_angles(clip.rotations[:, index], "".join(name[0] for name in turns))
+            values |= zip(turns, angles.T, strict=True)
         columns += [values.get(name, np.full(len(clip), "scale" in name)) for name in channels]
         parent = order.index(joint.parent) if index else -1
         written.append(replace(joint, parent=parent, channels=tuple(channels)))
@@ -95,12 +105,22 @@ def bvh_bytes(clip: Clip, joints: list[Joint] | None = None) -> bytes:
     return out.getvalue()
 
 
-def _declare(skeleton: Skeleton, index: int) -> Joint:
+def _smooth_angles(rotations: Floats, axes: str) -> Floats:
+    """Degrees (frames, 3) that never jump, since editors interpolate them as plain numbers."""
+    angles = rot.to_euler(rotations, axes)
+    # Every rotation has a second set of angles, which goes on where the middle one passes 90°.
+    twins = angles * (1, -1, 1) + np.pi
+    nearness = [np.cos(each[1:] - angles[:-1]).sum(1) for each in (angles, twins)]
+    swapped = np.cumsum(np.append(False, nearness[1] > nearness[0]))[: len(angles)] % 2
+    return np.degrees(np.unwrap(np.where(swapped[:, None], twins, angles), axis=0))
+
+
+def _declare(skeleton: Skeleton, index: int, name: str) -> Joint:
     def point(vector: Floats) -> Point:
         return float(vector[0]), float(vector[1]), float(vector[2])
 
     return Joint(
-        re.sub(r"[\s{}]+", "_", skeleton.names[index]),
+        name,
         int(skeleton.parents[index]),
         # Readers disagree on whether position channels add to an offset, so the root has none.
         point(skeleton.offsets[index]) if index else (0, 0, 0),
@@ -109,7 +129,9 @@ def _declare(skeleton: Skeleton, index: int) -> Joint:
     )
 
 
-def _read_motion(data: bytes, start: int, columns: int, path: Path) -> tuple[Floats, float]:
+def _read_motion(
+    data: bytes, start: int, columns: int, fps: float | None, path: Path
+) -> tuple[Floats, float]:
     def line_at(offset: int) -> int:
         return len((data[:offset] + b".").splitlines())
 
@@ -122,14 +144,14 @@ def _read_motion(data: bytes, start: int, columns: int, path: Path) -> tuple[Flo
         cause = f"Frames must be a whole number up to {MAX_FRAMES:,}, not {count[:30]!r}."
         raise UserError(cause, path, line_at(timing.start(1)))
     try:
-        frame_time = float(seconds)
+        frame_time = 1 / fps if fps else float(seconds)
     except ValueError:
         frame_time = math.nan
     if int(count) <= 1 and frame_time == 0:
         frame_time = 1 / 30
     if not 1 / MAX_FPS <= frame_time <= 1 / MIN_FPS:
         cause = f"Frame Time must be the seconds a frame, like 0.0333, not {seconds[:30]!r}."
-        raise UserError(cause, path, line_at(timing.start(2)))
+        raise UserError(f"{cause} Mend it, or use --source-fps.", path, line_at(timing.start(2)))
     rows = read_rows(data[timing.end() :], columns, path, line_at(timing.end()))
     if len(rows) != int(count):
         cause = (
@@ -152,14 +174,14 @@ def _translations(
                 tracks[index] = np.tile(offsets[index], (len(rows), 1))
             tracks[index][:, _POSITIONS.index(name)] = rows[:, at]
     for index, track in list(tracks.items())[1:]:
-        # Position channels replace the offset. Where they are all zero, they were meant to add.
-        if track.any():
-            usual, wander = np.median(track, axis=0), np.ptp(track, axis=0).max()
-            if wander < 0.2 * rot.length(usual):
-                offsets[index] = usual
-            if wander > 1e-5 * rot.length(usual):
-                continue
-        del tracks[index]
+        # Position channels replace the offset. Where they are all but zero, they add to it.
+        if rot.length(track).max() < 0.02 * rot.length(offsets[index]):
+            track += offsets[index]
+        usual, wander = np.median(track, axis=0), np.ptp(track, axis=0).max()
+        if wander < 0.2 * rot.length(usual):
+            offsets[index] = usual
+        if wander <= 1e-5 * rot.length(usual):
+            del tracks[index]
     return offsets, tracks
 
 
@@ -176,3 +198,10 @@ def _compose(rows: Floats, turns: Ints, rotations: Floats) -> None:
             sine = math.sin(half)
             step = (sine * (axis == 0), sine * (axis == 1), sine * (axis == 2), math.cos(half))
             put_quaternion(pose, joint, multiply(quaternion_at(pose, joint), step))
+        # An angle that wraps from 180° to -180° would change the quaternion's sign.
+        before = rotations[max(frame - 1, 0)]
+        for joint in range(len(pose)):
+            x, y, z, w = quaternion_at(pose, joint)
+            a, b, c, d = quaternion_at(before, joint)
+            if a * x + b * y + c * z + d * w < 0:
+                put_quaternion(pose, joint, (-x, -y, -z, -w))

@@ -38,7 +38,9 @@ def parse_hierarchy(text: str, path: Path) -> list[Joint]:
         if node.value[0] == "ROOT":
             _add_joint(node, -1, joints, path)
         elif node.value[0] != "HIERARCHY":
-            raise _fault(node, f"{node.value[0]} stands outside every ROOT.", path)
+            raise _fault(
+                node, f"expected HIERARCHY, ROOT or MOTION, not {node.value[0][:30]!r}.", path
+            )
     if not joints:
         raise UserError("has no ROOT joint, so it is not a BVH file.", path)
     return joints
@@ -117,7 +119,7 @@ def _add_joint(node: Any, parent: int, joints: list[Joint], path: Path) -> None:
     for child in node.children:
         if child.value[0] not in (*_BODY_KEYWORDS, "END"):
             expected = "OFFSET, CHANNELS, JOINT or End Site"
-            raise _fault(child, f"expected {expected}, not {child.value[0]!r}.", path)
+            raise _fault(child, f"expected {expected}, not {child.value[0][:30]!r}.", path)
     channels = [name for child in node.filter("CHANNELS") for name in _channels(child, path)]
     if len(set(channels)) < len(channels):
         raise _fault(node, f"{name} lists a channel twice.", path)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pipeline.files import TOML_VERSION, Table, read_toml
+from pipeline.motion.humanoid import BONES
+from yellowman.errors import UserError
 
 
 class _JointMap(Table, frozen=True):
@@ -12,7 +14,11 @@ class _JointMap(Table, frozen=True):
 
 
 def read_joint_map(path: Path | None) -> dict[str, str]:
-    return read_toml(path, _JointMap).joints if path else {}
+    joints = read_toml(path, _JointMap).joints if path else {}
+    for bone in joints:
+        if bone not in BONES:
+            raise UserError(f"{bone!r} is not a bone. There are: {', '.join(BONES)}.", path)
+    return joints
 
 
 def joint_map_text(joints: Mapping[str, str]) -> str:

@@ -2,8 +2,8 @@
 
 import base64
 import io
-import struct
-import zipfile
+import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,12 @@ from yellowman.animation.table import Repertoire
 from yellowman.errors import UserError
 
 FORMAT_VERSION = 1
+BLANK_SEAL = f"Yellow Man format {FORMAT_VERSION}, CRC-32 00000000"
 TABLES_NODE = "yellowman-tables"
 JOINTS_COLUMN, WEIGHTS_COLUMN = "skin_joints", "skin_weights"
 
 _MAGIC = b"pbj\0\n\r"
-_PUSH, _POP = b"\0", b"\1"
+_SEAL = re.compile(rb"Yellow Man format (\d{1,9}), CRC-32 ([0-9a-f]{8})")
 
 
 @dataclass(frozen=True)
@@ -44,37 +45,38 @@ def load_asset(path: Path) -> Asset:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}.", path) from error
-    if not data.startswith(_MAGIC):
-        raise UserError("is not a .bam file.", path)
-    damaged = UserError("is cut short or damaged. Build or copy it again.", path)
-    # Panda3D's reader can hang for ever on a file that ends early.
-    root = PandaNode.decode_from_bam_stream(data) if _is_whole(data) else None
-    if root is None:
-        raise damaged
-    model = NodePath(root)
-    tables = model.find(TABLES_NODE)
-    if tables.is_empty():
-        raise UserError("was not made by this pipeline: it has no Yellow Man tables.", path)
-    if (version := tables.get_tag("version")) != str(FORMAT_VERSION):
-        cause = f"has tables of version {version}, and this release reads {FORMAT_VERSION}."
-        raise UserError(f"{cause} Upgrade Yellow Man.", path)
-    try:
-        pieces = (tables.get_tag(str(piece)) for piece in range(int(tables.get_tag("pieces"))))
-        arrays = dict(np.load(io.BytesIO(base64.b64decode("".join(pieces))), allow_pickle=False))
-    except (ValueError, zipfile.BadZipFile) as error:
-        raise damaged from error
+    _verify(data, path)
+    model = NodePath(PandaNode.decode_from_bam_stream(data))
+    tables = model.find("=pieces")
+    pieces = (tables.get_tag(str(piece)) for piece in range(int(tables.get_tag("pieces"))))
+    arrays = dict(np.load(io.BytesIO(base64.b64decode("".join(pieces))), allow_pickle=False))
     tables.detach_node()
     names = tuple(arrays["skeleton/names"].tolist())
     parts = (arrays[f"skeleton/{part}"] for part in ("parents", "offsets", "tips"))
     return Asset(model, Skeleton(names, *parts), arrays, path)
 
 
-def _is_whole(data: bytes) -> bool:
-    """A .bam is a header record, then length-prefixed records whose pushes and pops balance."""
-    at, records, depth = len(_MAGIC), 0, 0
-    while at + 4 < len(data):
-        code = data[at + 4 : at + 5] if records else None
-        depth += (code == _PUSH) - (code == _POP)
-        at += 4 + struct.unpack_from("<I", data, at)[0]
-        records += 1
-    return at == len(data) and records > 1 and depth == 0
+def sealed(data: bytes) -> bytes:
+    """A .bam that holds `BLANK_SEAL` in a tag, with its checksum written there."""
+    end = data.index(BLANK_SEAL.encode()) + len(BLANK_SEAL)
+    return data[: end - 8] + _checksum(data, end - 8, end) + data[end:]
+
+
+def _verify(data: bytes, path: Path) -> None:
+    """Panda3D's reader can hang or crash on a file that is not whole, so it never sees one."""
+    if not data.startswith(_MAGIC):
+        raise UserError("is not a .bam file.", path)
+    seal = _SEAL.search(data)
+    if not seal:
+        raise UserError("was not made by this pipeline, or is cut short.", path)
+    if (version := int(seal[1])) != FORMAT_VERSION:
+        cause = f"has tables of version {version}, and this release reads {FORMAT_VERSION}."
+        raise UserError(f"{cause} Upgrade Yellow Man.", path)
+    if seal[2] != _checksum(data, *seal.span(2)):
+        raise UserError("is cut short, damaged or altered. Build or copy it again.", path)
+
+
+def _checksum(data: bytes, start: int, end: int) -> bytes:
+    """Of all but the bytes from `start` to `end`."""
+    view = memoryview(data)
+    return b"%08x" % zlib.crc32(view[end:], zlib.crc32(view[:start]))
