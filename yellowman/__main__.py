@@ -49,6 +49,8 @@ def play(
             "cannot be a screenshot. Give a name that ends in .png or .jpg.", screenshot
         )
     if map_file:
+        if not map_file.is_file():
+            raise UserError("is not a file. Give the path of a map: see docs/maps.md.", map_file)
         choose_map(map_file)
 
     from pipeline.build import build_assets

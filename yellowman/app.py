@@ -22,6 +22,7 @@ _LONGEST_FRAME = 0.25
 """After a longer stall the game slows down, rather than leap ahead."""
 _CURTAIN_SECONDS = 3.0
 _SCREENSHOT_SIZE = (1280, 720)
+_RUN_UP, _STRIDE = 180, 30
 
 
 def run_headless(
@@ -36,13 +37,18 @@ def run_headless(
         buffer = open_buffer(*(2 * side for side in _SCREENSHOT_SIZE))
         scene = KeepScene(game, buffer)
         scene.draw(game.controls, 1.0, 0.0)
-    steps = round((HEADLESS_SECONDS if seconds is None else seconds) / STEP)
+    drawn, steps = 0, round((HEADLESS_SECONDS if seconds is None else seconds) / STEP)
     while game.steps < steps and game.outcome == "unfinished":
         events = game.step(bot.controls() if bot else game.controls)
         if scene:
             scene.follow(events)
+            # Only what may still show in the picture is animated finely.
+            if steps - game.steps < _RUN_UP or game.is_throwing or game.steps - drawn >= _STRIDE:
+                scene.draw(game.controls, 1.0, (game.steps - drawn) * STEP)
+                drawn = game.steps
+    if scene and screenshot:
+        for _ in range(_STRIDE if game.outcome == "won" else 0):
             scene.draw(game.controls, 1.0, STEP)
-    if screenshot:
         _save_screenshot(buffer, screenshot, 2)
 
 
@@ -86,7 +92,10 @@ def _save_screenshot(output: GraphicsOutput, path: Path, shrink: int) -> None:
     scratch = path.with_name(f".partial-{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        picture.save(scratch)
-        scratch.replace(path)
+        try:
+            picture.save(scratch)
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"cannot be written: {error.strerror}.", path) from error

@@ -40,12 +40,12 @@ def _compile(path: Path) -> Level:
     shapes = typed + [passage.room for passage in passages]
     layout.check_spacing(shapes)
 
-    mesh = MeshBuilder()
+    mesh, bare = MeshBuilder(), build_rooms(shapes)
     furnisher = Furnisher(mesh)
     for mesh.room, (text, room) in enumerate(zip(texts, typed, strict=True)):
         for thing in text.things:
             furnisher.place(thing, room, _random(thing.at))
-        furnisher.props += masonry.parapets(room)
+        furnisher.props += masonry.parapets(bare, mesh.room, room)
         if text.bays:
             furnisher.props += masonry.ribs(mesh, room, text.bays)
         if text.sky:
@@ -133,4 +133,4 @@ def _weathered(mesh: Mesh, rooms: Rooms) -> Mesh:
     height = mesh.position[:, 2] - floor_heights(rooms, mesh.position + mesh.normal * 0.05)
     moss = np.clip(0.3 * damp + 0.55 - 0.3 * height - 0.45 * mesh.normal[:, 2], 0, 1)[:, None]
     tint = mesh.tint * (1 + 0.1 * stain[:, None]) * (1 - moss * (0.5, 0.36, 0.6))
-    return mesh._replace(tint=tint)
+    return mesh._replace(tint=tint.astype(np.float32))

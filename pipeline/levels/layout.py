@@ -14,7 +14,7 @@ from pipeline.levels.schema import VERSION, Door, MapText, Ramp, RoomText, Windo
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world.plan import Material, Point, Room, rectangle
-from yellowman.world.polygons import box_of, clip, distance, near_pairs, section
+from yellowman.world.polygons import Polygon, box_of, clip, distance, flipped, near_pairs, section
 from yellowman.world.queries import locate
 from yellowman.world.rooms import TOUCHING, Rooms, build_rooms
 
@@ -165,10 +165,8 @@ def _floor(text: RoomText) -> tuple[float, Point]:
 
 def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Door) -> Passage:
     room, kind = rooms[inner], type(opening).__name__.lower()
-    edge, point, inward = nearest_wall(room, opening.at)
+    _, point, inward = nearest_wall(room, opening.at)
     what = f"has a {kind} at {show(opening.at)}"
-    if min(math.dist(point[:2], end) for end in room.edges[edge]) < opening.width / 2 - TOUCHING:
-        raise RoomError(room.name, f"{what} that runs past a corner. Move it or make it narrower.")
     sill = float(point[2]) + opening.sill
     outer, depth = None, _WINDOW_DEPTH
     if not isinstance(opening, Window):
@@ -201,7 +199,18 @@ def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Door) -> Pass
         low_walls=((2, 0.0),) if outer is None else (),
         materials=(Material.DRESSED, Material.ASHLAR, Material.DRESSED),
     )
+    for end, index in ((1, inner), (3, outer)):
+        if index is not None and not _fits(shape.sides[end], rooms[index]):
+            cause = f"{what} that does not fit the wall of {rooms[index].name!r}."
+            raise RoomError(room.name, f"{cause} Move it, or lower its `height` or `width`.")
     return Passage(shape, inner, outer)
+
+
+def _fits(arch: Polygon, room: Room) -> bool:
+    """Whether an opening is under the room's ceiling and between its corners."""
+    lid = [flipped(room.level(room.height))] if room.roof == "sky" else []
+    bounds = room.bounds[1:] + lid
+    return all(distance(bound, corner) > -2 * TOUCHING for bound in bounds for corner in arch)
 
 
 def _shared_point(first: Room, second: Room, margin: float) -> Point | None:

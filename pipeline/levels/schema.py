@@ -81,7 +81,7 @@ class Door(Table, frozen=True):
 
     at: Point
     width: Annotated[float, Meta(ge=0.3, le=20)] = 2
-    height: Length = 3.2
+    height: Length = 2.8
     """From the sill to the point of the arch."""
     sill: Height = 0
 
@@ -89,8 +89,9 @@ class Door(Table, frozen=True):
 class Window(Door, frozen=True):
     """The same, but open to the night."""
 
-    width: Annotated[float, Meta(ge=0.3, le=20)] = 1.4
-    sill: Height = 1.5
+    width: Annotated[float, Meta(ge=0.3, le=20)] = 1.1
+    height: Length = 1.7
+    sill: Height = 1.1
 
 
 class Ramp(Table, frozen=True):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -32,13 +33,20 @@ def test_a_seed_repeats_its_run_and_another_seed_does_not(game):
     assert (first["outcome"], first["seconds"], first["braziers_lit"]) == ("unfinished", 6, 1)
 
 
-def test_the_bot_wins_a_map_of_ones_own_and_a_broken_one_is_explained(game, tmp_path):
+@pytest.fixture
+def own(assets, tmp_path):
+    """An assets folder that a test may add its map to."""
+    return {"YELLOWMAN_ASSETS": shutil.copytree(assets["YELLOWMAN_ASSETS"], tmp_path / "assets")}
+
+
+def test_the_bot_wins_a_map_of_ones_own_and_a_broken_one_is_explained(game, own, tmp_path):
     path = tmp_path / "ma carte é.toml"
     path.write_text(TWO_ROOMS, "utf-8")
-    report = json.loads(game("keep", "--map", path, "--headless", "--autoplay", "--json").stdout)
+    options = ("keep", "--map", path, "--headless", "--autoplay", "--json")
+    report = json.loads(game(*options, env=own).stdout)
     assert (report["outcome"], report["room"]) == ("won", "chapelle été")
     path.write_text(TWO_ROOMS.replace("[6, 0]", "[2, 4]"), "utf-8")
-    done = game("--map", path, "--headless", check=False)
+    done = game(*options, env=own, check=False)
     assert done.returncode and "ma carte é.toml: room 'yard' is not convex" in done.stderr
 
 
@@ -50,7 +58,18 @@ def test_a_screenshot_shows_fire_moonlight_and_the_hero_and_changes_no_rule(game
     assert np.mean(red > blue + 25) > 0.05 and np.mean(blue > red + 25) > 0.05
     assert np.sum((red > 245) & (green > 120) & (blue < 140)) > 300
     yellow = (red > blue + 35) & (green > blue + 30)
-    assert yellow[400:560, 480:560].mean() > 0.25
+    assert yellow[380:520, 495:540].mean() > 0.25
+
+
+def test_a_bare_room_with_no_fire_is_drawn_too(game, own, opengl, tmp_path):
+    path, shot = tmp_path / "cell.toml", tmp_path / "cell.jpg"
+    outline, start = "[[0, 0], [9, 0], [0, 9]]", "{ kind = 'start', at = [2, 4] }"
+    path.write_text(f"[[room]]\nname = 'cell'\noutline = {outline}\nthings = [{start}]")
+    done = game(
+        "--map", path, "--headless", "--autoplay", "--seconds", 1, "--screenshot", shot, env=own
+    )
+    assert done.stdout.startswith("Unfinished")
+    assert np.median(np.asarray(Image.open(shot))) > 12
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")

@@ -22,6 +22,9 @@ class Label:
         self.text = TextNode("label")
         self.text.set_font(font)
         self.text.set_align((TextNode.A_left, TextNode.A_center, TextNode.A_right)[side + 1])
+        self.text.set_text_color(1, 0.93, 0.8, 1)
+        self.text.set_shadow(0.06, 0.06)
+        self.text.set_shadow_color(0, 0, 0, 1)
         self.node = parent.attach_new_node(self.text)
         self.node.set_scale(size)
 
@@ -72,8 +75,6 @@ def _serif() -> DynamicTextFont:
     font = DynamicTextFont(Filename.from_os_specific(str(path)))
     font.set_pixels_per_unit(48)
     font.set_page_size(512, 512)
-    font.set_fg((1, 0.93, 0.8, 1))
-    font.set_outline((0, 0, 0, 0.75), 1.2, 0.7)
     font.set_line_height(1.35)
     font.minfilter = SamplerState.FT_linear_mipmap_linear
     return font

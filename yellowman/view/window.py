@@ -23,6 +23,7 @@ load-display pandagl
 audio-library-name null
 print-pipe-types false
 textures-power-2 none
+notify-level-device fatal
 notify-level-display fatal
 notify-level-ShowBase error
 """

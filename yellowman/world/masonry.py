@@ -17,6 +17,7 @@ _PLINTH = ((0.09, 0.0), (0.09, 0.36), (0.0, 0.46))
 _CORNICE = ((0.0, -0.24), (0.13, -0.1), (0.13, 0.0), (0.0, 0.05))
 _RIB = np.array(((-1, -0.1), (-1, 0.7), (-0.4, 1.4), (0.4, 1.4), (1, 0.7), (1, -0.1)))
 _BATTLEMENT_DEPTH = 0.38
+_MERLON = 0.85
 _HEAD_HEIGHT = 2.5
 
 
@@ -40,14 +41,14 @@ def trim_walls(mesh: MeshBuilder, rooms: Rooms, room: Room, random: Generator) -
                 _battlement(mesh, start + top * UP, end + top * UP, inward, top, random)
 
 
-def parapets(room: Room) -> Iterator[Prop]:
+def parapets(rooms: Rooms, index: int, room: Room) -> Iterator[Prop]:
     """The solids of battlements that are low enough to walk into."""
-    for edge, (a, b) in enumerate(room.edges):
+    for edge, plane in enumerate(room.walls):
         if (top := room.wall_top(edge)) is not None and 0 < top < _HEAD_HEIGHT:
-            inward = np.multiply(room.walls[edge][:2], _BATTLEMENT_DEPTH)
-            floors = room.floor_at(*a), room.floor_at(*b)
-            outline = (a, b, tuple(b + inward), tuple(a + inward))
-            yield Prop(outline, min(floors), max(floors) + top)
+            deep = np.multiply(plane[:3], _BATTLEMENT_DEPTH)
+            for a, b in _solid_runs(rooms, index, room, edge, top - 0.1):
+                outline = tuple((x, y) for x, y, _ in (a, b, b + deep, a + deep))
+                yield Prop(outline, min(a[2], b[2]), max(a[2], b[2]) + top + _MERLON)
 
 
 def ribs(mesh: MeshBuilder, room: Room, bays: int) -> Iterator[Prop]:
@@ -151,7 +152,7 @@ def _battlement(
     mesh.block(start - footing * UP, (end - start, deep, footing * UP), Material.ASHLAR)
     for merlon in range(count):
         corner = start + step * (merlon + 0.2)
-        height = random.choice((0.85, 0.85, 0.85, 0.85, 0.5, 0.25))
+        height = _MERLON * random.choice((1, 1, 1, 1, 0.6, 0.3))
         mesh.block(corner, (step * 0.6, deep, height * UP), Material.ASHLAR)
         if top >= _HEAD_HEIGHT:
             for share in (0.0, 0.5):

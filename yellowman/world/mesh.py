@@ -40,7 +40,9 @@ class MeshBuilder:
         self._count = 0
 
     def finish(self) -> Mesh:
-        return Mesh(*map(np.concatenate, zip(*self._parts, strict=True)))
+        *columns, room, triangles = map(np.concatenate, zip(*self._parts, strict=True))
+        floats = [column.astype(np.float32) for column in columns]
+        return Mesh._make([*floats, room.astype(np.int32), triangles.astype(np.int32)])
 
     def add(
         self,

@@ -68,6 +68,12 @@ def test_other_ways_to_type_a_map_give_the_same_rooms(compile_text, text):
     assert sorted(found.beyond) == sorted(expected.beyond)
 
 
+def test_a_parapet_is_solid_but_leaves_a_shared_edge_open(compile_text):
+    text = TWO_ROOMS.replace("sky = true", "sky = true\nparapets = [[6, 5]]") + ANNEX.format(6)
+    hits = cast(compile_text(text).rooms, 0, [(4, 2, 0.5), (4, 5, 0.5)], (3, 0, 0))
+    assert hits.position[:, 0] == pytest.approx([7, 5.62], abs=0.01)
+
+
 def test_a_ramp_passes_through_its_two_points(compile_text):
     ramp = "floor = { start = [6, 2, 0], end = [9, 2, 1.2] }\n"
     rooms = compile_text(TWO_ROOMS + ANNEX.format(6) + ramp).rooms
@@ -98,7 +104,8 @@ def test_a_ramp_passes_through_its_two_points(compile_text):
         ("sky = true", "sky = yes", "line 5"),
         ("at = [3, 6]", "at = [3, 0]", "door at (3, 0) with no room within"),
         ("at = [3, 6]", "at = [3, 3]", "no wall within 1 m of (3, 3)"),
-        ("at = [3, 6]", "at = [5.5, 6]", "runs past a corner"),
+        ("at = [3, 6]", "at = [5.5, 6]", "does not fit the wall of 'yard'"),
+        ("vault = 2", "height = 2.2", "does not fit the wall of 'chapelle été'"),
         ("chapelle été", "yard", "'yard' is there twice"),
         (
             '\n[[room]]\nname = "yard"',

@@ -62,6 +62,14 @@ def test_a_ball_thrown_with_his_nose_to_a_wall_bursts_on_his_side(level):
     assert [event.room for event in events if event.kind == "burst"] == [game.room]
 
 
+def test_a_wall_beside_him_does_not_pull_the_camera_in(level):
+    game, camera = Keep(level, 0), FollowCamera(level.rooms)
+    stand(game, 10.69, 5, 0)
+    place = game.hero.bodies.position[0], game.room, game.hero.feet[0]
+    assert camera.follow(*place, Controls(), STEP)[2] > 3.5
+    assert camera.follow(*place, Controls(yaw=math.pi / 2), STEP)[2] < 1
+
+
 def test_random_play_never_takes_him_or_the_camera_through_a_wall(level):
     random, game, camera = np.random.default_rng(1), Keep(level, 0), FollowCamera(level.rooms)
     eyes, feet = [], []

@@ -33,13 +33,15 @@ def test_no_body_leaves_a_random_map_enters_a_wall_or_sticks(seed, speed):
     bodies.substance[:, :2] = random.choice([0, 0.3, 1], (count, 2))
 
     for _ in range(4):
-        before = bodies.position.copy()
-        travelled = np.zeros(count)
-        for _ in range(8):
+        before, travelled = bodies.position.copy(), np.zeros(count)
+        # Only a few directions lead out of a sharp wedge, so it may take many kicks to find one.
+        for kick in range(2000):
+            if kick >= 8 and (travelled > 1e-3).all():
+                break
             bodies.velocity[:] = random.normal(0, speed / 2, (count, 3))
             for _ in range(5):
                 advance(rooms, bodies, STEP)
-            travelled += np.linalg.norm(bodies.position - before, axis=1)
+            travelled = np.maximum(travelled, np.linalg.norm(bodies.position - before, axis=1))
         assert np.isfinite(bodies.position).all() and np.isfinite(bodies.velocity).all()
         assert (travelled > 1e-3).all()
         assert (nearest_rooms(rooms, bodies.position)[1] >= -1e-6).all()

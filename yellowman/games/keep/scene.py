@@ -78,7 +78,7 @@ class KeepScene:
         game = self._game
         lit, wanted = game.progress
         self._goal.show(f"Light the cold braziers   {lit} of {wanted}" if wanted else "", 0.9)
-        self._help.show(_HELP, float(np.clip(_HELP_SECONDS - game.seconds, 0.45, 1.0)))
+        self._help.show(_HELP, float(np.clip(_HELP_SECONDS - game.seconds, 0.65, 1.0)))
         shown = game.seconds - self._news_time
         self._news.show(self._news_text, 1.0 if lit == wanted else _NEWS_SECONDS - shown)
         self._hud.fit()
