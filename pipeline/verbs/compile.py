@@ -21,6 +21,7 @@ from pipeline.verbs.fitting import adverb_space, fit_controls, solve_weights
 from pipeline.verbs.merging import merge, with_mirror_images
 from pipeline.verbs.standing import find_stand, standing_stride
 from pipeline.verbs.strides import Stride, find_strides
+from pipeline.verbs.treadmill import with_travel
 from yellowman.animation.packing import MOST_EVENTS, event_names
 from yellowman.animation.skeleton import unique_names
 from yellowman.animation.table import (
@@ -138,7 +139,7 @@ def _strides(definition: Definition, log: _Log) -> list[Stride]:
         except UserError as error:
             log.unreadable.append(error)
             continue
-        for take in takes:
+        for take in map(with_travel, takes):
             strikes = {key: _key_frames(take, key, at) for key, at in example.keytimes.items()}
             found, reason = find_strides(take.performance, strikes)
             if stand := find_stand(take.performance):

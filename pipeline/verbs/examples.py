@@ -1,7 +1,7 @@
 """Example motions on a rig, as the channels that a blend table holds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.interpolate import Akima1DInterpolator
@@ -24,7 +24,9 @@ from yellowman.animation import table
 from yellowman.animation.curves import footprint_lead
 from yellowman.arrays import Floats
 
-_WALKING, _RUNNING = Footing(40.0, 0.012), Footing(40.0, 0.06)
+# A blend cannot quite match its examples' reach, which a straight knee would turn into a pop.
+_WALKING = Footing(grip=40.0, swing_height=0.012, straightest=float(np.radians(9)))
+_RUNNING = replace(_WALKING, swing_height=0.06)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,7 @@ def gait_example(stride: Stride, rig: Rig) -> Example:
     velocity = cycle.velocity * rig.size
     rolling = stepping.cycle.local.contacts[..., BALL_POINT]
     poses = _channels(clip, rig, np.vstack([rolling, rolling[:1]]), (*velocity, cycle.turn))
+    poses[:, table.STRIDING] = bool(cycle.speed)
     frames = np.arange(-FRAMES, 3 * FRAMES)
     curve = _curve(frames / FRAMES, poses[frames % FRAMES])
 
@@ -127,6 +130,9 @@ def _curve(times: Floats, poses: Floats) -> Callable[[Floats], Floats]:
 def _plain_example(
     clip: Clip, poses: Floats, keytimes: Sequence[float], adverbs: Mapping[str, float]
 ) -> Example:
+    # Feet that the clip itself moves need no help to clear the floor.
+    stepping = (poses[:, [table.PLANTED, table.LEG_WIDTH + table.PLANTED]] < 0.5).any()
+    poses[:, table.STRIDING] = stepping
     curve = _curve(clip.times, poses)
     marks = np.array([0, *keytimes, clip.seconds])
 

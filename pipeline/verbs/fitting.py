@@ -24,6 +24,7 @@ _SAMPLES_A_SPAN = 4
 _MARGIN = (
     0.15  # How far past the examples an adverb still has an effect, as a share of their range.
 )
+_NAMED_STEP = 2.0  # From one mood to the next is as far as this many m/s.
 _TURN_LIKE_ONE_M_S = 80.0  # °/s
 
 
@@ -76,7 +77,10 @@ def adverb_space(
         limits[:, TURN] = min(limits[0, TURN], -120), max(limits[1, TURN], 120)
         if np.abs(values[:, HEADING]).max() > 150:
             limits[:, HEADING] = -180, 180
-    scales = np.append(1 / np.where(high > low, high - low, 1.0), [1 / size, 1 / size])
+    levels = np.array([min(len(set(column)), 4) for column in values.T])
+    scales = np.append(
+        _NAMED_STEP * (levels - 1) / np.where(high > low, high - low, 1.0), [1 / size, 1 / size]
+    )
     scales[SPEED], scales[TURN], scales[HEADING] = 1 / size, 1 / _TURN_LIKE_ONE_M_S, 0.0
     # A feature in which all examples agree must not push every one of them away.
     scales *= np.ptp(embed(values, scales), axis=0) > 1e-3

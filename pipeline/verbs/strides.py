@@ -10,7 +10,7 @@ from pipeline.motion import rotations as rot
 from pipeline.motion.ground import spans
 from pipeline.motion.humanoid import BONES, SIDES
 from pipeline.motion.loops import Cycle, close_loop, complete_by_mirroring
-from pipeline.motion.performance import Performance
+from pipeline.motion.performance import Performance, pose_difference
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
 from yellowman.animation.curves import ease
 from yellowman.animation.table import STEP_EVENTS
@@ -100,6 +100,8 @@ def find_strides(
 
     `strikes` gives the frames of "left_step" and "right_step", in place of those detected.
     """
+    if not strikes and _is_one_loop(performance):
+        performance = close_loop(performance).travelled(3)
     planted = _planted(performance)
     edges = np.diff(planted.astype(int), axis=0)
     # Strikes, then toe-offs, each by side. A stride may be cut at either.
@@ -113,10 +115,30 @@ def find_strides(
             found = _as_stride(cycle, window)
             reasons.append(found) if isinstance(found, str) else strides.append(found)
         if strides:
-            return strides, ""
+            return _in_character(strides), ""
     if not planted.any():
-        return [], "its feet are never planted, as on a treadmill"
+        return [], "its feet are never planted"
     return [], max(reasons, key=reasons.count, default="it shows no whole step")
+
+
+def _in_character(strides: list[Stride]) -> list[Stride]:
+    """In a long take, without those of another bearing: the walk on and off, before the act."""
+    if len(strides) < 30:
+        return strides
+    bones = [BONES.index("UpperChest"), BONES.index("Head")]
+    pitches = np.array(
+        [rot.rotate(s.cycle.local.rotations[:, bones], FORWARD)[..., 2].mean(0) for s in strides]
+    )
+    flies = np.array([stride.flies for stride in strides])
+    usual = np.array([np.median(pitches[flies == each], axis=0) for each in flies])
+    odd = np.abs(pitches - usual) > np.maximum(0.2, 4 * np.median(np.abs(pitches - usual), axis=0))
+    return [stride for stride, out in zip(strides, odd.any(1), strict=True) if not out]
+
+
+def _is_one_loop(performance: Performance) -> bool:
+    """Clips made for games hold one cycle exactly, which may start at any moment of it."""
+    ends = performance.rotations[[0, -1]]
+    return _CYCLE_SECONDS[0] <= performance.seconds <= 1.6 and pose_difference(*ends) < 0.03
 
 
 def _planted(performance: Performance) -> Bools:
@@ -187,13 +209,15 @@ def _as_stride(cycle: Cycle, window: Performance) -> Stride | str:
 
     lag = max(1, round(0.1 / window.frame_time))
     paces = rot.length((window.pelvis[[lag, -1]] - window.pelvis[[0, -1 - lag]])[:, :2])
+    # Hips that twist a lot on a straight path are a style, not a swerve.
+    swerving = 0.4 + 0.6 * ease(abs(cycle.turn), 0.0, _TURNING)
     faults = {
         "it speeds up or slows down throughout": np.ptp(paces)
         / (lag * window.frame_time)
         / (0.22 * cycle.speed + 0.12),
         "no stride ends as it began": cycle.mismatch / (0.24 + 0.025 * cycle.speed),
         "it turns too abruptly": max(
-            np.ptp(local.facing()) / np.radians(50),
+            np.ptp(local.facing()) / np.radians(50) * swerving,
             np.ptp(local.pelvis[:, :2], axis=0).max() / 0.24,
             abs(np.sin(2 * cycle.heading) * cycle.turn) / 0.4,  # A pivot, not a curve.
         ),

@@ -26,6 +26,7 @@ Ground = Callable[[Floats], ArrayLike]
 
 EVERYONE = slice(None)
 LONGEST_UPDATE = 60.0
+_SHORTEST_UPDATE = 1e-5  # Over less, a rate of change would be all rounding error.
 
 
 class Animator:
@@ -107,7 +108,8 @@ class Animator:
         if ground is not None:
             self._probe(ground)
         settings = float(self.response), bool(self.root_motion), ground is not None
-        pose_crowd(self._tables, state, min(float(dt), LONGEST_UPDATE), *settings)
+        dt = min(float(dt), LONGEST_UPDATE) if dt >= _SHORTEST_UPDATE else 0.0
+        pose_crowd(self._tables, state, dt, *settings)
 
     def playing(self, verb: str) -> Bools:
         """(count,): who is in this verb, as of the last update."""

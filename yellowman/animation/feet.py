@@ -29,9 +29,9 @@ from yellowman.animation.table import (
     LEG_WIDTH,
     PLANTED,
     SHIN,
+    STRIDING,
     THIGH,
     TOES,
-    VELOCITY,
 )
 from yellowman.arrays import Floats
 from yellowman.jit import inline
@@ -45,7 +45,8 @@ _SHUFFLE_LIFT = 0.05
 _HEEL, _TOE = -0.17, 0.06
 _GROUND_STIFFNESS = 36.0
 _HIGHEST_STEP = 0.45
-_MOST_CROUCH = 0.25
+_MOST_CROUCH = 0.06
+_UNCROUCH = 30.0
 
 Travel = tuple[float, float, float, float]
 """The root's move over the floor since the last update: x, y, and the turn's sine and cosine."""
@@ -99,9 +100,8 @@ def hold_foot(
     velocity_x, velocity_y = (foot["x"] - was_x) * per_second, (foot["y"] - was_y) * per_second
 
     # Near a stand the examples hardly lift their feet, yet a foot that moves must not scrape.
-    pace = math.sqrt(pose[VELOCITY] ** 2 + pose[VELOCITY + 1] ** 2) / size
     scraping = min(math.sqrt(velocity_x**2 + velocity_y**2) / (0.7 * size), 1.0)
-    lift = 0.0 if held else _SHUFFLE_LIFT * size * scraping * ease(pace, 0.6, 0.2)
+    lift = 0.0 if held else _SHUFFLE_LIFT * size * scraping * ease(pose[STRIDING], 0.8, 0.3)
     foot["lift"], foot["lift_rate"] = spring(foot["lift"], foot["lift_rate"], lift, 45.0, dt)
     lowest = tables.legs[side]["ball_height"] + foot["lift"]
     pose[at + BALL], pose[at + BALL + 1] = foot["x"], foot["y"]
@@ -152,7 +152,7 @@ def fit_to_ground(
 
 
 @inline
-def bend_legs(tables: Tables, feet: Records, pose: Floats) -> None:
+def bend_legs(tables: Tables, player: Record, feet: Records, dt: float, pose: Floats) -> None:
     """Set the legs' joints so that the feet are where `pose` says, crouching if they must."""
     hips = normalise(get_quaternion(pose, JOINTS + 4 * tables.carrier))
     pelvis = add(get_vector(pose, CARRIER), get_vector(tables.rest[tables.carrier], 0))
@@ -170,7 +170,12 @@ def bend_legs(tables: Tables, feet: Records, pose: Floats) -> None:
             clear = pose[side * LEG_WIDTH + BALL + 2] - tables.legs[side]["ball_height"]
             clear -= feet[side]["ground"]
             crouch = max(crouch, needed * ease(clear / tables.size, 0.12, 0.0))
-    crouch = min(crouch, _MOST_CROUCH * tables.size)
+    # Past a little, a foot that lags must rather slip. But the body does stoop to a lower stair.
+    most = _MOST_CROUCH * tables.size + player["rise"] - min(feet[0]["ground"], feet[1]["ground"])
+    crouch = min(crouch, max(most, 0.0))
+    rising, rate = spring(player["crouch"], player["crouch_rate"], crouch, _UNCROUCH, dt)
+    player["crouch"], player["crouch_rate"] = (rising, rate) if rising > crouch else (crouch, 0.0)
+    crouch = player["crouch"]
     pose[CARRIER + 2] -= crouch
     for side in range(2):
         leg, at = tables.legs[side], side * LEG_WIDTH

@@ -26,6 +26,7 @@ from yellowman.jit import inline, subroutine
 
 _LAST, _BEFORE_LAST, _OFFSET, _OFFSET_RATE = range(4)
 _ENTRY_PHASES = 12
+_LATE_PLANTING = 25.0
 _STOPPING = 0.3  # m/s
 _LAYER_FADE_OUT = 0.3  # s
 
@@ -197,10 +198,15 @@ def _measure_offset(player: Record, history: Floats, pose: Floats, dt: float) ->
             sign = math.copysign(1.0, alike)
         for at in range(group, group + 4):
             old_rate = sign * (last[at] - before_last[at]) * per_old
-            history[_OFFSET_RATE, at] = old_rate - (pose[at] - offset[at]) * per_new
+            new_rate = (pose[at] - offset[at]) * per_new
             offset[at] = sign * last[at] - offset[at]
+            # What goes on as before, like the legs under a new layer, is left alone.
+            history[_OFFSET_RATE, at] = (old_rate - new_rate) * (abs(offset[at]) > 1e-5)
     for at in (PLANTED, LEG_WIDTH + PLANTED, VELOCITY, VELOCITY + 1, VELOCITY + 2):
         history[_OFFSET_RATE, at] = 0.0
+    for at in (PLANTED, LEG_WIDTH + PLANTED):
+        # A foot still on its way is not planted until it has all but arrived.
+        offset[at] *= _LATE_PLANTING if offset[at] < 0 else 1.0
 
 
 @inline
@@ -212,3 +218,5 @@ def _add_offset(history: Floats, share: float, fade: float, pose: Floats) -> Non
     offset, rate = history[_OFFSET], history[_OFFSET_RATE]
     for channel in range(len(pose)):
         pose[channel] += of_offset * offset[channel] + of_rate * rate[channel]
+    for at in (PLANTED, LEG_WIDTH + PLANTED):
+        pose[at] = max(pose[at], 0.0)

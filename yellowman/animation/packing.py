@@ -51,6 +51,7 @@ _PLAYER = np.dtype(
         *((name, "?") for name in ("started", "restart", "restart_layer")),
         *((name, "f8") for name in ("time", "layer_time", "faded", "fade", "last_dt")),
         *((name, "f8") for name in ("x", "y", "z", "facing", "rise", "rise_rate")),
+        *((name, "f8") for name in ("crouch", "crouch_rate")),
         ("leg_time", "f8", 2),
         ("events", "u8"),
     ],

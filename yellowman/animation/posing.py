@@ -111,7 +111,7 @@ def _pose_one(
             put_vector(state.probes[who], 2 * side, add(root, rotate(facing, probes[0])))
             put_vector(state.probes[who], 2 * side + 1, add(root, rotate(facing, probes[1])))
         _raise_body(player, feet[0], feet[1], climbed, dt, pose)
-        bend_legs(tables, feet, pose)
+        bend_legs(tables, player, feet, dt, pose)
     player["started"] = True
     _skin(tables, facing, root, pose, rotations, positions, state.matrices[who])
 

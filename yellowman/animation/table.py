@@ -18,6 +18,7 @@ RETURN, HOLD = "return", "hold"
 # A pose is one row of channels: a block for each leg, the root's, then a quaternion a joint.
 THIGH, SHIN, TOES, FOOT, BALL, PLANTED, LEG_WIDTH = 0, 4, 8, 12, 16, 19, 20
 CARRIER = 2 * LEG_WIDTH
+STRIDING = CARRIER + 3
 VELOCITY = CARRIER + 4
 JOINTS = VELOCITY + 4
 
@@ -28,7 +29,7 @@ def pose_width(joints: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Verb:
-    """Example motions in generic time, and a weight function for each. See docs/formats.md."""
+    """Example motions in generic time, and a weight function for each. See docs/verbs.md."""
 
     name: str
     kind: str
