@@ -56,7 +56,9 @@ def remarks(verb: Verb, adverbs: Mapping[str, float]) -> Iterator[str]:
     for name, value in adverbs.items():
         if name not in ranges:
             yield f"note: {name} has no effect on {verb.name}."
-        elif not (low := ranges[name][0]) <= value <= (high := ranges[name][1]):
+            continue
+        low, high = ranges[name]
+        if not low <= value <= high:
             yield (
                 f"note: {name}={value:g} is held at {min(max(value, low), high):.3g}:"
                 f" in {verb.name} it goes from {low:.3g} to {high:.3g}."

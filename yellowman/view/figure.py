@@ -1,15 +1,14 @@
 """Draws any number of posed copies of a character, in one instanced draw for each material."""
 
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from panda3d import core
 
 from yellowman.arrays import Floats
+from yellowman.view.resources import load_shader
 
-SHADERS = Path(__file__).with_name("shaders")
+_PLAIN = core.Material()
 
 
 class Figure:
@@ -33,10 +32,10 @@ class Figure:
             core.GeomEnums.UH_dynamic,
         )
         self._matrices.make_ram_image()
-        self._meshes.set_shader(_shader())
+        self._meshes.set_shader(load_shader("crowd.vert", "crowd.frag"))
         self._meshes.set_shader_inputs(crowd_matrices=self._matrices, crowd_joints=joints)
         self._meshes.set_instance_count(count)
-        self._surroundings: tuple[int, int] | None = None
+        self._surroundings: dict[str, Any] = {}
         self._match_surroundings()
 
     def set_shader(self, shader: core.Shader) -> None:
@@ -51,17 +50,21 @@ class Figure:
         self._match_surroundings()
 
     def _match_surroundings(self) -> None:
-        """A shader is told neither the kind of fog nor whether there are lights at all."""
+        """Panda3D tells a shader no fog mode, light count or which material colours are set."""
         state = self.node.get_net_state()
         lights: Any = state.get_attrib(core.LightAttrib)
         fog: Any = state.get_attrib(core.FogAttrib)
-        surroundings = (
-            lights.get_num_non_ambient_lights() if lights and lights.has_any_on_light() else -1,
-            -1 if fog is None or fog.is_off() else fog.get_fog().mode,
-        )
+        coat: Any = state.get_attrib(core.MaterialAttrib)
+        material = coat.get_material() if coat and not coat.is_off() else _PLAIN
+        lit = lights and lights.has_any_on_light()
+        surroundings = {
+            "crowd_lights": lights.get_num_non_ambient_lights() if lit else -1,
+            "crowd_fog": -1 if fog is None or fog.is_off() else fog.get_fog().mode,
+            "crowd_material": (float(material.has_ambient()), float(material.has_diffuse())),
+        }
         if surroundings != self._surroundings:
             self._surroundings = surroundings
-            self._meshes.set_shader_inputs(crowd_lights=surroundings[0], crowd_fog=surroundings[1])
+            self._meshes.set_shader_inputs(**surroundings)
 
 
 def _unanimated(geom: core.Geom) -> core.Geom:
@@ -73,11 +76,3 @@ def _unanimated(geom: core.Geom) -> core.Geom:
     plain = geom.make_copy()
     plain.set_vertex_data(data)
     return plain
-
-
-@cache
-def _shader() -> core.Shader:
-    files = (
-        core.Filename.from_os_specific(str(SHADERS / f"crowd.{end}")) for end in ("vert", "frag")
-    )
-    return core.Shader.load(core.Shader.SL_GLSL, *files)

@@ -1,45 +1,27 @@
 import io
 import math
-import os
-import subprocess
 import sys
-import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageGrab
+from PIL import Image
 
-from pipeline.cli import main
 from pipeline.formats.bam import bam_bytes
 from pipeline.formats.gltf import glb_bytes
 from pipeline.models.assemble import lone_model
 from pipeline.models.surface import load_surface
 from pipeline.motion.clip import rest_clip
+from pipeline.motion.space import FROM_Y_UP
 from pipeline.studio.act import Act
 from pipeline.studio.scenes import load_scenes
 from pipeline.studio.sheet import contact_sheet
 from pipeline.studio.stage import View
+from tests.pipeline.studio.looking import blue, preview, previewing, yellow
 from tests.solids import BOX_CORNERS, tri_text
 from yellowman.paths import SOURCES
 
 WALK, JUMP = (SOURCES / "clips" / "keyed" / f"{name}.toml" for name in ("walk", "jump"))
-
-
-def preview(*arguments):
-    with pytest.raises(SystemExit) as end:
-        main(["preview", *map(str, arguments)])
-    return end.value.code
-
-
-def yellow(picture):
-    red, green, blue = np.moveaxis(np.asarray(picture.convert("RGB"), int), -1, 0)
-    return (red > 120) & (green > 0.7 * red) & (blue < 0.45 * red)
-
-
-def blue(picture):
-    red, green, blue = np.moveaxis(np.asarray(picture.convert("RGB"), int), -1, 0)
-    return (blue > 150) & (red < 0.45 * blue) & (green < 0.75 * blue)
 
 
 @pytest.fixture(scope="module")
@@ -125,28 +107,8 @@ def test_without_a_display_it_says_what_to_try(monkeypatch):
 
 
 def test_the_viewer_answers_to_keys_and_the_mouse(display, asset, walking):
-    env = {**os.environ, **display}
-
-    def xdotool(*words):
-        command = ["xdotool", *map(str, words)]
-        return subprocess.check_output(command, env=env, encoding="utf-8", timeout=120).strip()
-
-    def screen():
-        return ImageGrab.grab(xdisplay=display["DISPLAY"]).crop((90, 70, 1190, 630))
-
-    def after(events, happened):
-        xdotool(*events.format(window).split())
-        deadline = time.monotonic() + 60
-        while not happened():
-            assert time.monotonic() < deadline, f"nothing came of {events}"
-            time.sleep(0.05)
-
-    def titled(words):
-        return lambda: xdotool("getwindowname", window).endswith(words)
-
-    viewer = subprocess.Popen([sys.executable, "-m", "pipeline", "preview", asset], env=env)
-    try:
-        window = xdotool("search", "--sync", "--name", "1 of 2")
+    with previewing(display, "1 of 2", asset) as window:
+        after, titled, screen = window.after, window.titled, window.screen
         after("mousemove --window {} 500 300 key Down", titled("walk (2 of 2)"))
         middle = len(walking.clip) * 553 // 1100
         after("mousemove --window {} 553 640 click 1", titled(f"paused at frame {middle}"))
@@ -165,11 +127,6 @@ def test_the_viewer_answers_to_keys_and_the_mouse(display, asset, walking):
             lambda: (yellow(screen()) ^ before).sum() > 0.4 * before.sum(),
         )
         after("mouseup 1 key space Up", titled("jump (1 of 2)"))
-        xdotool("key", "Escape")
-        assert viewer.wait(60) == 0
-    finally:
-        viewer.kill()
-        viewer.wait()
 
 
 def test_a_textured_gltf_that_is_no_humanoid_is_shown_upright(opengl, tmp_path):
@@ -186,3 +143,28 @@ def test_a_textured_gltf_that_is_no_humanoid_is_shown_upright(opengl, tmp_path):
     with Image.open(tmp_path / "post.png") as sheet:
         top, bottom = (np.nonzero(mask(sheet))[0].mean() for mask in (blue, yellow))
     assert bottom - top > 80
+
+
+@pytest.mark.parametrize("frames", [0, 2])
+def test_a_bvh_that_is_no_humanoid_is_shown_as_bones(opengl, tmp_path, frames):
+    (tmp_path / "tail.bvh").write_text(
+        "HIERARCHY\nROOT Base\n{\nOFFSET 0 -500 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+        "JOINT LeftFin\n{\nOFFSET 0 300 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+        f"End Site\n{{\nOFFSET 0 300 0\n}}\n}}\n}}\nMOTION\nFrames: {frames}\nFrame Time: 0.5\n"
+        + "0 0 0 20 0 0\n"
+        * frames
+    )
+    assert preview(tmp_path / "tail.bvh", "-o", tmp_path / "tail.png") == 0
+    with Image.open(tmp_path / "tail.png") as sheet:
+        rows = np.nonzero(blue(sheet))[0]
+    assert len(rows) > 1000
+    assert np.ptp(rows) > 200
+    refusal = preview(tmp_path / "tail.bvh", "--to", "yellowman", "-o", tmp_path / "a.png")
+    assert ("humanoid" if frames else "no frames") in refusal
+
+
+def test_a_take_is_previewed_on_a_gltf_character(opengl, walking, tmp_path):
+    (tmp_path / "man.glb").write_bytes(glb_bytes(walking.character.moved(FROM_Y_UP.inverse)))
+    assert preview(WALK, "--to", tmp_path / "man.glb", "-o", tmp_path / "a.png") == 0
+    with Image.open(tmp_path / "a.png") as sheet:
+        assert all(cell.sum() > 3000 for cell in np.split(yellow(sheet), 8, axis=1))

@@ -4,7 +4,6 @@
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ProjectionMatrix;
 uniform mat3 p3d_NormalMatrix;
-uniform vec4 p3d_ColorScale;
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -21,7 +20,7 @@ void main() {
     vec4 seen = p3d_ModelViewMatrix * (skin * p3d_Vertex);
     position = seen.xyz;
     normal = p3d_NormalMatrix * (mat3(skin) * p3d_Normal);
-    colour = p3d_Color * p3d_ColorScale;
+    colour = p3d_Color;
     uv = p3d_MultiTexCoord0;
     gl_Position = p3d_ProjectionMatrix * seen;
 }
