@@ -14,7 +14,7 @@ from pipeline.formats.numbers import read_rows
 from pipeline.limits import MAX_FPS, MAX_FRAMES, MIN_FPS
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
-from yellowman.animation.algebra import multiply, put_quaternion, quaternion_at
+from yellowman.algebra import multiply, put_quaternion, quaternion_at
 from yellowman.animation.skeleton import Skeleton, unique_names
 from yellowman.arrays import Floats, Ints
 from yellowman.errors import UserError

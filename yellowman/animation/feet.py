@@ -5,7 +5,7 @@ Everything here is in the root's space: the origin between the feet, facing +Y.
 
 import math
 
-from yellowman.animation.algebra import (
+from yellowman.algebra import (
     Quaternion,
     Vector,
     add,

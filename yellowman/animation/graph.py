@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from yellowman.animation.algebra import inverse, multiply, normalise
+from yellowman.algebra import inverse, multiply, normalise
 from yellowman.animation.packing import NOTHING, STAY, Record, Tables
 from yellowman.animation.sampling import (
     Blend,

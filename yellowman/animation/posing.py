@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from yellowman.animation.algebra import (
+from yellowman.algebra import (
     Quaternion,
     Vector,
     add,

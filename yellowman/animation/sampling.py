@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yellowman.animation.algebra import Quaternion, Vector, multiply, rotate
+from yellowman.algebra import Quaternion, Vector, multiply, rotate
 from yellowman.animation.curves import arc, footprint_lead, spline_basis
 from yellowman.animation.packing import FINISHED_EVENT, NOTHING, Tables
 from yellowman.animation.table import (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.animation.algebra import (
+from yellowman.algebra import (
     Vector,
     add,
     cross,

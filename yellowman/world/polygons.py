@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from yellowman.animation.algebra import Vector, add, cross, dot, scale, subtract
+from yellowman.algebra import Vector, add, cross, dot, scale, subtract
 from yellowman.arrays import Floats
 
 Plane = tuple[float, float, float, float]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.animation.algebra import add, put_vector, scale, vector_at
+from yellowman.algebra import add, put_vector, scale, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import kernel
 from yellowman.world.rooms import NOWHERE, TILE, TOUCHING, Rooms

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yellowman.animation.algebra import dot
+from yellowman.algebra import dot
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.plan import Cell, Material, Prop, Room
 from yellowman.world.polygons import (

@@ -6,7 +6,7 @@ which is 0 for a sphere. Everything is in world space and metres.
 
 import numpy as np
 
-from yellowman.animation.algebra import Vector, add, cross, dot, scale, subtract, vector_at
+from yellowman.algebra import Vector, add, cross, dot, scale, subtract, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yellowman.animation.algebra import dot, vector_at
+from yellowman.algebra import dot, vector_at
 from yellowman.arrays import Floats
 from yellowman.jit import inline, kernel
 from yellowman.world.rooms import NOWHERE, Rooms
