@@ -44,7 +44,7 @@ def lint(_: Context) -> None:
 @task
 def soak(_: Context) -> None:
     """Run the long checks at full size: every take on every rig, and millions of steps."""
-    _python("-m", "pytest", "--soak", "-m", "soak")
+    _python("-m", "pytest", "--soak", "-m", "soak", "--capture", "no")
 
 
 @task(help={"json": "Also write the results to this file."})

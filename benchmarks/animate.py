@@ -4,10 +4,11 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from direct.actor.Actor import Actor
-from panda3d.core import Filename
+from panda3d.core import Filename, Mat4
 
 from benchmarks.timing import Result, medians
 from pipeline.models.character import Character
@@ -94,7 +95,8 @@ def _actors(asset: Path, count: int) -> Side:
     actors = [Actor(Filename.from_os_specific(str(asset)))]
     actors += [Actor(other=actors[0]) for _ in range(count - 1)]
     names = sorted(name for name in actors[0].get_anim_names() if name != "throw")[-CLIPS:]
-    bundles, controls = [], []
+    bundles: list[Any] = []
+    controls: list[list[Any]] = []
     for actor in actors:
         actor.set_blend(animBlend=True, frameBlend=True)
         bundles.append(actor.get_part_bundle("modelRoot"))
@@ -116,8 +118,6 @@ def _actors(asset: Path, count: int) -> Side:
             bundle.force_update()
 
     def hands() -> np.ndarray:
-        from panda3d.core import Mat4
-
         places = []
         for bundle in bundles:
             bundle.find_child("LeftHand").get_net_transform(matrix := Mat4())

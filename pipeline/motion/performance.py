@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.motion import rotations as rot
 from pipeline.motion.humanoid import BONES, SIDES, other_side
 from pipeline.motion.rotations import RIGHT, UP
-from yellowman.arrays import Bools, Floats
+from yellowman.arrays import Bools, Floats, Ints
 
 _TRACKS = (
     "rotations",
@@ -55,7 +55,7 @@ class Performance:
     def __len__(self) -> int:
         return len(self.rotations)
 
-    def __getitem__(self, frames: slice) -> "Performance":
+    def __getitem__(self, frames: slice | Ints) -> "Performance":
         return self._with_tracks(lambda name: getattr(self, name)[frames])
 
     @property
@@ -75,10 +75,7 @@ class Performance:
         frames = np.clip(frames, 0, len(self) - 1)
         before = np.floor(frames).astype(int)
         after = np.minimum(before + 1, len(self) - 1)
-        first, second = (
-            self._with_tracks(lambda n, i=i: getattr(self, n)[i]) for i in (before, after)
-        )  # type: ignore[misc]
-        return first.mixed(second, frames - before)
+        return self[before].mixed(self[after], frames - before)
 
     def resampled(self, frame_time: float) -> "Performance":
         count = int(self.seconds / frame_time + 1e-3) + 1

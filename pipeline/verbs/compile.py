@@ -68,18 +68,29 @@ def compile_verb(definition: Definition, rig: Rig) -> CompiledVerb:
                 raise UserError(f"{min(measured)} is measured from a gait's takes: do not set it.")
         if spec.kind == GAIT:
             examples = [gait_example(stride, rig) for stride in _strides(definition, log)]
-            keytimes, spans = STEP_EVENTS[::-1], _GAIT_SPANS
+            keytimes: tuple[str, ...] = STEP_EVENTS[::-1]
+            spans = _GAIT_SPANS
         else:
             examples, keytimes = _whole_examples(definition, rig, log)
             spans = int(np.ceil(max(each.durations.max() for each in examples) / _SPAN_SECONDS))
     names, values, limits, scales = adverb_space(examples, rig.size)
     sources = sorted({"keyed" if is_keyed(path) else "capture" for path in log.used})
     verb = Verb(
-        *(definition.name, spec.kind, " and ".join(sources), spec.then or RETURN, spec.fade),
-        *(spec.airborne, names, limits, values, scales, solve_weights(values, scales), keytimes),
-        np.array([example.durations for example in examples]),
-        np.array([example.stances for example in examples]),
-        fit_controls(examples, spans),
+        name=definition.name,
+        kind=spec.kind,
+        source=" and ".join(sources),
+        then=spec.then or RETURN,
+        fade=spec.fade,
+        airborne=spec.airborne,
+        adverbs=names,
+        limits=limits,
+        examples=values,
+        scales=scales,
+        solution=solve_weights(values, scales),
+        keytimes=keytimes,
+        durations=np.array([example.durations for example in examples]),
+        stances=np.array([example.stances for example in examples]),
+        controls=fit_controls(examples, spans),
     )
     return CompiledVerb(verb, examples, log.notes, log.unreadable)
 
@@ -161,8 +172,8 @@ def _strides(definition: Definition, log: _Log) -> list[Stride]:
     merged = merge(strides)
     for named in [dict(each) for each in dict.fromkeys(tuple(s.named.items()) for s in merged)]:
         own = [stride for stride in merged if stride.named == named]
-        stand = standing_stride(own, [stand for mood, stand in stands if mood == named])
-        merged += [stand, *bridging_strides(own)]
+        standing = standing_stride(own, [stand for mood, stand in stands if mood == named])
+        merged += [standing, *bridging_strides(own)]
     return sorted(merged, key=lambda stride: (round(stride.cycle.speed, 6), stride.cycle.turn))
 
 

@@ -22,7 +22,7 @@ from pipeline.motion.travel import follow_root, seen_from
 from pipeline.verbs.strides import FRAMES, Stride
 from yellowman.animation import table
 from yellowman.animation.curves import footprint_lead
-from yellowman.arrays import Floats
+from yellowman.arrays import Bools, Floats
 
 # A blend cannot quite match its examples' reach, which a straight knee would turn into a pop.
 _WALKING = Footing(grip=40.0, swing_height=0.012, straightest=float(np.radians(9)))
@@ -142,7 +142,7 @@ def _plain_example(
     return Example(adverbs, (clip.name,), clip, np.diff(marks), np.zeros(2), channels)
 
 
-def _channels(clip: Clip, rig: Rig, planted: Floats, velocity: Floats | Sequence[float]) -> Floats:
+def _channels(clip: Clip, rig: Rig, planted: Bools, velocity: Floats | Sequence[float]) -> Floats:
     """(frames, channels) of a clip in its root's space."""
     world = clip.world.rotations
     poses = np.zeros((len(clip), table.pose_width(len(rig.skeleton))))

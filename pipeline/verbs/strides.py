@@ -14,7 +14,7 @@ from pipeline.motion.performance import Performance, pose_difference
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
 from yellowman.animation.curves import ease
 from yellowman.animation.table import STEP_EVENTS
-from yellowman.arrays import Bools, Floats
+from yellowman.arrays import Bools, Floats, Ints
 
 FRAMES = 64
 """Every stride is resampled to this many frames, so that strides can be compared and averaged."""
@@ -154,7 +154,7 @@ def _planted(performance: Performance) -> Bools:
 
 
 def _whole_strides(
-    performance: Performance, events: list[list[Floats]]
+    performance: Performance, events: list[list[Ints]]
 ) -> Iterator[tuple[Cycle, Performance]]:
     # A long take has strides enough without cutting each one in four ways.
     for by_side in events[: 1 if len(events[0][0]) > 8 else 2]:
@@ -166,7 +166,7 @@ def _whole_strides(
 
 
 def _single_steps(
-    performance: Performance, events: list[list[Floats]]
+    performance: Performance, events: list[list[Ints]]
 ) -> Iterator[tuple[Cycle, Performance]]:
     """Only for a take too short to hold a whole stride."""
     for by_side in events:
