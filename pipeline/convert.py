@@ -5,18 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from pipeline.files import write_bytes
 from pipeline.limits import MAX_FRAMES, check_fps
 from pipeline.motion.clip import Clip
 from pipeline.motion.cycles import retarget_cycle
-from pipeline.motion.loops import best_loop, root_path
+from pipeline.motion.loops import Cycle, best_loop, root_path
 from pipeline.motion.normalise import Take
+from pipeline.motion.performance import Performance
 from pipeline.motion.quality import Quality, measure
 from pipeline.motion.retarget import NATURAL, retarget
+from pipeline.motion.rig import Rig
 from pipeline.motion.travel import carried_by, follow_root, seen_from
 from pipeline.takes import Reading, blaming, load_takes
 from pipeline.targets import Target, load_target
 from yellowman.animation.skeleton import unique_names
+from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
 __all__ = [
@@ -31,6 +36,9 @@ __all__ = [
 ]
 
 FORMATS = (".bam", ".glb", ".bvh")
+
+_FORCED_ENDS = 0.3  # radians
+_FORCED_LEGS = 7.0  # degrees
 
 
 @dataclass(frozen=True)
@@ -112,30 +120,43 @@ def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) 
 
 
 def _animate(take: Take, target: Target, options: Options) -> Animation:
-    performance, rig, notes = take.performance, target.rig, list(take.notes)
-    footing = NATURAL if options.foot_lock else None
+    performance = take.performance
     if options.mirror:
         performance = performance.mirrored()
     if options.fps:
         if performance.seconds * options.fps > MAX_FRAMES:
             raise UserError(f"at {options.fps:g} fps it would be over {MAX_FRAMES:,} frames long.")
         performance = performance.resampled(1 / options.fps)
-    if options.loop:
-        cycle = best_loop(performance)
-        notes.append(
-            f"looped {cycle.seconds:.2f} s, which travels at {cycle.speed * rig.size:.2f} m/s"
-        )
-        if cycle.mismatch > 0.3:
-            notes.append("its ends are far from alike, so the loop may look forced")
-        performance = cycle.travelled(1)
-        in_place = retarget_cycle(cycle, rig, footing)
-        clip = carried_by(
-            in_place, *root_path(cycle.velocity * rig.size, cycle.turn, in_place.times)
-        )
-    else:
-        in_place = clip = retarget(performance, rig, footing)
-        if options.in_place:
-            yaw, position = follow_root(performance)
-            in_place = seen_from(clip, 0 * yaw, position * rig.size)
+    animation = (_looped if options.loop else _once)(performance, target.rig, options)
+    return replace(animation, notes=(*take.notes, *animation.notes))
+
+
+def _once(performance: Performance, rig: Rig, options: Options) -> Animation:
+    clip = retarget(performance, rig, NATURAL if options.foot_lock else None)
     quality = measure(clip, rig, performance)
-    return Animation(in_place if options.in_place else clip, options.loop, quality, tuple(notes))
+    if options.in_place:
+        yaw, position = follow_root(performance)
+        clip = seen_from(clip, 0 * yaw, position * rig.size)
+    return Animation(clip, False, quality)
+
+
+def _looped(performance: Performance, rig: Rig, options: Options) -> Animation:
+    cycle = best_loop(performance)
+    on_root = retarget_cycle(cycle, rig, NATURAL if options.foot_lock else None)
+    clip = carried_by(on_root, *root_path(cycle.velocity * rig.size, cycle.turn, on_root.times))
+    quality = measure(clip, rig, cycle.travelled(1))
+    notes = [f"looped {cycle.seconds:.2f} s, which travels at {cycle.speed * rig.size:.2f} m/s"]
+    if cycle.turn:
+        notes[0] += f" and turns {np.degrees(cycle.turn):.0f}° a second"
+    if cycle.mismatch > _FORCED_ENDS or quality.leg_error > _FORCED_LEGS:
+        notes.append("it hardly repeats, so the loop may look forced: choose a part with --frames")
+    if options.in_place:
+        clip = seen_from(on_root, np.zeros(len(on_root)), _wandering(cycle) * rig.size)
+    return Animation(clip, True, quality, tuple(notes))
+
+
+def _wandering(cycle: Cycle) -> Floats:
+    """(frames + 1, 3): how a performer who stops, starts or dances strays from the steady root."""
+    count = len(cycle.local)
+    path = follow_root(cycle.local.then(cycle.local, cycle.local))[1][count : 2 * count]
+    return np.vstack([path, path[:1]]) - path.mean(0)

@@ -25,7 +25,8 @@ def connected(address: str) -> Iterator[tuple[Callable[[Job], Future[Outcome]], 
     except ImportError as error:
         raise UserError('--scheduler needs Dask: pip install -e ".[dask]"') from error
     # Our messages say what its tracebacks would, and jobs are large on purpose.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -14,7 +14,13 @@ class _JointMap(Table, frozen=True):
 
 
 def read_joint_map(path: Path | None) -> dict[str, str]:
-    joints = read_toml(path, _JointMap).joints if path else {}
+    if path is None:
+        return {}
+    if "joints" not in read_toml(path, dict):
+        raise UserError(
+            'list the bones, like Hips = "pelvis", under a line that says [joints].', path
+        )
+    joints = read_toml(path, _JointMap).joints
     for bone in joints:
         if bone not in BONES:
             raise UserError(f"{bone!r} is not a bone. There are: {', '.join(BONES)}.", path)
