@@ -16,7 +16,7 @@ from yellowman.paths import assets_folder
 from yellowman.view.crowd import Crowd
 
 COUNT = 1000
-SKY = (0.62, 0.74, 0.88, 1)
+SKY = core.LColor(0.62, 0.74, 0.88, 1)
 
 
 class Demo(ShowBase):
@@ -51,15 +51,13 @@ class Demo(ShowBase):
         self.camera.look_at(-16, -16, 0)
         self.set_background_color(SKY)
         sun, sky, fog = core.DirectionalLight("sun"), core.AmbientLight("sky"), core.Fog("haze")
-        sun.direction, sun.color, sky.color = (1, 2, -3), (0.7, 0.66, 0.6, 1), (0.4, 0.42, 0.5, 1)
+        sun.set_direction(core.Vec3(1, 2, -3))
+        sun.set_color((0.7, 0.66, 0.6, 1))
+        sky.set_color((0.4, 0.42, 0.5, 1))
         fog.color, fog.exp_density = SKY, 0.012
         for light in (sun, sky):
             self.render.set_light(self.render.attach_new_node(light))
         self.render.set_fog(fog)
-        card = core.CardMaker("ground")
-        card.set_frame((-300, -300, 0), (300, -300, 0), (300, 300, 0), (-300, 300, 0))
-        card.set_color(0.55, 0.63, 0.55, 1)
-        self.render.attach_new_node(card.generate()).set_fog_off()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ Up and Down walk, Left and Right turn, Shift runs, Space throws, Esc quits.
 
 import sys
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
@@ -17,7 +17,7 @@ from yellowman.arrays import Floats
 from yellowman.paths import assets_folder
 from yellowman.view.crowd import Crowd
 
-SKY = (0.62, 0.74, 0.88, 1)
+SKY = core.LColor(0.62, 0.74, 0.88, 1)
 # The ground from south to north, as (y, height): a ramp up, a terrace, and five steps down.
 STEPS = [(12 + 0.5 * n + edge / 100, 0.15 * (5 - n - edge)) for n in range(5) for edge in (0, 1)]
 PROFILE = np.array([(-40, 0), (3, 0), (8, 0.75), *STEPS, (40, 0)])
@@ -35,7 +35,7 @@ class Demo(ShowBase):
         self.hero.node.reparent_to(self.render)
         self.hero.play("move")
 
-        self.ball = self.loader.load_model("models/misc/sphere")
+        self.ball = cast(Any, self.loader.load_model("models/misc/sphere"))
         self.ball.set_scale(0.11)
         self.ball.set_color(0.3, 0.9, 1, 1)
         self.ball.set_light_off()
@@ -67,8 +67,8 @@ class Demo(ShowBase):
             if self.ball.get_z() < 0:
                 self.take_ball()
         # The camera lags a little, which smooths the stairs.
-        behind = core.Vec3(*hero.position[0]) + core.Vec3(5.5, -2, 2.4)
-        self.camera.set_pos(behind + (self.camera.get_pos() - behind) * np.exp(-12 * dt))
+        goal = core.Vec3(*hero.position[0]) + core.Vec3(5, 2.9, 2.1)
+        self.camera.set_pos(goal + (self.camera.get_pos() - goal) * np.exp(-12 * dt))
         return task.cont
 
     def throw(self) -> None:
@@ -84,11 +84,13 @@ class Demo(ShowBase):
     def set_the_scene(self) -> None:
         """Plain Panda3D: the character takes these lights and this fog as they are."""
         self.disable_mouse()
-        self.camera.set_hpr(70, -13, 0)
+        self.camera.set_hpr(120, -12, 0)
         self.camLens.set_min_fov(40)
         self.set_background_color(SKY)
         sun, sky, fog = core.DirectionalLight("sun"), core.AmbientLight("sky"), core.Fog("haze")
-        sun.direction, sun.color, sky.color = (-2, -1, -3), (0.7, 0.66, 0.6, 1), (0.4, 0.42, 0.5, 1)
+        sun.set_direction(core.Vec3(-2, -1, -3))
+        sun.set_color((0.7, 0.66, 0.6, 1))
+        sky.set_color((0.4, 0.42, 0.5, 1))
         fog.color, fog.exp_density = SKY, 0.025
         for light in (sun, sky):
             self.render.set_light(self.render.attach_new_node(light))
@@ -99,7 +101,7 @@ class Demo(ShowBase):
         for (y, z), (far, high) in pairwise(zip(rows, np.interp(rows, *PROFILE.T), strict=True)):
             for x in range(-40, 40):
                 card.set_frame((x, y, z), (x + 1, y, z), (x + 1, far, high), (x, far, high))
-                shade = 0.5 if high < z - 0.1 else 0.9 + 0.1 * ((x + y // 1) % 2)
+                shade = 0.9 + 0.1 * ((x + y // 1) % 2)
                 card.set_color(0.5 * shade, 0.6 * shade, 0.46 * shade, 1)
                 floor.attach_new_node(card.generate())
         floor.flatten_strong()

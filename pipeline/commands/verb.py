@@ -41,6 +41,7 @@ def command(
     if name is not None and not (name.strip() and name.isprintable()):
         raise UserError(f"--name needs a word such as move, not {name!r}.")
 
+    from pipeline.batch.inputs import Inputs
     from pipeline.files import write_bytes
     from pipeline.limits import check_fps
     from pipeline.targets import find_target, load_target
@@ -49,12 +50,12 @@ def command(
     check_fps(source_fps)
     definitions = _definitions(inputs, name, source_fps)
     page = output.with_suffix(".report.html")
-    sources = [find_target(to), *inputs, *(path for each in definitions for path, _ in each.takes)]
-    for written in filter(Path.exists, (output, page)):
-        if any(source.exists() and source.samefile(written) for source in sources):
-            raise UserError("is an input too, and would be overwritten. Write elsewhere.", written)
-
     target, compiled = load_target(to), []
+    takes = [path for each in definitions for path, _ in each.takes]
+    sources = Inputs([*inputs, *takes], [find_target(to)])
+    sources.protect(output)
+    sources.protect(page)
+
     for definition in definitions:
         count = len(definition.takes)
         with _working(f"Making {definition.name} from {count} take{'s' * (count > 1)}"):

@@ -158,15 +158,15 @@ class Panel:
                 name: show_value(name, verb.examples[index, c]) for name, c in columns.items()
             }
             text = ", ".join(
-                f"{value} {UNITS.get(name, name)}"
+                f"{value} {UNITS[name]}" if name in UNITS else f"{name} {float(value):g}"
                 for name, value in readings.items()
                 if float(value) or name == "speed"
             )
             self._text(_LEFT + 14, middle, str(index + 1), _DIM, 11, "rm")
-            self._text(_LEFT + 22, middle, _fitted(text or verb.name, 11, 142), INK, 11)
-            self._box((186, middle - 4, 264, middle + 4), _WELL, 3)
+            self._text(_LEFT + 22, middle, _fitted(text or verb.name, 11, 178), INK, 11)
+            self._box((222, middle - 4, 266, middle + 4), _WELL, 3)
             self._box(
-                (186, middle - 4, 186 + 78 * min(abs(weight), 1), middle + 4), _colour(weight), 3
+                (222, middle - 4, 222 + 44 * min(abs(weight), 1), middle + 4), _colour(weight), 3
             )
             self._text(_RIGHT, middle, f"{weight:z.2f}", INK, 11, "rm")
         return y + _MOST_BARS * _BAR_PITCH

@@ -106,7 +106,7 @@ class Stage:
             self._prints[-1].set_transparency(core.TransparencyAttrib.M_alpha)
         for node, each in zip(self._prints, made, strict=True):
             place, turn = (each.x, each.y, 0), (math.degrees(each.facing), 0, 0)
-            node.set_pos_hpr_scale(place, turn, 0.55 * each.length)
+            node.set_pos_hpr_scale(place, turn, core.Vec3(0.55 * each.length))
             node.set_shader_inputs(
                 tint=SIDE_COLOURS[each.side],
                 side=float(each.side),

@@ -70,14 +70,15 @@ def adverb_ranges(verb: Verb) -> list[str]:
 
 
 def sweeps(repertoire: Repertoire, gait: Verb) -> list[Sweep]:
-    """One for each adverb but speed, over the range of the examples."""
+    """One for each adverb but speed, over the range of the examples if they have one."""
     top = gait.examples[:, SPEED].max()
     speeds, found = np.linspace(top / _GRID[0], top, _GRID[0]), []
     for name, limits in working_ranges(gait).items():
         if name != "speed":
             own = gait.examples[:, gait.adverbs.index(name)]
-            wide = np.ptp(own) > 0.1 * np.ptp(limits)
-            values = np.linspace(*((own.min(), own.max()) if wide else limits), _GRID[1])
+            wide = name != "heading" and np.ptp(own) > 0.1 * np.ptp(limits)
+            low, high = (own.min(), own.max()) if wide else limits
+            values = np.linspace(low, high, _GRID[1])
             grid = dict(zip(("speed", name), np.meshgrid(speeds, values), strict=True))
             found.append(Sweep(name, speeds, values, measure_gait(repertoire, gait, grid)))
     return found

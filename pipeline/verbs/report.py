@@ -83,7 +83,7 @@ def _section(repertoire: Repertoire, compiled: CompiledVerb) -> Iterator[str]:
         yield _plot(
             "Asked against achieved",
             "The animator was run at each point, and the hips were followed over whole strides."
-            " In a slow, tight turn they lean inside the path, and so go a little less far.",
+            " In a slow, tight turn their circle is not quite the path's.",
             _accuracy(played[0]),
         )
         yield _plot(
