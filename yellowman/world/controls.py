@@ -24,6 +24,7 @@ class Controls(NamedTuple):
     jump: bool = False
     throw: bool = False
     first_person: bool = False
+    shoot: bool = False
 
 
 def direction(yaw: float, pitch: float = 0.0) -> Floats:

@@ -2,11 +2,12 @@
 
 import hashlib
 import math
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.games.keep.events import Event as Event
 from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
 from yellowman.world.level import Level
@@ -30,17 +31,16 @@ _TURN_RATE, _FASTEST_TURN = 9.0, math.radians(520)
 _MOST_BALLS = 16
 
 
-class Event(NamedTuple):
-    """Something for the view to show."""
-
-    kind: Literal["jump", "throw", "burst", "lit"]
-    position: Floats
-    room: int
-    normal: Floats = UP
+Difficulty = Literal["easy", "normal", "hard"]
+Outcome = Literal["won", "lost", "unfinished"]
+Lesson = Literal["look", "move", "run", "jump", "throw", "lob", "shoot", "view"]
 
 
 class Keep:
-    def __init__(self, level: Level, seed: int) -> None:
+    def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
+        self.difficulty, self.health, self.gun_ready, self.awake = difficulty, 1.0, 1.0, 0
+        self.lesson: Lesson | None = "look"
+        self.has_checkpoint = False
         self.level, self.rooms = level, level.rooms
         self.hero = Walkers(level.rooms, level.places.start[:3])
         self.facing = float(level.places.start[3])
@@ -68,10 +68,18 @@ class Keep:
         return int(self.lit[cold].sum()), int(cold.sum())
 
     @property
-    def outcome(self) -> Literal["won", "unfinished"]:
+    def outcome(self) -> Outcome:
         """A map with no cold brazier is for walking about in, and never ends."""
         lit, wanted = self.progress
         return "won" if 0 < lit == wanted else "unfinished"
+
+    @property
+    def goal(self) -> Floats | None:
+        cold = np.flatnonzero(~self.lit)
+        return self.target(int(cold[0])) if len(cold) else None
+
+    def retry(self) -> None:
+        self.health = 1.0
 
     @property
     def is_throwing(self) -> bool:
