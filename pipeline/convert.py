@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.files import write_bytes
+from pipeline.files import as_text, write_bytes
 from pipeline.limits import MAX_FRAMES, check_fps
 from pipeline.motion.clip import Clip
 from pipeline.motion.cycles import retarget_cycle
@@ -88,8 +88,7 @@ def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) 
     whole = [each if isinstance(each, Animation) else Animation(each) for each in animations]
     if any(each.clip.skeleton.names != target.character.skeleton.names for each in whole):
         raise UserError("an animation was made for another target. Retarget its take onto this.")
-    # A file's name, and so a take's, may hold bytes that are not text.
-    names = unique_names(each.clip.name.encode(errors="replace").decode() for each in whole)
+    names = unique_names(as_text(each.clip.name) for each in whole)
     clips = [replace(each.clip, name=name) for each, name in zip(whole, names, strict=True)]
     match suffix.lower():
         case ".bam":
@@ -106,7 +105,8 @@ def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) 
             outward = target.gltf_space.inverse
             # Reading a glTF draws on an allowance, which the target's own must keep.
             source = copy.deepcopy(target.gltf)
-            return glb_bytes(target.character.moved(outward), [*map(outward.clip, clips)], source)
+            character = replace(target.character, name=as_text(target.character.name))
+            return glb_bytes(character.moved(outward), [*map(outward.clip, clips)], source)
         case ".bvh":
             from pipeline.formats.bvh import bvh_bytes
 

@@ -45,6 +45,11 @@ def decode(data: bytes, path: Path) -> str:
         raise UserError("is not UTF-8 text. Save it as UTF-8.", path, line) from error
 
 
+def as_text(name: str) -> str:
+    """A name taken from a file's own may hold bytes that are no characters. They become "?"."""
+    return name.encode(errors="replace").decode()
+
+
 def read_toml(path: Path, schema: type[Schema]) -> Schema:
     try:
         table = tomllib.loads(read_text(path))

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from panda3d import core
 
+from pipeline.files import as_text
 from pipeline.formats.bam_mesh import MOST, geom_node, read_meshes
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
@@ -29,8 +30,7 @@ def bam_bytes(
     character: Character, clips: Sequence[Clip] = (), tables: Mapping[str, Any] | None = None
 ) -> bytes:
     """`clips` become animations of their own names. `tables` are arrays for the runtime."""
-    # A file's name, and so a character's, may hold bytes that are not text.
-    character = replace(character, name=character.name.encode(errors="replace").decode())
+    character = replace(character, name=as_text(character.name))
     skeleton = character.skeleton
     _check_sizes(character, clips)
     node = core.Character(character.name)

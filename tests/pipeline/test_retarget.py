@@ -1,5 +1,6 @@
 import re
 import shutil
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -236,6 +237,14 @@ def test_bad_input_leaves_the_output_as_it_was(tmp_path, monkeypatch, arguments,
     assert message in refusal("retarget", "-o", "out.bam", *arguments.split())
     assert (tmp_path / "out.bam").read_bytes() == b"before"
     assert sorted(tmp_path.iterdir()) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are always text")
+def test_a_file_name_that_is_not_utf_8(tmp_path, suffix):
+    take = short_take(tmp_path / "caf\udce9.bvh")
+    command = ["retarget", take, "--to", take, "-o", tmp_path / "out", "--format", suffix]
+    assert "caf\\udce9: 12 frames" in pipeline(*command).out
+    assert "1 done already" in pipeline(*command).out
 
 
 def test_odd_names_on_a_plain_console(python, tmp_path):
