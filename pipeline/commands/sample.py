@@ -37,13 +37,12 @@ def command(
     from pipeline.files import write_bytes
     from pipeline.formats.bam import bam_bytes
     from pipeline.formats.bam_mesh import read_meshes
-    from pipeline.formats.bvh import bvh_bytes
     from pipeline.formats.gltf import glb_bytes
     from pipeline.models.character import Character
     from pipeline.motion.space import FROM_Y_UP
     from pipeline.studio.choice import choose_adverbs, choose_verb, remarks
     from pipeline.terminal import say
-    from pipeline.verbs.sampling import sample_verb
+    from pipeline.verbs.sampling import bvh_of, sample_verb
     from yellowman.animation.table import GAIT
     from yellowman.view.asset import load_asset
 
@@ -60,7 +59,7 @@ def command(
     clip, outward = sample_verb(repertoire, chosen.name, adverbs, seconds), FROM_Y_UP.inverse
     character = Character(opened.model.name, opened.skeleton, read_meshes(opened.model))
     if suffix == ".bvh":
-        data = bvh_bytes(outward.clip(clip))
+        data = bvh_of(clip, opened)
     elif suffix == ".glb":
         data = glb_bytes(character.moved(outward), [outward.clip(clip)])
     else:

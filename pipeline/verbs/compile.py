@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.formats.bam import bam_bytes
+from pipeline.formats.bvh_header import hierarchy_lines
 from pipeline.motion.clip import Clip
 from pipeline.motion.loops import best_loop
 from pipeline.motion.normalise import Take
@@ -115,7 +116,15 @@ def asset_bytes(target: Target, compiled: Sequence[CompiledVerb]) -> bytes:
     names = unique_names(clip.name for clip in clips)
     clips = [replace(clip, name=name) for clip, name in zip(clips, names, strict=True)]
     repertoire = repertoire_of(target, [each.verb for each in compiled])
-    return bam_bytes(target.character, clips, repertoire.to_arrays())
+    return bam_bytes(target.character, clips, repertoire.to_arrays() | _bvh_style(target))
+
+
+def _bvh_style(target: Target) -> dict[str, object]:
+    """For a BVH rig, what `sampling.bvh_of` needs to write that rig's own hierarchy again."""
+    if target.bvh_joints is None:
+        return {}
+    space, hierarchy = target.bvh_space, "\n".join(hierarchy_lines(target.bvh_joints))
+    return {"bvh/turn": space.turn, "bvh/scale": space.scale, "bvh/hierarchy": hierarchy}
 
 
 def _ordinary_animations(compiled: CompiledVerb) -> Iterator[Clip]:

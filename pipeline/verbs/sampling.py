@@ -4,11 +4,15 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from pipeline.formats.bvh import bvh_bytes
+from pipeline.formats.bvh_header import parse_hierarchy
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, local_rotations
+from pipeline.motion.space import FROM_Y_UP, Space
 from yellowman.animation.animator import Animator
 from yellowman.animation.table import Repertoire
 from yellowman.errors import UserError
+from yellowman.view.asset import Asset
 
 SAMPLE_FPS = 60
 
@@ -49,3 +53,13 @@ def record(
     above = skeleton.rest_positions[carrier] - skeleton.offsets[carrier]
     local = local_rotations(skeleton, world)
     return Clip(name, skeleton, 1 / SAMPLE_FPS, local, (carrier,), (place - above)[:, None])
+
+
+def bvh_of(clip: Clip, asset: Asset) -> bytes:
+    """In the hierarchy, units and axes of the asset's BVH rig; else in metres with Y up."""
+    arrays = asset.arrays
+    if "bvh/hierarchy" not in arrays:
+        return bvh_bytes(FROM_Y_UP.inverse.clip(clip))
+    space = Space(arrays["bvh/turn"], float(arrays["bvh/scale"]))
+    joints = parse_hierarchy(str(arrays["bvh/hierarchy"]), asset.path)
+    return bvh_bytes(space.inverse.clip(clip), joints)

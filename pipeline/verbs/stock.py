@@ -1,19 +1,23 @@
-"""The build step that gives a built-in character the project's own verbs."""
+"""The build step that gives a built-in character its verbs."""
 
 from itertools import groupby
 from pathlib import Path
 
+from pipeline.formats.bam import bam_bytes
+from pipeline.models.assemble import load_character
 from pipeline.targets import load_target
 from pipeline.verbs.compile import asset_bytes, compile_verb
 from pipeline.verbs.definition import read_definition
 from yellowman.errors import UserError
 
 
-def build_character(out: Path, character: Path, verbs: Path) -> str:
-    """Returns the summary's line, which says where each verb came from."""
+def build_character(out: Path, character: Path, *verbs: Path) -> str:
+    """`verbs` are definitions. Returns the summary's line, which says where each came from."""
+    if not verbs:
+        out.write_bytes(bam_bytes(load_character(character)))
+        return f"{character.name} has no verbs."
     target = load_target(character)
-    files = sorted(verbs.glob("*.toml"), key=lambda file: (file.stem != "idle", file.stem))
-    definitions = [read_definition(file) for file in files]
+    definitions = [read_definition(file) for file in verbs]
     compiled = [compile_verb(definition, target.rig) for definition in definitions]
     if unreadable := [error for each in compiled for error in each.unreadable]:
         raise UserError(f"{unreadable[0]} If it is a fetched take, run `invoke fetch-takes` again.")

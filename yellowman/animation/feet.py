@@ -42,7 +42,8 @@ _UNCOMFORTABLE = 0.07
 _STEP_SECONDS = 0.3
 _RELEASE = 14.0
 _SHUFFLE_LIFT = 0.05
-_HEEL, _TOE = -0.17, 0.06
+_HEEL, _TOE = -0.2, 0.06
+_STEEPEST = 0.52
 _GROUND_STIFFNESS = 36.0
 _HIGHEST_STEP = 0.45
 _MOST_CROUCH = 0.06
@@ -114,24 +115,28 @@ def fit_to_ground(
     tables: Tables,
     side: int,
     foot: Record,
-    heel: float,
-    toe: float,
+    heights: Vector,
     velocity: tuple[float, float],
     dt: float,
     pose: Floats,
-) -> tuple[Vector, Vector]:
-    """Raise and tip a foot for the ground's heights at its `heel` and `toe`.
+) -> tuple[Vector, Vector, Vector]:
+    """Raise and tip a foot for the ground's `heights` at its heel, its toe and ahead of it.
 
     Returns where to ask for those heights next time.
     """
     at, size = side * LEG_WIDTH, tables.size
     # Over a ledge or inside a wall, the ground is no guide.
-    heel = heel if abs(heel) < _HIGHEST_STEP * size else 0.0
-    toe = toe if abs(toe) < _HIGHEST_STEP * size else 0.0
+    heel = heights[0] * (abs(heights[0]) < _HIGHEST_STEP * size)
+    toe = heights[1] * (abs(heights[1]) < _HIGHEST_STEP * size)
+    beyond = heights[2] if abs(heights[2]) < 1.5 * _HIGHEST_STEP * size else toe
     slope = (toe - heel) / ((_TOE - _HEEL) * size)
     height = toe - _TOE * size * slope
-    if abs(slope) > 0.6:  # The edge of a stair.
-        height, slope = max(heel, toe), 0.0
+    if abs(slope) > _STEEPEST:  # The edge of a stair.
+        height, slope = max(heel, toe, beyond), 0.0
+    elif abs(beyond - toe - slope * foot["ahead"]) < 0.02 * size:
+        height += beyond - toe
+    else:
+        height = max(height, beyond)
     foot["ground"], foot["ground_rate"] = spring(
         foot["ground"], foot["ground_rate"], height, _GROUND_STIFFNESS, dt
     )
@@ -146,9 +151,12 @@ def fit_to_ground(
     x, y, tip = x * per_length, y * per_length, 0.5 * foot["slope"]
     set_quaternion(pose, at + FOOT, multiply((y * tip, -x * tip, 0.0, 1.0), turn))
     # Looking ahead by the spring's own lag lifts a foot before it reaches a stair.
-    ahead = scale((velocity[0], velocity[1], 0.0), 2 / _GROUND_STIFFNESS + dt)
-    ball = add((foot["x"], foot["y"], 0.0), ahead)
-    return add(ball, scale((x, y, 0.0), _HEEL * size)), add(ball, scale((x, y, 0.0), _TOE * size))
+    moving, pointing = (velocity[0], velocity[1], 0.0), (x, y, 0.0)
+    ahead = scale(moving, 2 / _GROUND_STIFFNESS)
+    foot["ahead"] = dot(ahead, pointing)
+    ball = add((foot["x"], foot["y"], 0.0), scale(moving, dt))
+    tip_of_toe = add(ball, scale(pointing, _TOE * size))
+    return add(ball, scale(pointing, _HEEL * size)), tip_of_toe, add(tip_of_toe, ahead)
 
 
 @inline

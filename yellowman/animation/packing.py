@@ -24,8 +24,8 @@ Record = Any
 NOTHING, STAY = -1, -2
 FINISHED_EVENT = 2
 MOST_EVENTS = 63
-PROBES = 5
-"""Where the ground is asked for: each foot's heel and toe, then the root."""
+PROBES = 7
+"""Where the ground is asked for: each foot's heel, toe and way ahead, then the root."""
 
 _VERB = np.dtype(
     [
@@ -61,7 +61,7 @@ _FOOT = np.dtype(
     [
         *((name, "f8") for name in ("x", "y", "off_x", "off_y", "off_x_rate", "off_y_rate")),
         *((name, "f8") for name in ("ground", "ground_rate", "slope", "slope_rate")),
-        *((name, "f8") for name in ("lift", "lift_rate", "stepping")),
+        *((name, "f8") for name in ("lift", "lift_rate", "stepping", "ahead")),
         *((name, "?") for name in ("planted", "held")),
     ],
     align=True,

@@ -13,6 +13,8 @@ from yellowman.algebra import (
     put_vector,
     quaternion_at,
     rotate,
+    scale,
+    subtract,
     vector_at,
 )
 from yellowman.animation.curves import arc, ease, spring
@@ -105,11 +107,12 @@ def _pose_one(
         for side in range(2):
             velocity = hold_foot(tables, side, player, feet, travel, dt, pose)
             feet[side]["ground"] -= climbed
-            heel = state.ground[who, 2 * side] - position[2] if grounded else 0.0
-            toe = state.ground[who, 2 * side + 1] - position[2] if grounded else 0.0
-            probes = fit_to_ground(tables, side, feet[side], heel, toe, velocity, dt, pose)
-            put_vector(state.probes[who], 2 * side, add(root, rotate(facing, probes[0])))
-            put_vector(state.probes[who], 2 * side + 1, add(root, rotate(facing, probes[1])))
+            heights = subtract(get_vector(state.ground[who], 3 * side), (root[2], root[2], root[2]))
+            heights = scale(heights, 1.0 if grounded else 0.0)
+            probes = fit_to_ground(tables, side, feet[side], heights, velocity, dt, pose)
+            for probe in range(3):
+                point = add(root, rotate(facing, probes[probe]))
+                put_vector(state.probes[who], 3 * side + probe, point)
         _raise_body(player, feet[0], feet[1], climbed, dt, pose)
         bend_legs(tables, player, feet, dt, pose)
     player["started"] = True

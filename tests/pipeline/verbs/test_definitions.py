@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pipeline.convert import save
+from pipeline.formats.bvh import read_bvh
 from pipeline.motion import rotations as rot
 from pipeline.motion.retarget import retarget
 from pipeline.takes import load_takes
@@ -167,6 +168,15 @@ def test_takes_of_other_skeletons_share_a_verb_on_any_rig(shared):
         speeds = rot.length(np.diff(stocky.rig.feet(clip), axis=0)).min((1, 2)) * 60
         assert np.percentile(speeds, 30) < 0.01
         assert clip.translations[-1, 0, 1] == pytest.approx(3 * speed, abs=0.05)
+
+
+def test_a_sample_keeps_a_bvh_rigs_hierarchy_units_and_axes(shared, python, tmp_path):
+    rig, asset, out = shared / "rigs/stocky.bvh", tmp_path / "a.bam", tmp_path / "a.bvh"
+    python("-m", "pipeline", "verb", KEYED / "walk.toml", "--to", rig, "-o", asset, "--no-report")
+    python("-m", "pipeline", "sample", asset, "--set", "speed=0.5", "--seconds", 4, "-o", out)
+    written = read_bvh(out)
+    assert written.joints == read_bvh(rig).joints
+    assert np.ptp(written.clip.translations[:, 0], axis=0) == pytest.approx((0, 0, 200), abs=8)
 
 
 def test_a_table_comes_back_from_its_file_whole(tmp_path):

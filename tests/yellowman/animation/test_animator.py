@@ -4,17 +4,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.motion import rotations as rot
+from pipeline.verbs.compile import compile_verb, repertoire_of
+from pipeline.verbs.definition import read_definition
 from pipeline.verbs.sampling import record
 from tests.motions import jolt, slides, sole_heights, yellow_man
 from yellowman.animation.animator import Animator
-from yellowman.view.asset import load_asset
+from yellowman.paths import SOURCES
 
 DT = 1 / 60
 
 
 @pytest.fixture(scope="module")
-def repertoire(assets):
-    return load_asset(assets["YELLOWMAN_ASSETS"] / "yellowman.bam").repertoire()
+def repertoire(tmp_path_factory):
+    """Yellow Man's verbs from the keyed clips, whether or not takes have been fetched."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("YELLOWMAN_TAKES", str(tmp_path_factory.mktemp("no takes")))
+        names = ("idle", "move", "jump", "fall", "land", "throw", "aim", "die")
+        definitions = [read_definition(SOURCES / f"clips/verbs/{name}.toml") for name in names]
+    return repertoire_of(
+        yellow_man(), [compile_verb(each, yellow_man().rig).verb for each in definitions]
+    )
 
 
 def moving(repertoire, speed, count=1, **adverbs):
@@ -248,6 +257,19 @@ def test_planted_feet_rest_on_slopes_and_steps(repertoire, ground):
     assert np.median(np.abs(heights)) < 0.005
     assert heights.min() > -0.02
     assert animator.position[0, 2] == pytest.approx(ground(animator.position)[0], abs=0.151)
+
+
+@pytest.mark.parametrize("rise", [0.15, -0.15])
+def test_no_heel_sinks_into_a_stair(repertoire, rise):
+    def stairs(points):
+        return rise * np.floor(points[:, 1] / 0.4)
+
+    crowd = moving(repertoire, 1.4, count=20)
+    crowd.position[:, 1] = np.linspace(0, 0.39, 20)
+    for frame in range(240):
+        crowd.update(DT, stairs)
+        ankles = crowd.joint_position("LeftFoot")
+        assert frame < 30 or (ankles[:, 2] - stairs(ankles)).min() > 0.04
 
 
 def test_each_of_a_crowd_moves_as_it_would_alone(repertoire):
