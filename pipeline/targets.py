@@ -1,7 +1,7 @@
 """Opens the character or rig that takes are retargeted onto."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate
 from pipeline.motion.clip import Clip, rest_clip
 from pipeline.motion.humanoid import BONES, REQUIRED
-from pipeline.motion.mapping import JointMap, map_joints, sides_as_built
+from pipeline.motion.mapping import JointMap, loose_feet, map_joints, sides_as_built
 from pipeline.motion.rig import Rig, make_rig
 from pipeline.motion.space import AXES, FROM_Y_UP, Space, find_unit, find_up, leg_length
 from pipeline.takes import FBX_ADVICE, blaming
@@ -81,7 +81,7 @@ def _folder_target(folder: Path, joints: Mapping[str, str]) -> Target:
     rest = rest_clip(character.skeleton)
     named = {bone: bone for bone in BONES if bone in character.skeleton.names}
     mapping = map_joints(rest, {**(named if set(named) >= set(REQUIRED) else {}), **joints})
-    return Target(character, make_rig(rest, sides_as_built(rest, mapping), character))
+    return _target(character, rest, sides_as_built(rest, mapping))
 
 
 def _bvh_target(path: Path, joints: Mapping[str, str] | None) -> Target:
@@ -90,8 +90,9 @@ def _bvh_target(path: Path, joints: Mapping[str, str] | None) -> Target:
     mapping = sides_as_built(clip, map_joints(clip, joints))
     space = _space_of(clip, mapping, find_unit(clip, mapping)[1])
     clip = space.clip(clip)
-    character = Character(path.stem, clip.skeleton)
-    return Target(character, make_rig(clip, mapping, character), space, bvh.joints)
+    target = _target(Character(path.stem, clip.skeleton), clip, mapping)
+    intact = target.character.skeleton is clip.skeleton
+    return replace(target, bvh_space=space, bvh_joints=bvh.joints if intact else None)
 
 
 def _gltf_target(gltf: Gltf, joints: Mapping[str, str] | None) -> Target:
@@ -100,14 +101,27 @@ def _gltf_target(gltf: Gltf, joints: Mapping[str, str] | None) -> Target:
     metres = find_unit(rest, mapping)[1] if leg_length(rest, mapping) > _LONGEST_LEG else 1.0
     space = _space_of(rest, mapping, metres, "+Y")
     character = gltf.character.moved(space)
-    rig = make_rig(rest_clip(character.skeleton), mapping, character)
-    return Target(character, rig, gltf_space=space, gltf=gltf)
+    target = _target(character, rest_clip(character.skeleton), mapping)
+    intact = target.character.skeleton is character.skeleton
+    return replace(target, gltf_space=space, gltf=gltf if intact else None)
+
+
+def _target(character: Character, clip: Clip, mapping: JointMap) -> Target:
+    """Feet that hang from the root, as IK controls do, are moved to the ends of the shins."""
+    if loose := loose_feet(character.skeleton, mapping):
+        clip, order = clip.reparented(loose)
+        renumbered = np.argsort(order).astype(np.int32)
+        meshes = tuple(replace(mesh, joints=renumbered[mesh.joints]) for mesh in character.meshes)
+        character = Character(character.name, clip.skeleton, meshes)
+        mapping = {bone: order.index(joint) for bone, joint in mapping.items()}
+    return Target(character, make_rig(clip, mapping, character))
 
 
 def _space_of(clip: Clip, mapping: JointMap, metres: float, up_axis: str | None = None) -> Space:
     """Results stand along the file's own up axis, and face the way that its rig does."""
-    upright = calibrate(clip, mapping).upright
-    up = AXES[up_axis or find_up(clip, mapping, upright)]
+    calibration = calibrate(clip, mapping)
+    upright = calibration.upright
+    up = AXES[up_axis or find_up(clip, mapping, calibration)]
     forward = AXES["-Y"] if up[2] else AXES["+Z"]
     if upright is not None and rot.rotate(upright, rot.UP) @ up > 0.8:
         facing = rot.rotate(upright, rot.FORWARD)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, Poses, rest_clip
+from pipeline.motion.fingers import Hand, find_hand
 from pipeline.motion.humanoid import HINGES, SIDES, SIGNS, SPINE, reference_offset
 from pipeline.motion.limbs import LIMB_BONES
 from pipeline.motion.mapping import JointMap
@@ -24,20 +25,27 @@ class Calibration:
     """
     upright: Floats | None
     """The rotation from our axes to the rest pose, or None if that is not a standing pose."""
+    hands: dict[str, Hand | None]
+    """By side."""
 
 
 def calibrate(clip: Clip, mapping: JointMap) -> Calibration:
     """Works in any units and axes. A standing rest pose is trusted; failing that, the motion."""
     skeleton = clip.skeleton
     moving = clip.sample(240).world
+    hands = {side: find_hand(clip, mapping[side + "Hand"]) for side in SIDES}
     rest = rest_clip(skeleton).world
+    top = next(bone for bone in (*SPINE[::-1], "Hips") if bone in mapping)
     upright = _standing_frame(rest.positions, mapping)
+    if upright is not None:
+        # A heap of bones can look like a figure by chance, but then does not move like that one.
+        seen = [_trunk_axes(moving, mapping, bone) for bone in ("Hips", top)]
+        upright = upright if rot.angle_between(seen, upright).max() < np.radians(60) else None
     neutral = moving if upright is None else rest
     axes = {}
     for bone in ("Hips", *SPINE, "Neck", "Head", "LeftShoulder", "RightShoulder"):
         if bone in mapping:
             axes[bone] = _trunk_axes(moving, mapping, bone) if upright is None else upright
-    top = next(bone for bone in (*SPINE[::-1], "Hips") if bone in mapping)
     for side, (kind, carrier) in product(SIDES, (("arm", top), ("leg", "Hips"))):
         upper, lower, end = (side + bone for bone in LIMB_BONES[kind])
         joints = [mapping[bone] for bone in (upper, lower, end)]
@@ -47,10 +55,16 @@ def calibrate(clip: Clip, mapping: JointMap) -> Calibration:
         if kind == "leg":
             ball = toe_offset(skeleton, mapping, side)
             axes[end] = _foot_axes(ball, neutral, joints, axes[lower], upright)
-            axes[side + "Toes"] = axes[end]
+            toes = mapping.get(side + "Toes", joints[2])
+            axes[side + "Toes"] = _in_line(neutral, toes, joints[2], axes[end])
         else:
-            axes[end] = _hand_axes(skeleton, moving, joints, along, axes[lower], upright)
-    return Calibration({bone: axes[bone] for bone in mapping}, upright)
+            axes[end] = _hand_axes(moving, joints, along, axes[upper], axes[lower], upright)
+            if hand := hands[side]:
+                palm = rot.aim(along, hand.along, FORWARD, hand.across)
+                # Knuckles lie a little askew, so a rest pose that nearly agrees is the surer.
+                if upright is None or rot.angle_between(palm, axes[end]) > np.radians(25):
+                    axes[end] = palm
+    return Calibration({bone: axes[bone] for bone in mapping}, upright, hands)
 
 
 def toe_offset(skeleton: Skeleton, mapping: JointMap, side: str) -> Floats:
@@ -67,7 +81,11 @@ def _girdles(positions: Floats, mapping: JointMap) -> tuple[Floats, Floats, Floa
         positions[:, [mapping[side + bone] for side in SIDES]] for bone in ("UpperLeg", "UpperArm")
     )
     up = shoulders.mean(1) - hips.mean(1)
-    return rot.unit(up), *(rot.unit(pair[:, 1] - pair[:, 0]) for pair in (hips, shoulders))  # type: ignore[return-value]
+    return (
+        rot.unit(up),
+        rot.unit(hips[:, 1] - hips[:, 0]),
+        rot.unit(shoulders[:, 1] - shoulders[:, 0]),
+    )
 
 
 def _standing_frame(rest: Floats, mapping: JointMap) -> Floats | None:
@@ -104,6 +122,12 @@ def _snapped(estimate: Floats, within: float = np.radians(35)) -> Floats:
 
 def _seen_from(poses: Poses, joint: int, vectors: Floats) -> Floats:
     return rot.rotate(rot.inverse(poses.rotations[:, joint]), vectors)
+
+
+def _in_line(poses: Poses, joint: int, parent: int, parent_axes: Floats) -> Floats:
+    """A joint's axes, if as a rule it is not turned against its parent."""
+    bone = rot.multiply(poses.rotations[:, parent], parent_axes)
+    return rot.median(rot.multiply(rot.inverse(poses.rotations[:, joint]), bone))
 
 
 def _trunk_axes(poses: Poses, mapping: JointMap, bone: str) -> Floats:
@@ -146,8 +170,7 @@ def _foot_axes(
     """A first guess at the flat foot, which planted frames refine."""
     hip, knee, ankle = joints
     if upright is None:
-        shin = rot.multiply(neutral.rotations[:, knee], shin_axes)
-        estimate = rot.mean(rot.multiply(rot.inverse(neutral.rotations[:, ankle]), shin))
+        estimate = _in_line(neutral, ankle, knee, shin_axes)
         if not ball.any():
             return estimate
         usual = rot.aim(reference_offset("LeftToes"), ball, RIGHT, rot.rotate(estimate, RIGHT))
@@ -159,34 +182,20 @@ def _foot_axes(
 
 
 def _hand_axes(
-    skeleton: Skeleton,
     moving: Poses,
     joints: list[int],
     along: Floats,
+    arm_axes: Floats,
     forearm_axes: Floats,
     upright: Floats | None,
 ) -> Floats:
     """In line with the forearm, thumb forwards."""
     _, elbow, wrist = joints
     if upright is None:
-        forearm = rot.multiply(moving.rotations[:, elbow], forearm_axes)
-        usual = rot.mean(rot.multiply(rot.inverse(moving.rotations[:, wrist]), forearm))
-        axes = forearm_axes if abs(usual @ forearm_axes) > np.cos(np.radians(60) / 2) else usual
-    else:
-        direction = rot.rotate(forearm_axes, along)
-        axes = rot.multiply(rot.between(rot.rotate(upright, along), direction), upright)
-    thumb = _thumb_side(skeleton, wrist, rot.rotate(axes, along))
-    if thumb is not None and thumb @ rot.rotate(axes, FORWARD) < np.cos(np.radians(65)):
-        return rot.aim(along, rot.rotate(axes, along), FORWARD, thumb)
+        usual = _in_line(moving, wrist, elbow, forearm_axes)
+        return forearm_axes if rot.angle_between(usual, forearm_axes) < np.radians(60) else usual
+    # From the T-pose, the arm is lowered and then the elbow bent.
+    axes = upright
+    for bone in (arm_axes, forearm_axes):
+        axes = rot.multiply(rot.between(rot.rotate(axes, along), rot.rotate(bone, along)), axes)
     return axes
-
-
-def _thumb_side(skeleton: Skeleton, wrist: int, along: Floats) -> Floats | None:
-    """A unit vector across the hand towards the thumb, the digit that reaches least far."""
-    rest = skeleton.rest_positions
-    leaves = [joint for joint in skeleton.subtree(wrist)[1:] if not skeleton.children[joint]]
-    if len(leaves) < 5:
-        return None
-    ends = rest[leaves] + skeleton.tips[leaves] - rest[wrist]
-    across = ends[(ends @ along).argmin()] - ends.mean(0)
-    return rot.unit(across - along * (across @ along))

@@ -1,6 +1,6 @@
 """Motion as a value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pipeline.motion import rotations as rot
+from yellowman.algebra import put_quaternion, quaternion_at
 from yellowman.animation.kinematics import forward
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
@@ -71,7 +72,7 @@ class Clip:
         rotations[:, 0] = rot.multiply(turn, rotations[:, 0])
         moving = sorted({0, *self.moving})
         translations = np.stack([self.offset_track(joint) for joint in moving], axis=1)
-        translations[:, 0] = rot.rotate(turn, translations[:, 0]) + shift
+        translations[:, 0] = rot.rotate(turn, translations[:, 0]) + np.asarray(shift)
         return replace(self, rotations=rotations, moving=(*moving,), translations=translations)
 
     def turned(self, turns: Mapping[int, Floats]) -> "Clip":
@@ -93,16 +94,48 @@ class Clip:
             return self.translations[:, self.moving.index(joint)]
         return np.broadcast_to(self.skeleton.offsets[joint], (len(self), 3))
 
+    def reparented(self, parents: Mapping[int, int]) -> tuple["Clip", list[int]]:
+        """The same poses with some joints under new parents, and each joint's index before."""
+        skeleton = self.skeleton
+        if not parents:
+            return self, list(range(len(skeleton)))
+        above = np.array([parents.get(j, old) for j, old in enumerate(skeleton.parents)], np.int32)
+        order = replace(skeleton, parents=above).depth_first()
+        rest, (turns, places) = skeleton.rest_positions, self.world
+        offsets, rotations = skeleton.offsets.copy(), self.rotations.copy()
+        tracks = {joint: self.offset_track(joint) for joint in self.moving}
+        for joint, parent in parents.items():
+            inward = rot.inverse(turns[:, parent])
+            offsets[joint] = rest[joint] - rest[parent]
+            rotations[:, joint] = rot.multiply(inward, turns[:, joint])
+            tracks[joint] = rot.rotate(inward, places[:, joint] - places[:, parent])
+        renumbered = np.argsort(order).astype(np.int32)
+        skeleton = Skeleton(
+            tuple(skeleton.names[joint] for joint in order),
+            np.array([-1, *renumbered[above[order[1:]]]], np.int32),
+            offsets[order],
+            skeleton.tips[order],
+        )
+        moving = tuple(order.index(joint) for joint in tracks)
+        translations = np.stack(list(tracks.values()), axis=1)
+        clip = Clip(self.name, skeleton, self.frame_time, rotations[:, order], moving, translations)
+        return clip, order
+
     @cached_property
     def world(self) -> Poses:
-        joints = len(self.skeleton)
-        poses = Poses(np.empty((len(self), joints, 4)), np.empty((len(self), joints, 3)))
+        return self.poses(range(len(self.skeleton)))
+
+    def poses(self, joints: Sequence[int]) -> Poses:
+        """`world` for a few joints, which spares the memory of a long clip."""
+        shape = len(self), len(joints)
+        poses = Poses(np.empty((*shape, 4)), np.empty((*shape, 3)))
         _pose_frames(
             np.array(self.skeleton.parents, np.int32),
             np.array(self.skeleton.offsets, float, order="C"),
             np.array(self.moving, np.int32),
-            np.require(self.translations, float, "CW"),
-            np.require(self.rotations, float, "CW"),
+            np.require(self.translations, float, ["C", "W"]),
+            np.require(self.rotations, float, ["C", "W"]),
+            np.array(joints, np.int32),
             *poses,
         )
         return poses
@@ -131,11 +164,17 @@ def _pose_frames(
     moving: Ints,
     translations: Floats,
     local: Floats,
+    wanted: Ints,
     rotations: Floats,
     positions: Floats,
 ) -> None:
+    turns, places = np.empty((len(parents), 4)), np.empty((len(parents), 3))
     for frame in range(len(local)):
         for slot in range(len(moving)):
             for axis in range(3):
                 offsets[moving[slot], axis] = translations[frame, slot, axis]
-        forward(parents, offsets, local[frame], rotations[frame], positions[frame])
+        forward(parents, offsets, local[frame], turns, places)
+        for slot in range(len(wanted)):
+            put_quaternion(rotations[frame], slot, quaternion_at(turns, wanted[slot]))
+            for axis in range(3):
+                positions[frame, slot, axis] = places[wanted[slot], axis]

@@ -17,7 +17,7 @@ from pipeline.motion.humanoid import KNEE_HINGE, LEG_LENGTH, SIDES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
-from yellowman.animation.algebra import put_quaternion, vector_at
+from yellowman.algebra import put_quaternion, vector_at
 from yellowman.animation.curves import ease
 from yellowman.animation.kinematics import reach
 from yellowman.arrays import Bools, Floats
@@ -35,10 +35,8 @@ _STRETCH = 150.0
 _KNEE_TRAVEL = 0.21  # metres a radian of bend
 
 _GENTLE = 10.0  # m/s² that may be added to a foot before it is resisted harder
-_STRAIGHTEST = np.radians(3)
 _LIFTING = 0.9  # m/s
 _ROUNDS = 6
-_WINDOW, _OVERLAP = 6000, 600  # frames
 
 
 @dataclass(frozen=True)
@@ -49,6 +47,8 @@ class Footing:
     """The harm of a planted foot's sliding, a metre a second. A slow shuffle leaks through it."""
     swing_height: float = 0.0
     """What a foot that is not planted keeps above the floor."""
+    straightest: float = float(np.radians(3))
+    """The least bend of a knee."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,6 @@ class _Legs:
     clearance: Floats
     """The least height that the foot must keep."""
 
-    def __getitem__(self, frames: slice) -> "_Legs":
-        return _Legs(*(track[frames] for track in vars(self).values()))
-
     def length(self, bend: Floats) -> Floats:
         return np.sqrt(self.squares + self.product * np.cos(bend))
 
@@ -88,10 +85,8 @@ def lock_feet(clip: Clip, rig: Rig, performance: Performance, footing: Footing) 
     hinge = rot.rotate(rotations[:, hips], rot.rotate(rig.pair_axes("UpperLeg"), KNEE_HINGE))
     feet = rig.feet(clip)
     feet[..., 2] -= rig.planted
-    legs = _measure(
-        thigh / rig.size, shin / rig.size, hinge, feet / rig.size, performance, footing.swing_height
-    )
-    change = _solve_in_windows(legs, clip.frame_time, footing.grip)
+    legs = _measure(thigh / rig.size, shin / rig.size, hinge, feet / rig.size, performance, footing)
+    change = _solve(legs, clip.frame_time, footing)
 
     pelvis = change[:, _PELVIS : _PELVIS + 3]
     span = rot.unit(legs.span + _foot_shifts(change) - pelvis[:, None])
@@ -113,8 +108,8 @@ def bend_limbs(
 ) -> tuple[Floats, Floats]:
     """`kinematics.reach` over arrays (..., 3) of one shape."""
     turns = np.empty((2, upper[..., 0].size, 4))
-    rows = (np.ascontiguousarray(array.reshape(-1, 3)) for array in (upper, lower, hinge, target))
-    _reach_rows(*rows, turns[0], turns[1])  # type: ignore[call-arg]
+    rows = np.array([upper, lower, hinge, target]).reshape(4, -1, 3)
+    _reach_rows(rows[0], rows[1], rows[2], rows[3], turns[0], turns[1])
     return turns[0].reshape(*upper.shape[:-1], 4), turns[1].reshape(*upper.shape[:-1], 4)
 
 
@@ -135,7 +130,7 @@ def _measure(
     hinge: Floats,
     feet: Floats,
     performance: Performance,
-    swing_height: float,
+    footing: Footing,
 ) -> _Legs:
     along = [(bone * hinge).sum(-1) for bone in (thigh, shin)]
     a, b = (bone - hinge * part[..., None] for bone, part in zip((thigh, shin), along, strict=True))
@@ -148,13 +143,13 @@ def _measure(
     product = 2 * rot.length(a) * rot.length(b)
     return _Legs(
         thigh + shin,
-        np.maximum(bend, _STRAIGHTEST),
+        np.maximum(bend, footing.straightest),
         squares,
         product,
         feet,
         performance.contacts,
         bearing,
-        _clearance(performance, swing_height),
+        _clearance(performance, footing.swing_height),
     )
 
 
@@ -176,29 +171,18 @@ def _foot_shifts(change: Floats) -> Floats:
     return np.stack([change[:, start : start + 3] for start in _FOOT], axis=1)
 
 
-def _solve_in_windows(legs: _Legs, frame_time: float, grip: float) -> Floats:
-    """Memory stays bounded on long takes. A change dies away in seconds, so the windows agree."""
-    change = np.zeros((len(legs.bend), _UNKNOWNS))
-    for start in range(0, max(len(change) - _OVERLAP, 1), _WINDOW - _OVERLAP):
-        window = slice(start, start + _WINDOW)
-        solved = _solve(legs[window], frame_time, grip)
-        share = ease(np.arange(len(solved)), 0.25 * _OVERLAP, 0.75 * _OVERLAP) if start else 1.0
-        change[window] += (solved - change[window]) * np.reshape(share, (-1, 1))
-    return change
-
-
-def _solve(legs: _Legs, frame_time: float, grip: float) -> Floats:
+def _solve(legs: _Legs, frame_time: float, footing: Footing) -> Floats:
     """(frames, unknowns). Reach and the floor are not linear, so it takes a few rounds."""
-    fixed = _linear_terms(legs, frame_time, grip)
-    change = np.zeros((len(legs.bend), _UNKNOWNS))
+    fixed = _linear_terms(legs, frame_time, footing)
+    change: Floats = np.zeros((len(legs.bend), _UNKNOWNS))
     lowest = legs.feet[..., 2].min(-1) - legs.clearance
     straight = np.zeros(lowest.shape, bool)
-    planted = legs.contacts.any(-1)
+    planted = legs.contacts.max(-1)
     stiffness = np.ones(lowest[2:].shape)
     for _ in range(_ROUNDS):
         problem = fixed.copy()
         shifts = _foot_shifts(change)
-        bend = np.maximum(legs.bend + change[:, _KNEE], _STRAIGHTEST)
+        bend = np.maximum(legs.bend + change[:, _KNEE], footing.straightest)
         direction = rot.unit(legs.span + shifts - change[:, None, _PELVIS : _PELVIS + 3])
         length = legs.length(bend)
         slope = -legs.product * np.sin(bend) / (2 * length)
@@ -212,7 +196,7 @@ def _solve(legs: _Legs, frame_time: float, grip: float) -> Floats:
             for axis in range(2):
                 weight = np.sqrt(stiffness[:, side] ** 2 - 1) * _ACCELERATION / frame_time**2
                 problem.add(_second_difference(_FOOT[side] + axis), 0.0, weight)
-            terms = [(0, _KNEE[side], -slope[:, side])]
+            terms: list[Term] = [(0, _KNEE[side], -slope[:, side])]
             for axis in range(3):
                 along = direction[:, side, axis]
                 terms += [(0, _FOOT[side] + axis, along), (0, _PELVIS + axis, -along)]
@@ -223,7 +207,9 @@ def _solve(legs: _Legs, frame_time: float, grip: float) -> Floats:
                 (1 + 20 * legs.clearance[:, side].clip(0)) * _OFF_FLOOR * sunk[:, side],
             )
             problem.add(
-                [(0, _KNEE[side], 1.0)], _STRAIGHTEST - legs.bend[:, side], 3.0 * straight[:, side]
+                [(0, _KNEE[side], 1.0)],
+                footing.straightest - legs.bend[:, side],
+                3.0 * straight[:, side],
             )
         change = problem.solve()
         straight |= legs.bend + change[:, _KNEE] < 0
@@ -235,7 +221,7 @@ def _second_difference(unknown: int) -> list[Term]:
     return [(0, unknown, 1.0), (1, unknown, -2.0), (2, unknown, 1.0)]
 
 
-def _linear_terms(legs: _Legs, frame_time: float, grip: float) -> BandedLeastSquares:
+def _linear_terms(legs: _Legs, frame_time: float, footing: Footing) -> BandedLeastSquares:
     problem = BandedLeastSquares(len(legs.bend), _UNKNOWNS)
 
     def keep_smooth(unknown: int, weight: float) -> None:
@@ -244,7 +230,7 @@ def _linear_terms(legs: _Legs, frame_time: float, grip: float) -> BandedLeastSqu
     for axis in range(3):
         problem.add([(0, _PELVIS + axis, 1.0)], 0.0, _PELVIS_SHIFT[axis])
         keep_smooth(_PELVIS + axis, _PELVIS_ACCELERATION)
-    planted = legs.contacts.any(-1)
+    planted = legs.contacts.max(-1)
     held = planted[1:] & planted[:-1]
     on_ball = legs.contacts[1:, :, BALL] & legs.contacts[:-1, :, BALL]
     steps = np.diff(legs.feet, axis=0)
@@ -259,7 +245,7 @@ def _linear_terms(legs: _Legs, frame_time: float, grip: float) -> BandedLeastSqu
             foot = _FOOT[side] + axis
             problem.add([(0, foot, 1.0), (0, _PELVIS + axis, -1.0)], 0.0, leverage[:, side])
             keep_smooth(foot, _ACCELERATION)
-            weight = held[:, side] * grip / frame_time
+            weight = held[:, side] * footing.grip / frame_time
             problem.add([(0, foot, 1.0), (1, foot, -1.0)], pivot_steps[:, side, axis], weight)
         weight = legs.bearing[:, side] * _OFF_FLOOR
         problem.add([(0, _FOOT[side] + 2, 1.0)], -heights[:, side], weight)

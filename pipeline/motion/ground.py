@@ -17,7 +17,7 @@ _NEAR_FLOOR = 0.13  # m
 _ON_THE_FLOOR = 0.07  # m
 _STANDING_ON_SOMETHING = 0.2  # s
 _WORST_GUESS = np.radians(24)
-_STEEPEST_ERROR = np.radians(4)  # A steeper floor is a real ramp.
+_STEEPEST_ERROR = np.radians(4)
 
 
 def spans(flags: Bools) -> list[tuple[int, int]]:
@@ -31,11 +31,26 @@ def speed_lag(frame_time: float) -> int:
     return max(1, round(1 / 30 / frame_time))
 
 
+def find_belt(feet: Floats, pelvis: Floats, frame_time: float) -> Floats:
+    """(3,) the floor's velocity under a gait on the spot, as on a treadmill; otherwise zero."""
+    if len(feet) * frame_time < 0.3 or len(feet) < 6:
+        return np.zeros(3)
+    heights = feet[:, :, BALL, 2]
+    down = heights < np.percentile(heights, 10) + 0.03
+    velocities = np.gradient(feet[:, :, BALL], frame_time, axis=0)[down] * (1, 1, 0)
+    belt = np.median(velocities, axis=0)
+    speed = rot.length(belt)
+    steady = np.median(rot.length(velocities - belt)) < 0.35 * speed
+    stays = rot.length(pelvis[-1] - pelvis[0]) < 0.3 * speed * len(feet) * frame_time
+    standing = np.median(pelvis[:, 2]) > np.median(heights[down]) + 0.4
+    return belt * (speed > 2 * _STILL and steady and stays and standing)
+
+
 def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:
     """(frames, side, point): part of a stretch of 1/30 s in which that point barely moves."""
-    lag = speed_lag(frame_time)
-    if len(feet) <= lag:
+    if len(feet) == 1:
         return np.ones(feet.shape[:-1], bool)
+    lag = min(speed_lag(frame_time), len(feet) - 1)
     limit = _STILL + _STILL_PER_SPEED * _body_speed(pelvis, frame_time)
 
     def is_slow(lag: int) -> Bools:
@@ -56,13 +71,12 @@ def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:
 
 def find_stance(feet: Floats, pelvis: Floats, contacts: Bools, frame_time: float) -> Bools:
     """(frames, side): planted, or all but. A sprinter's foot rolls too fast ever to be still."""
-    stance = contacts.any(-1)
+    stance = contacts.max(-1)
     if len(feet) > 1:
         velocity = np.gradient(feet, frame_time, axis=0)
         limit = 0.22 * _body_speed(pelvis, frame_time)
-        nearly = ((rot.length(velocity[..., :2]) < limit) & (np.abs(velocity[..., 2]) < limit)).any(
-            -1
-        )
+        slow = (rot.length(velocity[..., :2]) < limit) & (np.abs(velocity[..., 2]) < limit)
+        nearly = slow.max(-1)
         for side in range(2):
             for start, stop in spans(nearly[:, side] | stance[:, side]):
                 stance[start:stop, side] = stance[start:stop, side].any()
@@ -91,14 +105,14 @@ def find_flat(feet: Floats, firm: Bools, soles: Floats, frame_time: float) -> Bo
         longest = max((stop - start for start, stop in spans(firm[:, side])), default=0)
         doubt = _WORST_GUESS if longest * frame_time > _STANDING_ON_SOMETHING else _WORST_GUESS / 2
         chosen = firm[:, side] & (soles[:, side, 2] > np.cos(doubt))
-        if chosen.any():
+        if chosen.any() and longest > 1:
             usual = np.percentile(lift[chosen, side], 35)
             flat[:, side] = chosen & (np.abs(lift[:, side] - usual) <= 0.015)
     return flat
 
 
-def levelling(feet: Floats, bearing: Bools) -> Floats:
-    """The small rotation that makes the footprints level."""
+def find_slope(feet: Floats, bearing: Bools) -> Floats:
+    """(3,) the unit normal of the plane through the footprints."""
     prints = np.array(
         [
             (*np.median(feet[start:stop, side, BALL], axis=0), side - 0.5)
@@ -106,29 +120,35 @@ def levelling(feet: Floats, bearing: Bools) -> Floats:
             for start, stop in spans(bearing[:, side])
         ]
     )
-    if len(prints) < 2:
-        return rot.IDENTITY
-    known, heights = (
-        np.column_stack([prints[:, :2], np.ones(len(prints)), prints[:, 3]]),
-        prints[:, 2],
-    )
-    known[:, :2] -= known[:, :2].mean(0)
+    if len(prints) < 3:
+        return UP
+    places, heights, sides = prints[:, :2], prints[:, 2], prints[:, 3]
+    known = np.column_stack([places - places.mean(0), np.ones(len(prints)), sides])
     # Without this pull towards level, a straight path would say anything about the tilt across it.
     doubt = np.diag([0.3, 0.3, 0.0, 0.5])
     weights = np.ones(len(prints))
     for _ in range(4):
         fit = np.linalg.solve((known.T * weights) @ known + doubt, (known.T * weights) @ heights)
         weights = 1 / (1 + ((known @ fit - heights) / 0.03) ** 2)
-    if np.hypot(*fit[:2]) > np.tan(_STEEPEST_ERROR):
-        return rot.IDENTITY
-    return rot.between((-fit[0], -fit[1], 1.0), UP)
+    return rot.unit([-fit[0], -fit[1], 1.0])
 
 
-def flat_axes(guess: Floats, rotations: Floats, flat: Bools) -> Floats:
-    """A foot's calibration, given a `guess`, its world `rotations` (frames, 4) and flat frames."""
-    if not flat.any():
+def is_climb(slope: Floats) -> bool:
+    """Whether footprints are too steep for a capture's error: a ramp, or stairs."""
+    return bool(slope[2] < np.cos(_STEEPEST_ERROR))
+
+
+def underfoot(slope: Floats, soles: Floats) -> Floats:
+    """(3,) the normal of what planted `soles` (count, 3) lie on: a ramp slopes, but a stair not."""
+    on_ramp = is_climb(slope) and (soles @ (slope - UP)).sum() > 0
+    return slope if on_ramp else UP
+
+
+def flat_axes(guess: Floats, rotations: Floats, normal: Floats) -> Floats:
+    """A foot's calibration, given a `guess` and its world `rotations` (count, 4) when flat."""
+    if not len(rotations):
         return guess
-    up = rot.unit(np.median(rot.rotate(rot.inverse(rotations[flat]), UP), axis=0))
+    up = rot.unit(np.median(rot.rotate(rot.inverse(rotations), normal), axis=0))
     return rot.aim(UP, up, FORWARD, rot.rotate(guess, FORWARD))
 
 
@@ -152,7 +172,7 @@ def find_grounded(feet: Floats, lift: Floats, contacts: Bools) -> Bools:
     A foot planted high stands on something, unless a foot was lower in that very place at another
     time. Then it is the capture that drifts, as inertial suits do.
     """
-    grounded, lowest = contacts.any(-1), lift.min(-1)
+    grounded, lowest = contacts.max(-1), lift.min(-1)
     stride = len(feet) // 5000 + 1
     places, heights = feet[::stride, :, BALL, :2].reshape(-1, 2), lowest[::stride].ravel()
     for side in range(2):

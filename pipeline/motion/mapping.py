@@ -1,16 +1,16 @@
 """Which joint of a skeleton is which bone of the humanoid."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
-from pipeline.motion.hints import side_of, suggests
-from pipeline.motion.humanoid import BONES, REFERENCE, REQUIRED, SIDES, other_side
-from pipeline.motion.limbs import LIMB_BONES, Limb, Pair, Tree
+from pipeline.motion.hints import first_called, is_accessory, marks_an_end, side_of, suggests
+from pipeline.motion.humanoid import BONES, REFERENCE, REQUIRED, SIDES, SPINE, other_side
+from pipeline.motion.limbs import LIMB_BONES, Limb, Pair, Tree, find_limbs
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
@@ -18,7 +18,7 @@ from yellowman.errors import UserError
 JointMap = dict[str, int]
 """From a humanoid bone's name to a joint's index. Bones that a skeleton lacks are left out."""
 
-_WORST_MISFIT = 14.0
+_SAMPLE = 60  # frames
 
 
 def map_joints(clip: Clip, overrides: Mapping[str, str] | None = None) -> JointMap:
@@ -49,6 +49,8 @@ def _check(skeleton: Skeleton, mapping: JointMap) -> None:
         above = [BONES[each] for each in REFERENCE.ancestry(BONES.index(bone))[:-1]]
         # A neck may fork from the spine lower down than the arms do.
         above = ["Hips", "Neck"] if bone == "Head" else above[:1] if bone == "Neck" else above
+        if bone.endswith(("Foot", "Toes")) and _hangs_loose(skeleton, mapping, bone):
+            above = [parent for parent in above if parent.endswith("Foot")]
         for parent in above:
             if parent in mapping and mapping[parent] not in skeleton.ancestry(joint)[:-1]:
                 names = skeleton.names[joint], skeleton.names[mapping[parent]]
@@ -61,95 +63,83 @@ def _check(skeleton: Skeleton, mapping: JointMap) -> None:
                 raise UserError(f"the map puts {start} and {end} in the same place.")
 
 
-def _not_humanoid(reason: str) -> UserError:
-    return UserError(
-        f"this skeleton is not humanoid: {reason}. If it is one, name its joints with --map."
-    )
+def _hangs_loose(skeleton: Skeleton, mapping: JointMap, bone: str) -> bool:
+    """Whether the foot on a bone's side hangs from the hips or above, as an IK control does."""
+    foot = mapping[bone.replace("Toes", "Foot")]
+    return skeleton.parents[foot] in skeleton.ancestry(mapping["Hips"])
 
 
 def _guess(clip: Clip) -> JointMap:
-    skeleton = clip.skeleton
-    sample = clip.sample(60)
-    tree = Tree(sample)
-    legs, arms = _choose_limbs(tree)
-    hips = max(set(skeleton.ancestry(legs.fork)) & set(skeleton.ancestry(arms.fork)))
-    mapping = {"Hips": hips}
-    spine = [joint for joint in skeleton.ancestry(arms.fork) if joint > hips]
-    chosen = spine if len(spine) <= 3 else [spine[0], spine[(len(spine) - 1) // 2], spine[-1]]
-    mapping |= zip(("Spine", "Chest", "UpperChest"), chosen, strict=False)
+    sample = clip.sample(_SAMPLE)
+    attached, order = sample.reparented(_guess_loose_feet(Tree(sample)))
+    mapping = _guess_attached(attached)
+    if _names_mislead(attached.skeleton, mapping):
+        nameless = replace(attached.skeleton, names=("",) * len(order))
+        mapping = _guess_attached(replace(attached, skeleton=nameless))
+    return {bone: order[joint] for bone, joint in mapping.items()}
 
-    up = _centre(tree.positions, arms) - _centre(tree.positions, legs)
-    _refuse_quadruped(tree, legs, arms)
-    hips_across, shoulders_across = (
-        np.diff(tree.positions[:, [limb.joints[0] for limb in pair.limbs]], axis=1)
-        for pair in (legs, arms)
-    )
-    arm_order = arms.limbs[:: 1 if (hips_across * shoulders_across).sum() >= 0 else -1]
-    for side, leg, arm in zip(SIDES, legs.limbs, arm_order, strict=True):
+
+def _names_mislead(skeleton: Skeleton, mapping: JointMap) -> bool:
+    """Whether the names of limbs are mostly on other joints than the limbs'."""
+    bones = LIMB_BONES["leg"] + LIMB_BONES["arm"]
+    called = {bone for bone in bones if first_called(skeleton.names, bone) >= 0}
+    agree = [suggests(skeleton.names[mapping[side + b]], b) for side in SIDES for b in called]
+    return 2 * sum(agree) < len(agree)
+
+
+def _guess_attached(sample: Clip) -> JointMap:
+    skeleton, tree = sample.skeleton, Tree(sample)
+    legs, arms = find_limbs(tree)
+    mapping: JointMap = {}
+    same_way = (legs.across(tree.positions) * arms.across(tree.positions)).sum() >= 0
+    for side, leg, arm in zip(SIDES, legs.limbs, arms.limbs[:: 1 if same_way else -1], strict=True):
         bones: dict[str, int | None] = {"Shoulder": _collar(tree, arm), "Toes": _toes(tree, leg)}
         bones |= zip(LIMB_BONES["leg"] + LIMB_BONES["arm"], leg.joints + arm.joints, strict=True)
         mapping |= {side + bone: joint for bone, joint in bones.items() if joint is not None}
-    mapping |= _head(sample, tree, spine, arms, up)
-    left, right = (side_of(skeleton.names[mapping[side + "UpperLeg"]]) for side in SIDES)
-    rightwards = right if left == -right != 0 else _handedness(sample, mapping)
+    mapping |= _trunk(sample, tree, legs, arms, "LeftShoulder" in mapping)
+
+    votes = [
+        side_of(skeleton.names[joint]) * (1 if "Right" in bone else -1)
+        for bone, joint in mapping.items()
+        if bone in REQUIRED[1:]
+    ]
+    unanimous = abs(sum(votes)) == np.count_nonzero(votes) >= 6
+    rightwards = sum(votes) if unanimous else _handedness(sample, mapping)
     return mapping if rightwards >= 0 else _swap_sides(mapping)
 
 
-def _centre(positions: Floats, pair: Pair, which: int = 0) -> Floats:
-    return positions[..., [limb.joints[which] for limb in pair.limbs], :].mean(-2)
-
-
-def _choose_limbs(tree: Tree) -> tuple[Pair, Pair]:
+def _guess_loose_feet(tree: Tree) -> dict[int, int]:
+    """The shin of each foot, on rigs made for IK whose two feet hang from the root."""
     skeleton = tree.skeleton
-    leg_pairs, arm_pairs = (
-        sorted(
-            (pair for pair in tree.pairs(kind) if pair.misfit < _WORST_MISFIT),
-            key=lambda pair: pair.misfit,
-        )[:30]
-        for kind in ("leg", "arm")
-    )
-    if not leg_pairs and not arm_pairs:
-        raise _not_humanoid("it has no two matching limbs of three joints each")
-    best, lowest = None, math.inf
-    for legs, arms in product(leg_pairs, arm_pairs):
-        above = set(skeleton.ancestry(legs.fork)) | set(skeleton.ancestry(arms.fork))
-        starts = {limb.chain[0] for limb in legs.limbs + arms.limbs}
-        trunk = rot.length(_centre(tree.positions, arms) - _centre(tree.positions, legs)).mean()
-        if legs.fork == arms.fork or starts & above or not 0.15 < trunk / legs.length < 4:
-            continue
-        depth = [tree.bone[skeleton.ancestry(pair.fork)].sum() for pair in (legs, arms)]
-        misfit = (
-            legs.misfit
-            + arms.misfit
-            + (math.log(arms.length / legs.length / 0.65) / 0.4) ** 2
-            + 6 * (depth[0] > depth[1])
-        )
-        # Fingers and ears come in pairs too, but limbs are the largest.
-        cost = misfit - 6 * math.log(legs.length * arms.length)
-        if misfit < 1.5 * _WORST_MISFIT and cost < lowest:
-            best, lowest = (legs, arms), cost
-    if best is None:
-        raise _not_humanoid("it needs a pair of legs and a pair of arms, with a trunk between them")
-    return best
+    rest, children = skeleton.rest_positions, skeleton.children
 
+    def foot_below(thigh: int) -> dict[int, int]:
+        chain = [j for j in tree.chain(thigh) if not marks_an_end(skeleton.names[j])]
+        if len(chain) != 2:
+            return {}
+        bone = rest[chain[1]] - rest[thigh]
+        above = skeleton.ancestry(thigh)[:-1]
+        loose = [j for each in above[:-1] for j in children[each] if j not in above]
+        misses = rot.length(rest[loose] - rest[chain[1]] - bone)
+        near = misses.min(initial=np.inf) < 0.7 * rot.length(bone)
+        return {loose[misses.argmin()]: chain[1]} if near else {}
 
-def _refuse_quadruped(tree: Tree, legs: Pair, arms: Pair) -> None:
-    """A person may crawl, but is not built on all fours as well."""
-    poses = np.concatenate([tree.skeleton.rest_positions[None], tree.positions])
-    trunk = rot.unit(_centre(poses, arms) - _centre(poses, legs))
-    hind, fore = (rot.unit(_centre(poses, pair, 2) - _centre(poses, pair)) for pair in (legs, arms))
-    on_all_fours = (np.abs((trunk * hind).sum(-1)) < 0.55) & ((hind * fore).sum(-1) > 0.75)
-    if on_all_fours[0] and on_all_fours.mean() > 0.5:
-        raise _not_humanoid("it stands on four legs")
+    for starts in children:
+        feet = {foot: shin for thigh in starts[:8] for foot, shin in foot_below(thigh).items()}
+        if len(feet) == 2 and all(len(skeleton.subtree(foot)) <= 3 for foot in feet):
+            return feet
+    return {}
 
 
 def _handedness(clip: Clip, mapping: JointMap) -> float:
     """Positive where knees and toes point to the front that the map's left and right imply."""
-    turns, positions = clip.sample(60).world
+    turns, positions = clip.sample(_SAMPLE).world
     across = rot.unit(
         positions[:, mapping["RightUpperLeg"]] - positions[:, mapping["LeftUpperLeg"]]
     )
-    evidence = 0.0
+    # Where straight legs end in bare points, it is taken to face +Z or -Y, as most files' rigs do.
+    up = rot.unit(positions[:, mapping["LeftUpperArm"]] - positions[:, mapping["LeftUpperLeg"]])
+    evidence = 0.02 * (np.cross(up, across) @ (0, -1, 1)).mean()
     for side in SIDES:
         hip, knee, ankle = (mapping[side + bone] for bone in LIMB_BONES["leg"])
         thigh, shin = rot.unit(np.diff(positions[:, [hip, knee, ankle]], axis=1)).swapaxes(0, 1)
@@ -168,59 +158,94 @@ def sides_as_built(clip: Clip, mapping: JointMap) -> JointMap:
     return _swap_sides(mapping) if is_mirrored(clip, mapping) else mapping
 
 
+def loose_feet(skeleton: Skeleton, mapping: JointMap) -> dict[int, int]:
+    """The shin of each mapped foot that does not hang from it."""
+    shins = {mapping[side + "Foot"]: mapping[side + "LowerLeg"] for side in SIDES}
+    return {foot: shin for foot, shin in shins.items() if shin not in skeleton.ancestry(foot)}
+
+
 def _swap_sides(mapping: JointMap) -> JointMap:
     return {bone: mapping[other_side(bone)] for bone in BONES if other_side(bone) in mapping}
 
 
 def _collar(tree: Tree, arm: Limb) -> int | None:
-    before = arm.chain[: arm.chain.index(arm.joints[0])]
+    before = [each for each in tree.skeleton.ancestry(arm.joints[0]) if each >= arm.start]
     apart = [each for each in before if tree.distance(each, arm.joints[0]) > 0.05 * arm.lengths[0]]
     return apart[-1] if apart else None
 
 
 def _toes(tree: Tree, leg: Limb) -> int | None:
     foot = leg.joints[2]
-    beyond = leg.chain[leg.chain.index(foot) + 1 :]
-    far = [joint for joint in beyond if tree.distance(foot, joint) > 0.4 * tree.reach[foot]]
+    far = [
+        joint for joint in tree.chain(foot) if tree.distance(foot, joint) > 0.4 * tree.reach[foot]
+    ]
     named = [joint for joint in far if suggests(tree.skeleton.names[joint], "Toes")]
     return next(iter(named + far), None)
 
 
-def _head(sample: Clip, tree: Tree, spine: list[int], arms: Pair, up: Floats) -> JointMap:
-    """The head is the last joint on the way straight up from the shoulders, short of its crown."""
-    skeleton, positions = tree.skeleton, tree.positions
-    trunk = rot.length(up).mean()
-    shoulders = [positions[:, limb.joints[0]] for limb in arms.limbs]
-    relative = positions - (shoulders[0] + shoulders[1])[:, None] / 2
-    height = np.einsum("fjk,fk->j", relative, rot.unit(up)) / len(up) / trunk
-    aside = (
-        np.einsum("fjk,fk->j", relative, rot.unit(shoulders[1] - shoulders[0])) / len(up) / trunk
-    )
-    taken = {*spine, *(limb.chain[0] for limb in arms.limbs)}
-    starts = [child for fork in spine for child in skeleton.children[fork] if child not in taken]
-    above = [joint for start in starts for joint in skeleton.subtree(start)]
-    named = [joint for joint in above if suggests(skeleton.names[joint], "Head")]
-    still = np.abs(sample.rotations[..., :3]).max((0, 2)) < 1e-5
+def _trunk(sample: Clip, tree: Tree, legs: Pair, arms: Pair, has_collars: bool) -> JointMap:
+    skeleton = tree.skeleton
+    hips = max(set(skeleton.ancestry(legs.fork)) & set(skeleton.ancestry(arms.fork)))
+    # A 3ds Max Biped's thighs hang from its spine, but are keyed to stay with its pelvis.
+    above = max(int(skeleton.parents[hips]), 0)
+    if _drift(sample, legs, above) < _drift(sample, legs, hips) - 1e-3 * legs.length:
+        hips = above
+    spine = [joint for joint in skeleton.ancestry(arms.fork) if joint > hips]
+    heights, off_line = _against_trunk(tree, legs, arms)
+    neck = _neck_and_head(tree, spine, arms, heights, off_line)
+    # And its collar bones hang from its neck.
+    if len(neck) == 1 and has_collars and len(spine) > 1 and heights[arms.fork] > 0.03:
+        neck.insert(0, spine.pop())
+    if len(spine) > 3:
+        spine = [spine[0], spine[(len(spine) - 1) // 2], spine[-1]]
+    mapping = {"Hips": hips} | dict(zip(SPINE, spine, strict=False))
+    return mapping | dict(zip(("Head", "Neck"), neck[-1:] + neck[:-1], strict=False))
 
-    def could_be_head(joint: int) -> bool:
-        parent = skeleton.parents[joint]
-        rises = (height[joint] - height[parent] + 1e-6) * trunk >= 0.3 * tree.bone[joint]
-        central = abs(aside[joint]) < 0.2 * max(height[joint], 0.25) and height[joint] < 0.8
-        marks_an_end = tree.reach[joint] == 0 and still[joint] and parent not in starts
-        crown = marks_an_end and (height[joint] > 0.45 or not still.all())
-        siblings = skeleton.children[parent]
-        paired = (
-            np.isclose(tree.bone[siblings], tree.bone[joint], rtol=0.1).sum() > 1
-        )  # Eyes, ears.
-        return bool(rises and central and not crown and not paired)
 
-    reached = set(spine)
-    for joint in sorted(above):
-        if skeleton.parents[joint] in reached and (joint in starts or could_be_head(joint)):
-            reached.add(joint)
-    climbers = [joint for joint in above if joint in reached and height[joint] > -0.1]
-    if not named and not climbers:
-        return {}
-    head = named[0] if named else max(climbers, key=lambda joint: (height[joint], joint))
-    neck = [joint for joint in skeleton.ancestry(head)[:-1] if joint in above]
-    return {"Head": head} | ({"Neck": neck[0]} if neck else {})
+def _drift(sample: Clip, legs: Pair, joint: int) -> float:
+    """How far the hip joints wander as a joint sees them."""
+    turns, positions = sample.world
+    sockets = positions[:, [limb.joints[0] for limb in legs.limbs]] - positions[:, joint, None]
+    return float(np.ptp(rot.rotate(rot.inverse(turns[:, joint, None]), sockets), axis=0).max())
+
+
+def _against_trunk(tree: Tree, legs: Pair, arms: Pair) -> tuple[Floats, Floats]:
+    """(joints,) in trunk lengths: how far above the shoulders, and how far off the trunk's line."""
+    shoulders = arms.centre(tree.positions)
+    up = shoulders - legs.centre(tree.positions)
+    places = (tree.positions - shoulders[:, None]) / rot.length(up).mean()
+    heights = np.einsum("fjk,fk->fj", places, rot.unit(up))
+    return heights.mean(0), rot.length(np.cross(places, rot.unit(up)[:, None])).mean(0)
+
+
+def _neck_and_head(
+    tree: Tree, spine: list[int], arms: Pair, heights: Floats, off_line: Floats
+) -> list[int]:
+    """The joints from the spine to the head, which is a few short steps straight up.
+
+    Beyond the head, the way forks into eyes and hair, turns to a jaw or leaps to a crown.
+    """
+    skeleton = tree.skeleton
+    taken = {*spine, *(limb.start for limb in arms.limbs)}
+    ways = [([j], 0.0) for fork in spine for j in skeleton.children[fork] if j not in taken]
+    best: list[int] = []
+    lowest = 3.5
+    for way, toll in ways:
+        joint, names = way[-1], [skeleton.names[each] for each in way]
+        misfit = (
+            toll
+            + min(((heights[joint] - 0.27) / 0.22) ** 2, 3 + 9 * (heights[joint] < 0))
+            + min((off_line[joint] / 0.2) ** 2, 5)
+            + 1.5 * tree.idle[joint]
+            + 3 * is_accessory(names[-1])
+            - 6 * (first_called(names, "Head") == len(way) - 1)
+        )
+        if misfit < lowest:
+            best, lowest = way, misfit
+        children = skeleton.children[joint] if len(way) < 6 else []
+        for child in children:
+            rise, stray = heights[child] - heights[joint], abs(off_line[child] - off_line[joint])
+            reward, steepness = (1.5, 0.2) if len(way) == 1 else (0.5, 0.8)
+            step = -reward if rise > max(steepness * stray, 0.01) else 0.5
+            ways.append(([*way, child], toll + step + 2.5 * (len(children) > 1) + 2 * (rise > 0.3)))
+    return best

@@ -1,15 +1,18 @@
 """From a clip as its file has it to a level, clean performance on the humanoid."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.motion import ground
 from pipeline.motion import rotations as rot
-from pipeline.motion.calibration import calibrate, toe_offset
+from pipeline.motion.calibration import Calibration, calibrate, toe_offset
 from pipeline.motion.clip import Clip
-from pipeline.motion.fingers import read_fingers
-from pipeline.motion.ground import ANKLE, BALL
+from pipeline.motion.fingers import DIGITS, PHALANGES, read_fingers
+from pipeline.motion.ground import ANKLE
 from pipeline.motion.humanoid import (
     ANKLE_HEIGHT,
     BONES,
@@ -17,9 +20,9 @@ from pipeline.motion.humanoid import (
     LEG_LENGTH,
     REFERENCE,
     SIDES,
-    SPINE,
     reference_offset,
 )
+from pipeline.motion.limbs import LIMB_BONES
 from pipeline.motion.mapping import JointMap, is_mirrored
 from pipeline.motion.performance import Performance
 from pipeline.motion.rotations import UP
@@ -29,12 +32,15 @@ from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 
 MOST_LEADING_GLITCHES = 5
+_A_FEW_STEPS = 0.3  # m of climb
 
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    clip: Clip
-    """The performer's own skeleton, moved and scaled to match `performance`."""
+    source: Clip
+    """The performer's own skeleton, scaled to match `performance` but in the file's axes."""
+    placement: tuple[Floats, Floats]
+    """The turn (4,) and then the shift (3,) that put it where `performance` is."""
     mapping: JointMap
     performance: Performance
     up: str
@@ -47,21 +53,26 @@ class Take:
     notes: tuple[str, ...]
     """What was mended, a line each."""
 
+    @cached_property
+    def clip(self) -> Clip:
+        """The performer's own skeleton, moved and scaled to match `performance`."""
+        return self.source.placed(*self.placement)
+
     @property
     def contacts(self) -> Bools:
         return self.performance.contacts
 
     def cut(self, frames: slice) -> "Take":
         """`frames` are counted as the file has them."""
-        count = self.first_frame + len(self.clip)
+        count = self.first_frame + len(self.source)
         start, stop, _ = frames.indices(count)
         if (frames.stop or 0) > count or stop <= max(start, self.first_frame):
             have = f"{self.first_frame}:{count}"
             raise UserError(f"the frame range is empty or lies outside this take's {have}.")
         start = max(start, self.first_frame)
         kept = slice(start - self.first_frame, stop - self.first_frame)
-        clip, performance = self.clip[kept], self.performance[kept]
-        return replace(self, clip=clip, performance=performance, first_frame=start)
+        source, performance = self.source[kept], self.performance[kept]
+        return replace(self, source=source, performance=performance, first_frame=start)
 
 
 def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool = False) -> Take:
@@ -78,51 +89,92 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool =
         raw = mirror(AXES["+Y" if up and "X" in up else "+X"]).clip(raw)
         notes.append("undid a mirror image: the joints called left were on the performer's right")
     calibration = calibrate(raw, mapping)
-    up = up or find_up(raw, mapping, calibration.upright)
-    axes = dict(calibration.axes)
-    clip = Space(rot.IDENTITY, LEG_LENGTH / leg).clip(raw).placed(rot.between(AXES[up], UP))
+    up = up or find_up(raw, mapping, calibration)
+    scaled = Space(rot.IDENTITY, LEG_LENGTH / leg)
+    source = replace(
+        raw, skeleton=scaled.skeleton(raw.skeleton), translations=scaled.points(raw.translations)
+    )
+    body = _Body(source, mapping, calibration)
+    body.turn(rot.between(AXES[up], UP))
 
-    feet, pelvis = _feet_and_pelvis(clip, mapping, axes)
-    still = ground.find_still(feet, pelvis, clip.frame_time)
-    ankles = clip.world.rotations[:, [mapping[side + "Foot"] for side in SIDES]]
-    soles = rot.rotate(ankles, [rot.rotate(axes[side + "Foot"], UP) for side in SIDES])
-    bearing = ground.find_bearing(feet, pelvis, still) & (not exact)
-    flat = ground.find_flat(feet, bearing & still[..., ANKLE], soles, clip.frame_time)
-    level = ground.levelling(feet, bearing)
-    if (tilt := np.degrees(rot.length(rot.to_vector(level)))) > 0.2:
-        notes.append(f"levelled a floor that tilts by {tilt:.1f}°")
-    clip = clip.placed(level)
-    feet, pelvis = rot.rotate(level, feet), rot.rotate(level, pelvis)
-    for index, side in enumerate(SIDES):
-        turns = clip.world.rotations[:, mapping[side + "Foot"]]
-        axes[side + "Foot"] = ground.flat_axes(axes[side + "Foot"], turns, flat[:, index])
-        if side + "Toes" in mapping:
-            turns = clip.world.rotations[:, mapping[side + "Toes"]]
-            axes[side + "Toes"] = ground.flat_axes(axes[side + "Foot"], turns, flat[:, index])
-
-    planted = _planted_heights(clip, mapping, axes, feet, bearing)
-    if exact:
-        planted += ANKLE_HEIGHT - planted[:, :1]
-    floor = planted[:, ANKLE].mean() - ANKLE_HEIGHT
-    lift = feet[..., 2] - planted
-    pelvis[:, 2] -= floor
-    contacts = ground.find_contacts(lift, still, pelvis[:, 2], clip.frame_time)
-    wrists = clip.world.positions[:, [mapping[side + "Hand"] for side in SIDES], 2]
+    footsteps = _find_footsteps(body, raw.frame_time, exact, notes)
+    floor = footsteps.floor
     performance = Performance(
         raw.name,
-        clip.frame_time,
-        _bone_rotations(clip, mapping, axes),
-        pelvis,
-        lift.min(-1),
-        contacts,
-        ground.find_stance(feet, pelvis, contacts, clip.frame_time),
-        ground.find_grounded(feet, lift, contacts),
-        wrists.min(1) - floor,
-        np.stack([read_fingers(clip, mapping[s + "Hand"], axes[s + "Hand"], s) for s in SIDES], 1),
+        raw.frame_time,
+        _bone_rotations(body),
+        body.pelvis() - floor * UP,
+        footsteps.lift,
+        footsteps.contacts,
+        footsteps.stance,
+        footsteps.grounded,
+        body.pair("Hand")[..., 2].min(1) - floor,
+        _finger_directions(source, mapping, calibration),
     )
-    clip = clip.placed(rot.IDENTITY, -floor * UP)
-    standing = calibration.upright is not None
-    return Take(clip, mapping, performance, up, leg, standing, dropped, tuple(notes))
+    placement, standing = (body.turned_by, -floor * UP), calibration.upright is not None
+    return Take(source, placement, mapping, performance, up, leg, standing, dropped, tuple(notes))
+
+
+def facing_forward(take: Take) -> Take:
+    """Starting over the origin and facing +Y."""
+    performance = take.performance
+    first_second = performance[: max(1, round(1 / performance.frame_time))]
+    yaw = -float(first_second.facing().mean())
+    turn = rot.about(UP, yaw)
+    shift = -rot.rotate(turn, performance.pelvis[0] * (1, 1, 0))
+    placement = rot.multiply(turn, take.placement[0]), rot.rotate(turn, take.placement[1]) + shift
+    return replace(take, placement=placement, performance=performance.moved(yaw, shift))
+
+
+class _Body:
+    """The mapped joints in the world, by bone. It changes in place: it may be an hour long."""
+
+    def __init__(self, clip: Clip, mapping: JointMap, calibration: Calibration) -> None:
+        rotations, positions = clip.poses(list(mapping.values()))
+        self.rotations = dict(zip(mapping, rotations.swapaxes(0, 1), strict=True))
+        self.positions = dict(zip(mapping, positions.swapaxes(0, 1), strict=True))
+        self.axes = dict(calibration.axes)
+        self.turned_by = rot.IDENTITY
+        self._toes = [toe_offset(clip.skeleton, mapping, side) for side in SIDES]
+
+    def turn(self, turn: Floats) -> None:
+        self.turned_by = rot.multiply(turn, self.turned_by)
+        for bone in self.rotations:
+            self.rotations[bone][:] = rot.multiply(turn, self.rotations[bone])
+            self.positions[bone][:] = rot.rotate(turn, self.positions[bone])
+
+    def lay_feet_flat(self, flat: Bools, normal: Floats) -> None:
+        """Corrects the feet's calibration by the frames (frames, side) in which they lie flat."""
+        for (index, side), bone in product(enumerate(SIDES), ("Foot", "Toes")):
+            if side + bone in self.axes:
+                guess, turns = self.axes[side + bone], self.rotations[side + bone]
+                self.axes[side + bone] = ground.flat_axes(guess, turns[flat[:, index]], normal)
+
+    def bone(self, name: str) -> Floats:
+        """(frames, 4) from the reference's T-pose."""
+        return rot.multiply(self.rotations[name], self.axes[name])
+
+    def pair(self, bone: str) -> Floats:
+        """(frames, side, 3) for a bone named without its side."""
+        return np.stack([self.positions[side + bone] for side in SIDES], axis=1)
+
+    def pelvis(self) -> Floats:
+        return self.pair("UpperLeg").mean(1)
+
+    def soles(self) -> Floats:
+        """(frames, side, 3): each foot's up vector."""
+        return np.stack([rot.rotate(self.bone(side + "Foot"), UP) for side in SIDES], axis=1)
+
+    def balls(self) -> Floats:
+        """(side, 3) from the ankle to the ball of a flat foot that points along +Y."""
+        marked = rot.rotate(rot.inverse([self.axes[side + "Foot"] for side in SIDES]), self._toes)
+        return np.where(rot.length(marked)[:, None] > 0.03, marked, reference_offset("LeftToes"))
+
+    def feet(self) -> Floats:
+        """(frames, side, point, 3)"""
+        turns = np.stack([self.bone(side + "Foot") for side in SIDES], axis=1)
+        ankles = self.pair("Foot")
+        return np.stack([ankles, ankles + rot.rotate(turns, self.balls())], axis=2)
 
 
 def _leading_glitches(clip: Clip, mapping: JointMap, leg: float) -> int:
@@ -135,37 +187,61 @@ def _leading_glitches(clip: Clip, mapping: JointMap, leg: float) -> int:
     return 0
 
 
-def _ball_offset(clip: Clip, mapping: JointMap, axes: dict[str, Floats], side: str) -> Floats:
-    offset = toe_offset(clip.skeleton, mapping, side)
-    usual = rot.rotate(axes[side + "Foot"], reference_offset(side + "Toes"))
-    return offset if rot.length(offset) > 0.03 else usual
+class _Footsteps(NamedTuple):
+    """The floor's height, and the tracks of `Performance` that are measured from it."""
+
+    floor: float
+    lift: Floats
+    contacts: Bools
+    stance: Bools
+    grounded: Bools
 
 
-def _feet_and_pelvis(
-    clip: Clip, mapping: JointMap, axes: dict[str, Floats]
-) -> tuple[Floats, Floats]:
-    rotations, positions = clip.world
-    feet = np.empty((len(clip), 2, 2, 3))
-    for index, side in enumerate(SIDES):
-        foot = mapping[side + "Foot"]
-        ball = rot.rotate(rotations[:, foot], _ball_offset(clip, mapping, axes, side))
-        feet[:, index, ANKLE], feet[:, index, BALL] = positions[:, foot], positions[:, foot] + ball
-    return feet, positions[:, [mapping[side + "UpperLeg"] for side in SIDES]].mean(1)
+def _find_footsteps(body: _Body, frame_time: float, exact: bool, notes: list[str]) -> _Footsteps:
+    """Levels `body` and lays its feet flat on the way, and adds to `notes`."""
+    feet, pelvis = body.feet(), body.pelvis()
+    belt = ground.find_belt(feet, pelvis, frame_time) * (not exact)
+    travel = -np.arange(len(feet))[:, None] * frame_time * belt
+    still = ground.find_still(feet + travel[:, None, None], pelvis + travel, frame_time)
+    bearing = ground.find_bearing(feet, pelvis, still) & (not exact)
+    soles = body.soles()
+    flat = ground.find_flat(feet, bearing & still[..., ANKLE], soles, frame_time)
+    slope = UP if belt.any() else ground.find_slope(feet, bearing)
+    climbs = ground.is_climb(slope)
+    if not climbs:
+        body.turn(rot.between(slope, UP))
+        feet, pelvis = body.feet(), body.pelvis()
+        if (tilt := np.degrees(np.arccos(slope[2]))) > 0.2:
+            notes.append(f"levelled a floor that tilts by {tilt:.1f}°")
+    body.lay_feet_flat(flat, ground.underfoot(slope, soles[flat]))
+
+    planted = _planted_heights(body, feet, bearing, climbs)
+    if exact:
+        planted += ANKLE_HEIGHT - planted[:, :1]
+    floor = float(planted[:, ANKLE].mean() - ANKLE_HEIGHT)
+    lift = feet[..., 2] - planted
+    contacts = ground.find_contacts(lift, still, pelvis[:, 2] - floor, frame_time)
+    stance = ground.find_stance(feet + travel[:, None, None], pelvis + travel, contacts, frame_time)
+    grounded = ground.find_grounded(feet, lift, contacts)
+    if belt.any():
+        notes.append("goes on the spot, as on a treadmill, so its feet slide as the source's do")
+        contacts &= ground.find_still(feet, pelvis, frame_time)
+    return _Footsteps(floor, lift.min(-1), contacts, stance, grounded)
 
 
-def _planted_heights(
-    clip: Clip, mapping: JointMap, axes: dict[str, Floats], feet: Floats, bearing: Bools
-) -> Floats:
+def _planted_heights(body: _Body, feet: Floats, bearing: Bools, climbs: bool) -> Floats:
     """(side, point): the height of each ankle and ball when the foot is flat on the floor."""
-    balls = [_ball_offset(clip, mapping, axes, side) for side in SIDES]
-    flatten = rot.inverse([axes[side + "Foot"] for side in SIDES])
-    below_ankle = np.column_stack([np.zeros(2), rot.rotate(flatten, balls)[:, 2]])
+    below_ankle = np.column_stack([np.zeros(2), body.balls()[:, 2]])
     ankles = (feet[..., 2] - below_ankle).min(-1)
-    lowest = np.percentile(clip.world.positions[:, list(mapping.values()), 2].min(1), 5)
+    if climbs and np.ptp(ankles[bearing]) > _A_FEW_STEPS:
+        return below_ankle + ankles.min()
+    lowest = np.percentile(np.min([each[:, 2] for each in body.positions.values()], axis=0), 5)
     on_floor = bearing & (ankles < lowest + 0.2)
     if not on_floor.any():
-        # Nothing stands, so the body lies on the floor, or else swims or falls well above it.
-        return below_ankle + (0.0 if lowest > 0.3 else lowest - 0.02) + ANKLE_HEIGHT
+        # Nothing stands, so the body lies on the floor, or else swims or falls above it.
+        upright = np.median(body.pelvis()[:, 2]) > lowest + 0.5
+        floor = 0.0 if lowest > (0.0 if upright else 0.3) else lowest - 0.02
+        return below_ankle + floor + ANKLE_HEIGHT
     on_floor &= ankles < np.percentile(ankles[on_floor], 5) + 0.06
     for side in range(2):
         own = ankles[on_floor[:, side], side]
@@ -173,35 +249,41 @@ def _planted_heights(
     return below_ankle
 
 
-def _bone_rotations(clip: Clip, mapping: JointMap, axes: dict[str, Floats]) -> Floats:
-    rotations, positions = clip.world
-    bones = {bone: rot.multiply(rotations[:, mapping[bone]], axes[bone]) for bone in mapping}
-    for upper, hinge in HINGES.items():
-        (lower,) = (BONES[child] for child in REFERENCE.children[BONES.index(upper)])
-        (end,) = (BONES[child] for child in REFERENCE.children[BONES.index(lower)])
-        points = positions[:, [mapping[bone] for bone in (upper, lower, end)]]
-        first, second = rot.unit(np.diff(points, axis=1)).swapaxes(0, 1)
-        # The plane of a bent limb shows its roll better than the joint's own rotation does.
-        bend = np.arccos(np.clip((first * second).sum(-1), -1, 1))
-        trust = ease(bend, np.radians(15), np.radians(50))[:, None]
-        axis = (1 - trust) * rot.rotate(bones[upper], hinge) + trust * rot.unit(
-            np.cross(first, second)
-        )
-        along = reference_offset(lower)
-        bones[upper] = rot.aim(along, first, hinge, axis)
-        bones[lower] = rot.aim(along, second, hinge, rot.rotate(bones[upper], hinge))
-    if "Head" in bones and "Neck" not in bones:
-        top = next(bone for bone in (*SPINE[::-1], "Hips") if bone in bones)
-        bones["Neck"] = rot.mix(bones[top], bones["Head"], 0.5)
-    for bone, parent in zip(BONES, REFERENCE.parents, strict=True):
-        bones.setdefault(bone, bones[BONES[max(parent, 0)]])
-    return rot.continuous(np.stack([bones[bone] for bone in BONES], axis=1))
+def _bone_rotations(body: _Body) -> Floats:
+    """(frames, bones, 4). A bone that the skeleton lacks follows its parent."""
+    limbs: dict[str, Floats] = {}
+    for side, bones in product(SIDES, LIMB_BONES.values()):
+        limbs |= _hinged_limb(body, *(side + bone for bone in bones))
+    rotations = np.empty((len(body.positions["Hips"]), len(BONES), 4))
+    for index, (bone, parent) in enumerate(zip(BONES, REFERENCE.parents, strict=True)):
+        if bone in limbs:
+            turn = limbs[bone]
+        elif bone in body.axes:
+            turn = body.bone(bone)
+        elif bone == "Neck" and "Head" in body.axes:
+            turn = rot.mix(rotations[:, parent], body.bone("Head"), 0.5)
+        else:
+            turn = rotations[:, parent]
+        rotations[:, index] = rot.continuous(turn)
+    return rotations
 
 
-def facing_forward(take: Take) -> Take:
-    """Starting over the origin and facing +Y."""
-    performance = take.performance
-    yaw = -float(performance.facing()[: max(1, round(1 / performance.frame_time))].mean())
-    shift = -rot.rotate(rot.about(UP, yaw), performance.pelvis[0] * (1, 1, 0))
-    clip = take.clip.placed(rot.about(UP, yaw), shift)
-    return replace(take, clip=clip, performance=performance.moved(yaw, shift))
+def _hinged_limb(body: _Body, upper: str, lower: str, end: str) -> dict[str, Floats]:
+    """The two long bones, pointing as they do and rolled so that the joint between is a hinge."""
+    first = rot.unit(body.positions[lower] - body.positions[upper])
+    second = rot.unit(body.positions[end] - body.positions[lower])
+    along, hinge = reference_offset(lower), HINGES[upper]
+    # The plane of a bent limb shows its roll better than the joint's own rotation does.
+    bend = np.arccos(np.clip((first * second).sum(-1), -1, 1))
+    trust = ease(bend, np.radians(15), np.radians(50))[:, None]
+    stated, seen = rot.rotate(body.bone(upper), hinge), rot.unit(np.cross(first, second))
+    turn = rot.aim(along, first, hinge, (1 - trust) * stated + trust * seen)
+    return {upper: turn, lower: rot.aim(along, second, hinge, rot.rotate(turn, hinge))}
+
+
+def _finger_directions(clip: Clip, mapping: JointMap, calibration: Calibration) -> Floats:
+    directions = np.zeros((len(clip), len(SIDES), DIGITS, PHALANGES, 3), np.float32)
+    for index, side in enumerate(SIDES):
+        wrist, axes = mapping[side + "Hand"], calibration.axes[side + "Hand"]
+        read_fingers(clip, wrist, calibration.hands[side], axes, directions[:, index])
+    return directions

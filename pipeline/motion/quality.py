@@ -36,7 +36,7 @@ def measure(clip: Clip, rig: Rig, performance: Performance) -> Quality:
         angles = []
         for side in SIDES:
             bones = [side + bone for bone in LIMB_BONES[kind]]
-            got = np.diff(clip.world.positions[:, [rig.mapping[bone] for bone in bones]], axis=1)
+            got = np.diff(clip.poses([rig.mapping[bone] for bone in bones]).positions, axis=1)
             for index in range(2):
                 wanted = rot.rotate(
                     performance.bone(bones[index]), reference_offset(bones[index + 1])

@@ -8,14 +8,13 @@ import numpy as np
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, rest_clip
 from pipeline.motion.fingers import pose_fingers
-from pipeline.motion.footlock import Footing, lock_feet
-from pipeline.motion.humanoid import ANKLE_HEIGHT, BONES, SIDES, SPINE
-from pipeline.motion.loops import Cycle, root_path
+from pipeline.motion.footlock import Footing, bend_limbs, lock_feet
+from pipeline.motion.humanoid import ANKLE_HEIGHT, BONES, HINGES, SIDES, SPINE
+from pipeline.motion.limbs import LIMB_BONES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
 from pipeline.motion.signals import smooth
-from pipeline.motion.travel import seen_from
 from yellowman.animation.curves import ease
 from yellowman.arrays import Floats
 
@@ -23,19 +22,43 @@ NATURAL = Footing()
 
 _LONG_FOOT = 0.17  # m from ankle to ball, on the reference's legs
 _WIDE_HIPS = 0.26
-_SETTLING = 1.0  # s
 _JITTER = 0.03  # s
+_WRIST_HEIGHT = 0.04  # m, of a hand flat on the floor
+_WINDOW, _OVERLAP = 6000, 600  # frames
 
 
 def retarget(performance: Performance, rig: Rig, footing: Footing | None = NATURAL) -> Clip:
     """Bones keep their directions and travel scales with the legs. Then planted feet are held,
     unless `footing` is None.
     """
+    if len(performance) <= _WINDOW:
+        return _retarget_window(performance, rig, footing)
+    # Memory stays bounded on long takes. A change dies away in seconds, so the windows agree.
+    whole = _standing_by(rig, performance)
+    share = ease(np.arange(_OVERLAP), 0.25 * _OVERLAP, 0.75 * _OVERLAP)[:, None]
+    for start in range(0, len(performance) - _OVERLAP, _WINDOW - _OVERLAP):
+        window = slice(start, start + _WINDOW)
+        part, before = _retarget_window(performance[window], rig, footing), whole[window][:_OVERLAP]
+        if start:
+            part.rotations[:] *= np.sign((part.rotations[0] * before.rotations[0]).sum(-1))[:, None]
+            part.rotations[:_OVERLAP] = rot.mix(before.rotations, part.rotations[:_OVERLAP], share)
+            gap = before.translations - part.translations[:_OVERLAP]
+            part.translations[:_OVERLAP] += gap * (1 - share[..., None])
+        whole.rotations[window], whole.translations[window] = part.rotations, part.translations
+    return whole
+
+
+def _standing_by(rig: Rig, performance: Performance) -> Clip:
+    """The rig's neutral pose, held for as long as the performance lasts."""
+    clip = rest_clip(rig.skeleton, performance.name, len(performance), rig.carrier)
+    clip.rotations[:] = rig.neutral.rotations
+    return replace(clip, frame_time=performance.frame_time)
+
+
+def _retarget_window(performance: Performance, rig: Rig, footing: Footing | None) -> Clip:
     if footing:
         performance = _suited_to(performance, rig)
-    clip = rest_clip(rig.skeleton, performance.name, len(performance), rig.carrier)
-    clip = replace(clip, frame_time=performance.frame_time)
-    clip = clip.turned(_joint_rotations(performance, rig))
+    clip = _standing_by(rig, performance).turned(_joint_rotations(performance, rig))
     positions = clip.world.positions
     pelvis = performance.pelvis * rig.size
     pelvis[:, 2] += rig.planted[:, 0].mean() - ANKLE_HEIGHT * rig.size
@@ -47,25 +70,53 @@ def retarget(performance: Performance, rig: Rig, footing: Footing | None = NATUR
     raised = on_hands * (performance.hand_height * rig.size - wrists)
     shift[:, 2] += smooth(raised, 0.06, performance.frame_time)
     clip = replace(clip, translations=clip.translations + shift[:, None])
-    return lock_feet(clip, rig, performance, footing) if footing else clip
+    if footing:
+        clip = lock_feet(clip, rig, performance, footing)
+        lowest = np.minimum(performance.hand_height, _WRIST_HEIGHT) * rig.size
+        clip = _elbows_bent(_trunk_raised(clip, rig, lowest), rig, lowest)
+    return clip
 
 
-def retarget_cycle(cycle: Cycle, rig: Rig, footing: Footing | None = NATURAL) -> Clip:
-    """One cycle in place, with a closing frame that repeats the first."""
-    count = len(cycle.local)
-    # Locked between its own repeats, the middle cycle comes out very nearly periodic.
-    each_side = int(np.ceil(_SETTLING / cycle.seconds))
-    clip = retarget(cycle.travelled(2 * each_side + 1), rig, footing)
-    clip = seen_from(clip, *root_path(cycle.velocity * rig.size, cycle.turn, clip.times))
-    clip = clip[each_side * count : (each_side + 1) * count + 1]
-    share = np.linspace(0, 1, count + 1)[:, None, None]
-    error = rot.to_vector(rot.multiply(clip.rotations[0], rot.inverse(clip.rotations[-1])))
-    rotations = rot.multiply(rot.from_vector(error * share), clip.rotations)
-    translations = clip.translations + share * (clip.translations[0] - clip.translations[-1])
-    clip = replace(clip, rotations=rotations, translations=translations)
-    # Hips that rode inside the root's arc would go slower than it does.
-    aside = clip.world.positions[:-1, rig.joints("UpperLeg")].mean((0, 1)) * (1, 1, 0)
-    return replace(clip, translations=translations - aside * bool(cycle.speed))
+def _sunk(wrists: Floats, lowest: Floats, frame_time: float) -> Floats:
+    """How far wrists' heights are below the `lowest` allowed, with the corners rounded off."""
+    return smooth(np.maximum(lowest - wrists, 0), 0.06, frame_time)
+
+
+def _trunk_raised(clip: Clip, rig: Rig, lowest: Floats) -> Clip:
+    """On all fours, long arms prop the shoulders up, and do not go through the floor."""
+    waist = next((rig.mapping[bone] for bone in SPINE if bone in rig.mapping), None)
+    wrists = clip.poses(rig.joints("Hand")).positions[..., 2].min(1)
+    sunk = _sunk(wrists, lowest, clip.frame_time)
+    if waist is None or not sunk.any():
+        return clip
+    turns, positions = clip.world
+    trunk = positions[:, rig.joints("UpperArm")].mean(1) - positions[:, waist]
+    slope = np.arcsin(rot.unit(trunk)[:, 2].clip(-1, 1))
+    wanted = np.arcsin(((trunk[:, 2] + sunk) / rot.length(trunk)).clip(-1, 0.9))
+    # Straightening a trunk that is nearly upright gains no height.
+    angle = (wanted - slope).clip(0, np.radians(35)) * ease(np.abs(slope), 1.0, 0.6)
+    raised = rot.about(rot.unit(np.cross(trunk, UP)), angle)
+    kept = {joint: turns[:, joint] for joint in rig.joints("UpperArm")}
+    return clip.turned(kept | {waist: rot.multiply(raised, turns[:, waist])})
+
+
+def _elbows_bent(clip: Clip, rig: Rig, lowest: Floats) -> Clip:
+    """Brings up the wrists that are still below the floor."""
+    changed = {}
+    for side in SIDES:
+        shoulder, elbow, wrist = (rig.mapping[side + bone] for bone in LIMB_BONES["arm"])
+        turns, positions = clip.poses([shoulder, elbow, wrist])
+        sunk = _sunk(positions[:, 2, 2], lowest, clip.frame_time)
+        if sunk.any():
+            upper, lower = np.diff(positions, axis=1).swapaxes(0, 1)
+            axis = rot.rotate(rig.axes[side + "UpperArm"], HINGES[side + "UpperArm"])
+            target = upper + lower + sunk[:, None] * UP
+            bends = bend_limbs(upper, lower, rot.rotate(turns[:, 0], axis), target)
+            for at, joint in enumerate((shoulder, elbow)):
+                bend = rot.mix(rot.IDENTITY, bends[at], ease(sunk, 0, 0.03 * rig.size))
+                changed[joint] = rot.multiply(bend, turns[:, at])
+            changed[wrist] = turns[:, 2]
+    return clip.turned(changed)
 
 
 def _suited_to(performance: Performance, rig: Rig) -> Performance:
@@ -74,14 +125,14 @@ def _suited_to(performance: Performance, rig: Rig) -> Performance:
     rotations = performance.rotations.copy()
     level = rot.to_vector(rot.between(rot.rotate(rotations[:, feet], UP), UP))
     tilt = rot.length(level)
-    nearly_flat = ease(tilt, np.radians(16), np.radians(3)) * performance.contacts.any(-1)
+    nearly_flat = ease(tilt, np.radians(16), np.radians(3)) * performance.grounded
     outsize = rot.length(rig.balls).mean() / (_LONG_FOOT * rig.size)
     spared = max(0.0, 1 - outsize**-0.6) * ease(tilt, np.radians(110), np.radians(50))
     change = smooth(level * (nearly_flat * (1 - spared))[..., None], 0.06, performance.frame_time)
     change += level * spared[..., None]
     rotations[:, feet] = rot.multiply(rot.from_vector(change), rotations[:, feet])
     # Long feet and wide hips are levers that would turn the markers' jitter into jolts.
-    hips = rig.skeleton.rest_positions[rig.joints("UpperLeg")]
+    hips = rig.neutral.world.positions[0, rig.joints("UpperLeg")]
     width = rot.length(hips[1] - hips[0]) / (_WIDE_HIPS * rig.size)
     for bones, lever in ((feet, outsize), ([0], width)):
         if lever > 1.1:
@@ -107,13 +158,13 @@ def _joint_rotations(performance: Performance, rig: Rig) -> dict[int, Floats]:
     for low, high in pairwise(trunk):
         between = [joint for joint in skeleton.ancestry(high)[:-1] if joint > low]
         for step, joint in enumerate(between, 1):
-            turns[joint] = rot.mix(turns[low], turns[high], step / (len(between) + 1))
+            ends = [rot.multiply(turns[end], rig.held(end)[joint]) for end in (low, high)]
+            turns[joint] = rot.mix(ends[0], ends[1], step / (len(between) + 1))
     for index, side in enumerate(SIDES):
-        hand = side + "Hand"
-        directions = performance.fingers[:, index]
-        turns |= pose_fingers(
-            directions, performance.bone(hand), skeleton, mapping[hand], rig.axes[hand], side
-        )
+        directions, wrist = performance.fingers[:, index], side + "Hand"
+        if (hand := rig.hands[side]) and directions.any():
+            neutral = rot.multiply(rot.inverse(rig.axes[wrist]), rig.held(mapping[wrist]))
+            turns |= pose_fingers(directions, hand, performance.bone(wrist), neutral)
         turns |= _forearm_twist(performance, rig, side, turns[mapping[side + "LowerArm"]])
     return turns
 
@@ -122,19 +173,26 @@ def _forearm_twist(
     performance: Performance, rig: Rig, side: str, forearm: Floats
 ) -> dict[int, Floats]:
     """Spreads the hand's roll along the forearm, so that the wrist is not wrung."""
-    skeleton, rest = rig.skeleton, rig.skeleton.rest_positions
+    skeleton, (turns, places) = rig.skeleton, rig.neutral.world
     elbow, wrist = rig.mapping[side + "LowerArm"], rig.mapping[side + "Hand"]
-    bone = rest[wrist] - rest[elbow]
+    from_elbow = rot.rotate(rot.inverse(turns[0, elbow]), places[0] - places[0, elbow])
+    bone = from_elbow[wrist]
     hand = rot.multiply(performance.bone(side + "Hand"), rot.inverse(rig.axes[side + "LowerArm"]))
     roll = rot.twist_angle(rot.multiply(rot.inverse(forearm), hand), rot.unit(bone))
     roll *= ease(np.abs(roll), np.pi, 2.0)  # No jump where the angle wraps round.
     shares = {}
-    for joint in set(skeleton.subtree(elbow)[1:]) - set(skeleton.subtree(wrist)):
-        share = (rest[joint] - rest[elbow]) @ bone / (bone @ bone)
-        off_axis = rot.length(rest[joint] - rest[elbow] - share * bone)
-        if 0.1 < share <= 1 and off_axis < 0.03 * rot.length(bone):
+    # Some rigs hang the forearm's twist bones from the upper arm.
+    arm = skeleton.subtree(rig.mapping[side + "UpperArm"])
+    for joint in set(arm) - {elbow, *skeleton.ancestry(elbow), *skeleton.subtree(wrist)}:
+        share = from_elbow[joint] @ bone / (bone @ bone)
+        off_axis = rot.length(from_elbow[joint] - share * bone)
+        if -0.02 < share < 1.02 and off_axis < 0.03 * rot.length(bone):
             shares[joint] = share
+    if max(shares.values(), default=0) < 0.1:
+        shares = dict.fromkeys([elbow, *shares], 0.5)
     return {
-        joint: rot.multiply(forearm, rot.about(rot.unit(bone), roll * share))
-        for joint, share in (shares or {elbow: 0.5}).items()
+        joint: rot.multiply(
+            forearm, rot.multiply(rot.about(rot.unit(bone), roll * share), rig.held(elbow)[joint])
+        )
+        for joint, share in shares.items()
     }

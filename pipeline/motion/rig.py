@@ -1,6 +1,6 @@
 """A skeleton made ready to receive performances."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate, toe_offset
-from pipeline.motion.clip import Clip
+from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.fingers import Hand
 from pipeline.motion.humanoid import LEG_LENGTH, SIDES, reference_offset
 from pipeline.motion.mapping import JointMap
 from pipeline.motion.space import leg_length
@@ -30,6 +31,10 @@ class Rig:
     """(side, 3) from each ankle to the ball of its foot, in the ankle's space."""
     planted: Floats
     """(side, point): the height of the ankle and the ball of a foot flat on the floor."""
+    hands: dict[str, Hand | None]
+    """By side."""
+    neutral: Clip
+    """One frame, which joints that no bone drives keep to: the rest pose, if that stands."""
 
     def joints(self, bone: str) -> list[int]:
         """The left and the right joint of a bone named without its side."""
@@ -44,28 +49,27 @@ class Rig:
         bones = ("UpperLeg", "LowerLeg", "Foot")
         return np.array([self.joints(bone) for bone in bones], np.int32).T.copy()
 
-    @cached_property
+    @property
     def carrier(self) -> int:
         """The joint that moves the whole body: the hips, or one above that lies in the pelvis."""
-        rest = self.skeleton.rest_positions
-        joint = self.mapping["Hips"]
-        while joint > 0:
-            parent = int(self.skeleton.parents[joint])
-            if rot.length(rest[parent] - rest[joint]) > 0.3 * LEG_LENGTH * self.size:
-                break
-            joint = parent
-        return joint
+        return self.neutral.moving[0]
+
+    def held(self, seen_from: int) -> Floats:
+        """(joints, 4): every joint's rotation in the space of one, in the neutral pose."""
+        turns = self.neutral.world.rotations[0]
+        return rot.multiply(rot.inverse(turns[seen_from]), turns)
 
     def feet(self, clip: Clip) -> Floats:
         """(frames, side, point, 3): the ankles and balls in a clip of this rig."""
-        rotations, positions = (array[:, self.joints("Foot")] for array in clip.world)
+        rotations, positions = clip.poses(self.joints("Foot"))
         return np.stack([positions, positions + rot.rotate(rotations, self.balls)], axis=2)
 
 
 def make_rig(clip: Clip, mapping: JointMap, character: Character) -> Rig:
     """From a clip of the skeleton: its rest pose is enough if that is a standing pose."""
     skeleton = clip.skeleton
-    axes = calibrate(clip, mapping).axes
+    calibration = calibrate(clip, mapping)
+    axes = calibration.axes
     size = leg_length(clip, mapping) / LEG_LENGTH
     balls, planted = np.empty((2, 3)), np.empty((2, 2))
     for index, side in enumerate(SIDES):
@@ -81,4 +85,15 @@ def make_rig(clip: Clip, mapping: JointMap, character: Character) -> Rig:
             skin = rot.rotate(flatten, mesh.positions[carried] - skeleton.rest_positions[foot])
             ankle = max(ankle, -skin[:, 2].min(initial=0))
         planted[index] = ankle, ankle + ball
-    return Rig(skeleton, mapping, axes, size, balls, planted)
+    neutral = rest_clip(skeleton, moving=_carrier(skeleton, mapping["Hips"], size))
+    if calibration.upright is None:
+        usual = [rot.mean(turns) for turns in clip.rotations.swapaxes(0, 1)]
+        neutral = replace(neutral, rotations=rot.continuous(np.array([usual])))
+        neutral.rotations[:, skeleton.ancestry(mapping["Hips"])] = rot.IDENTITY
+    return Rig(skeleton, mapping, axes, size, balls, planted, calibration.hands, neutral)
+
+
+def _carrier(skeleton: Skeleton, hips: int, size: float) -> int:
+    while hips > 0 and rot.length(skeleton.offsets[hips]) <= 0.3 * LEG_LENGTH * size:
+        hips = int(skeleton.parents[hips])
+    return hips

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.animation import algebra
+from yellowman import algebra
 from yellowman.arrays import Floats
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
@@ -75,6 +75,11 @@ def to_vector(q: Floats) -> Floats:
     return unit(q[..., :3]) * np.copysign(angle, q[..., 3])[..., None]
 
 
+def angle_between(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Radians from one rotation to another."""
+    return length(to_vector(multiply(inverse(a), b)))
+
+
 def twist_angle(q: Floats, axis: ArrayLike) -> Floats:
     """How far `q` turns about a unit `axis`, in radians from -pi to pi."""
     sign = np.copysign(1.0, q[..., 3])
@@ -92,7 +97,15 @@ def aim(axis: ArrayLike, onto: ArrayLike, side: ArrayLike, side_onto: ArrayLike)
 
 def mean(q: Floats, weights: ArrayLike = 1.0) -> Floats:
     """The average of (count, 4) rotations, whatever their signs."""
-    return np.linalg.eigh((q.T * weights) @ q)[1][:, -1]
+    return np.linalg.eigh((q.T * np.asarray(weights)) @ q)[1][:, -1]
+
+
+def median(q: Floats) -> Floats:
+    """The most typical of (count, 4) rotations: a mean that outliers do not drag."""
+    typical = mean(q)
+    for _ in range(5):
+        typical = mean(q, 1 / (angle_between(q, typical) + 0.01))
+    return typical
 
 
 def continuous(q: Floats) -> Floats:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.motion import rotations as rot
+from pipeline.motion.calibration import Calibration
 from pipeline.motion.clip import Clip
 from pipeline.motion.humanoid import LEG_LENGTH, SIDES
 from pipeline.motion.mapping import JointMap
-from pipeline.motion.rotations import FORWARD, UP
+from pipeline.motion.rotations import FORWARD, RIGHT, UP
+from yellowman.animation.curves import ease
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
 
@@ -96,26 +98,40 @@ def find_unit(clip: Clip, mapping: JointMap) -> tuple[str, float]:
     return "no usual unit", 1.8 / height
 
 
-def find_up(clip: Clip, mapping: JointMap, upright: Floats | None) -> str:
+def find_up(clip: Clip, mapping: JointMap, calibration: Calibration) -> str:
     """The key in `AXES` that is up. No one sign is sure, for people lie, swim and cartwheel."""
-    points = clip.sample(240).world.positions * (LEG_LENGTH / leg_length(clip, mapping))
+    turns, points = clip.sample(240).world
+    points = points * (LEG_LENGTH / leg_length(clip, mapping))
+
+    def pointing(bone: str, axis: Floats) -> Floats:
+        return rot.rotate(turns[:, mapping[bone]], rot.rotate(calibration.axes[bone], axis))
+
     shoulders, ankles = (
         points[:, [mapping[side + bone] for side in SIDES]].mean(1) for bone in ("UpperArm", "Foot")
     )
-    posture = rot.unit(shoulders - ankles).mean(0)
+    posture = rot.unit(shoulders - ankles)
+    soles = np.array([pointing(side + "Foot", UP) for side in SIDES])
+    across, belly = pointing("Hips", RIGHT), pointing("Hips", FORWARD)
+    body = points[:, list(mapping.values())]
+    armless = points[:, [j for bone, j in mapping.items() if not bone.endswith(("Arm", "Hand"))]]
+    rest = np.zeros(3) if calibration.upright is None else rot.rotate(calibration.upright, UP)
 
     def likelihood(name: str) -> float:
         axis = AXES[name]
-        heights = points[:, list(mapping.values())] @ axis
+        heights = body @ axis
         low, high = np.percentile(heights.min(1), [10, 60])
-        lies_on_the_floor = low > -0.03 and np.median(heights.max(1)) < 0.45
+        unsteady = min(high - low, np.ptp(np.percentile((armless @ axis).min(1), [10, 60])))
+        lies_on_the_floor = -0.03 < low < 0.1 and np.median(heights.max(1)) < 0.45
+        stands = (posture @ axis).clip(0) * (soles @ axis).max(0).clip(0) ** 8
         return (
-            _HOW_COMMON.get(name, -0.3)
-            + 1.3 * max(posture @ axis, -0.3)
-            + 1.3 * (-0.07 < low < 0.15)
-            + 1.3 * lies_on_the_floor
-            + 1.1 * (upright is not None and rot.rotate(upright, UP) @ axis > 0.9)
-            - min((high - low) / 0.15, 2.0)
+            _HOW_COMMON.get(name, -0.5)
+            + 2.0 * stands.mean()
+            + 0.3 * (posture @ axis).mean()
+            + max(1.3 * lies_on_the_floor, -0.8 * (belly @ axis).mean())  # Or swims, or crawls.
+            - 1.5 * np.abs(across @ axis).mean()
+            + 1.1 * ease(abs(low - 0.015), 0.1, 0.055)
+            + 1.1 * (rest @ axis > 0.9)
+            - min(unsteady / 0.15, 1.0)
         )
 
     return max(AXES, key=likelihood)
