@@ -8,7 +8,7 @@ from pipeline.verbs.sampling import sample_verb
 from tests.motions import jolt, slides
 from yellowman.view.asset import load_asset
 
-VERBS = {"idle", "move", "jump", "fall", "land", "throw", "aim", "die"}
+VERBS = {"idle", "move", "jump", "fall", "land", "throw", "aim", "die", "shoot", "hurt"}
 
 
 def sources(env):

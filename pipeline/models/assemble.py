@@ -18,6 +18,7 @@ from pipeline.models.description import (
 from pipeline.models.skinning import skin
 from pipeline.models.smoothing import smoothed
 from pipeline.models.surface import Surface, load_surface
+from pipeline.models.sweeping import swept
 from pipeline.motion import rotations as rot
 from pipeline.motion.humanoid import other_side
 from yellowman.animation.skeleton import Skeleton
@@ -35,23 +36,25 @@ def load_character(folder: Path) -> Character:
     meshes: list[SkinnedMesh] = []
     triangles = 0
     for number, part in enumerate(description.parts, 1):
-        if part.file not in surfaces:
+        if part.file and part.file not in surfaces:
             surfaces[part.file] = load_surface(folder / part.file)
             surfaces[part.file].log_warnings(folder / part.file)
         try:
-            triangles += len(surfaces[part.file].triangles) * 4**part.smooth * (1 + part.mirror)
+            surface = swept(part.sweep) if part.sweep else surfaces[str(part.file)]
+            triangles += len(surface.triangles) * 4**part.smooth * (1 + part.mirror)
             if triangles > MAX_TRIANGLES:
                 raise UserError(f"passes the limit of {MAX_TRIANGLES:,} triangles. Lower `smooth`.")
-            meshes += _pieces(part, surfaces[part.file], skeleton)
+            meshes += _pieces(part, surface, skeleton)
         except UserError as error:
-            raise UserError(f"part {number} ({part.file}) {error.cause}", path) from error
+            cause = f"part {number} ({part.file or 'a sweep'}) {error.cause}"
+            raise UserError(cause, path) from error
     return Character(folder.resolve().name, skeleton, (_merged(meshes),) if meshes else ())
 
 
 def lone_model(name: str, surface: Surface) -> Character:
     """One TRI model, flat-shaded, on a single joint."""
     skeleton = Skeleton(("Root",), np.array([-1], np.int32), np.zeros((1, 3)), np.zeros((1, 3)))
-    return Character(name, skeleton, tuple(_pieces(Part("model.tri", "Root"), surface, skeleton)))
+    return Character(name, skeleton, tuple(_pieces(Part("Root", "model.tri"), surface, skeleton)))
 
 
 def _pieces(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[SkinnedMesh]:
@@ -71,7 +74,10 @@ def _pieces(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[Skinne
         points, normals, triangles = shapes.shaded(piece, part.smooth > 0)
         positions = piece.points[points]
         colours = _colours(part, positions[:, 2])
-        yield SkinnedMesh(positions, normals, colours, joints[points], weights[points], triangles)
+        # With no texture to look up, the texture coordinates are free to say what glows.
+        glow = np.tile([part.glow, 0.0], (len(points), 1))
+        skinning = joints[points], weights[points]
+        yield SkinnedMesh(positions, normals, colours, *skinning, triangles, glow)
 
 
 def _matrix(part: Part) -> Floats:
@@ -107,4 +113,5 @@ def _merged(meshes: list[SkinnedMesh]) -> SkinnedMesh:
         np.concatenate([mesh.joints for mesh in meshes]),
         np.concatenate([mesh.weights for mesh in meshes]),
         np.concatenate(triangles).astype(np.int32),
+        np.concatenate([mesh.uvs for mesh in meshes if mesh.uvs is not None]),
     )

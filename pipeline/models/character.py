@@ -27,7 +27,7 @@ class SkinnedMesh:
     triangles: Ints
     """(triangles, 3), anticlockwise from outside."""
     uvs: Floats | None = None
-    """(vertices, 2), with v = 0 at the bottom of the texture."""
+    """(vertices, 2), with v = 0 at the bottom of the texture. Without one, u is the glow."""
     texture: bytes | None = None
     """A PNG or JPEG file."""
 

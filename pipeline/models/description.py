@@ -10,11 +10,13 @@ from msgspec import Meta
 from pipeline.files import Table, read_toml
 from pipeline.limits import MAX_DEPTH, MAX_JOINTS
 from pipeline.motion.humanoid import other_side
+from pipeline.verbs.definition import Name
 from yellowman.animation.skeleton import Skeleton
 from yellowman.errors import UserError
 
 FILE_NAME = "character.toml"
 MAX_PART_JOINTS = 64
+MAX_CORNERS = 64
 YELLOW = "#ffc61a"
 
 _Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -28,10 +30,28 @@ class Joint(Table, frozen=True):
     mirror: bool = False
 
 
+class Sweep(Table, frozen=True):
+    path: Annotated[list[_Triple], Meta(min_length=2, max_length=1000)]
+    profile: int | list[tuple[_Number, _Number]] = 8
+    sizes: float | list[float] = 1.0
+
+    def __post_init__(self) -> None:
+        corners = self.profile if isinstance(self.profile, int) else len(self.profile)
+        sizes = np.ravel(self.sizes)
+        if not 3 <= corners <= MAX_CORNERS:
+            raise ValueError(f"`profile` is a count or a list of 3 to {MAX_CORNERS} corners")
+        if len(sizes) not in (1, len(self.path)):
+            raise ValueError(f"`sizes` is one number, or {len(self.path)} as `path` has points")
+        if not (((sizes >= 0) & (sizes <= 1e6)).all() and sizes[1:-1].all() and sizes.any()):
+            raise ValueError("`sizes` are over 0 and up to 1e6, but an end may be 0, for a point")
+
+
 class Part(Table, frozen=True):
-    file: str
     joints: str | list[str]
+    file: str | None = None
+    sweep: Sweep | None = None
     colour: str | list[str] = YELLOW
+    glow: Annotated[float, Meta(ge=0, le=1)] = 0.0
     scale: float | list[float] = 1.0
     turn: _Triple = (0, 0, 0)
     at: _Triple = (0, 0, 0)
@@ -41,7 +61,11 @@ class Part(Table, frozen=True):
     def __post_init__(self) -> None:
         # Checked here because msgspec 0.23 crashes on constraints inside a union.
         colours, sizes = listed(self.colour), np.abs(self.scale)
-        if not self.file.isprintable() or not self.file.lower().endswith(".tri"):
+        if (self.file is None) == (self.sweep is None):
+            raise ValueError("a part needs either `file` or `sweep`")
+        if self.file is not None and not (
+            self.file.isprintable() and self.file.lower().endswith(".tri")
+        ):
             raise ValueError("`file` names a .tri file")
         if not 0 < len(listed(self.joints)) <= MAX_PART_JOINTS:
             raise ValueError(f"`joints` is one joint, or a list of up to {MAX_PART_JOINTS}")
@@ -54,6 +78,7 @@ class Part(Table, frozen=True):
 class Description(Table, frozen=True):
     joints: Annotated[dict[str, Joint], Meta(min_length=1, max_length=MAX_JOINTS // 2)]
     parts: list[Part] = []  # noqa: RUF012 (msgspec copies it)
+    verbs: list[Name] | None = None
     version: int = 1
 
 

@@ -96,8 +96,12 @@ def shaded(shape: Shape, smooth: bool) -> tuple[Ints, Floats, Ints]:
     if smooth:
         points, normals = np.arange(len(shape.points)), shape.point_normals()
     else:
-        points, normals = triangles.ravel(), rot.unit(shape.face_normals())[faces].repeat(3, axis=0)
-        triangles = np.arange(len(points)).reshape(-1, 3)
+        # The halves of a quad share their vertices, which a crowd would otherwise skin twice.
+        corners, vertices = np.unique(
+            faces[:, None] * len(shape.points) + triangles, return_inverse=True
+        )
+        owners, points = np.divmod(corners, len(shape.points))
+        normals, triangles = rot.unit(shape.face_normals())[owners], vertices.reshape(-1, 3)
     normals[rot.length(normals) < 0.5] = rot.UP  # A face with no area has no normal of its own.
     behind, backs = np.unique(triangles[shape.two_sided[faces], ::-1], return_inverse=True)
     return (
