@@ -117,28 +117,30 @@ def best_loop(performance: Performance) -> Cycle:
     cost = np.where(share >= 0.3, apart / (np.median(apart) + 1e-6) - 0.4 * share, np.inf)
     first, last = frames[list(np.unravel_index(cost.argmin(), cost.shape))]
     window = performance[first : last + 1]
-    slight = abs(np.diff(window.facing()[[0, -1]])[0]) < np.radians(15)
-    return close_loop(window, 0.0 if slight else None)
+    # Whole turns leave the next cycle where it was, and an arc of one would go nowhere.
+    turned = float(np.angle(np.exp(1j * np.diff(window.facing()[[0, -1]])[0])))
+    return close_loop(window, turned / window.seconds * (abs(turned) > np.radians(15)))
 
 
 def _follow(window: Performance, turn: float) -> tuple[Performance, Floats]:
     """The window as seen from a steadily moving root, and that root's velocity."""
     times = np.arange(len(window)) * window.frame_time
-    start = float((window.facing() - turn * times).mean())
-    moved = rot.rotate(rot.about(UP, -start), window.pelvis[-1] - window.pelvis[0])
+    usual = float(np.angle(np.exp(1j * (window.facing() - turn * times)).mean()))
+    start = window.moved(0.0, -window.pelvis[0] * (1, 1, 0)).moved(-usual, np.zeros(3))
     unit_x, unit_y, _, _ = arc(1.0, 0.0, turn, window.seconds)
-    velocity = complex(*moved[:2]) / complex(unit_x, unit_y)
+    velocity = complex(*start.pelvis[-1, :2]) / complex(unit_x, unit_y)
+    local = relative_to(start, *root_path(np.array([velocity.real, velocity.imag]), turn, times))
+    # The root moves to beneath the hips. Elsewhere on a turning body, it has another velocity.
+    centre = local.pelvis[:-1].mean(0) * (1, 1, 0)
+    velocity += 1j * turn * complex(*centre[:2])
+    local = local.moved(0.0, -centre)
     # People hold their hips a little askew. Straight ahead is where they go.
-    askew = (np.angle(velocity) + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    askew = float((np.angle(velocity) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
     if abs(velocity) < _GOING_NOWHERE:
         velocity = 0j
     elif abs(askew) < _NEAR_AN_AXIS:
-        start, velocity = start + askew, velocity * np.exp(-1j * askew)
-    steady = np.array([velocity.real, velocity.imag]).round(12)
-    yaw, position = root_path(steady, turn, times)
-    local = window.moved(-start, np.zeros(3))
-    origin = (local.pelvis - position).mean(0) * (1, 1, 0)
-    return relative_to(local, yaw, position + origin), steady
+        local, velocity = local.moved(-askew, np.zeros(3)), velocity * np.exp(-1j * askew)
+    return local, np.array([velocity.real, velocity.imag]).round(12)
 
 
 def _ending_as(local: Performance, goal: Performance) -> tuple[Performance, float]:

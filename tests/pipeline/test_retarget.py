@@ -124,6 +124,19 @@ def test_a_loop_that_stops_and_starts_stays_in_place(tmp_path):
     assert np.allclose(loop.clip.world.positions[0], loop.clip.world.positions[-1])
 
 
+@pytest.mark.parametrize("degrees", [170, 360])
+def test_a_loop_that_turns_about_keeps_its_legs(tmp_path, degrees):
+    yaw = np.radians(degrees) * np.clip(np.linspace(-2, 3, len(keyed())), 0, 1)
+    turn = rot.about(rot.UP, yaw)
+    steps = rot.rotate(turn[1:], np.diff(keyed().translations[:, 0], axis=0))
+    path = np.cumsum(np.vstack([keyed().translations[0], steps]), axis=0)
+    clip = replace(keyed().placed(turn), translations=path[:, None])
+    take = put(tmp_path / "in.bvh", bvh_bytes(clip))
+    once, loop = (retarget_take(take, yellow_man(), Options(loop=on))[0] for on in (False, True))
+    assert loop.quality.leg_error < once.quality.leg_error + 1.5
+    assert loop.quality.slide < once.quality.slide + 1.5
+
+
 def test_a_single_frame(result):
     assert len(result("--frames", "5:6", "--in-place", "--fps", 24, "--mirror")) == 1
 

@@ -1,6 +1,7 @@
 """The one kernel that takes a whole crowd from adverbs to skinning matrices."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,28 +33,23 @@ _QUICKEST = 5.0  # m/s², for its size, that its own legs can accelerate a body.
 _RISE_STIFFNESS = 14.0
 
 
+class _Scratch(NamedTuple):
+    blend: Blend
+    pose: Floats
+    spare: Floats
+    rotations: Floats
+    """(joints + 1, 4) in the world; the last row is the root's parent."""
+    positions: Floats
+
+
 @kernel
 def pose_crowd(
     tables: Tables, state: State, dt: float, response: float, root_motion: bool, has_ground: bool
 ) -> None:
-    blend = _new_blend(tables)
-    pose, spare = np.zeros((2, tables.controls.shape[1]), np.float32)
-    rotations, positions = np.empty((2, len(tables.parents) + 1, 4))
-    for who in range(len(state.players)):
-        _pose_one(
-            tables,
-            state,
-            who,
-            dt,
-            response,
-            root_motion,
-            has_ground,
-            blend,
-            pose,
-            spare,
-            rotations,
-            positions,
-        )
+    poses = np.zeros((2, tables.controls.shape[1]), np.float32)
+    world = np.empty((2, len(tables.parents) + 1, 4))
+    scratch = _Scratch(_new_blend(tables), poses[0], poses[1], world[0], world[1])
+    _pose_each(tables, state, dt, response, root_motion, has_ground, scratch)
 
 
 @kernel
@@ -74,30 +70,53 @@ def _new_blend(tables: Tables) -> Blend:
 
 
 @inline
-def _pose_one(
+def _pose_each(
     tables: Tables,
     state: State,
-    who: int,
     dt: float,
     response: float,
     root_motion: bool,
     has_ground: bool,
-    blend: Blend,
-    pose: Floats,
-    spare: Floats,
-    rotations: Floats,
-    positions: Floats,
+    scratch: _Scratch,
 ) -> None:
-    player, feet, position = state.players[who], state.feet[who], state.position[who]
-    _follow_adverbs(tables, state, who, response, root_motion, dt)
-    play(tables, player, state.adverbs[who, 0], state.history[who], dt, blend, spare, pose)
-    travel = _move_root(tables, state, who, root_motion, dt, pose)
-    half = 0.5 * state.facing[who]
-    facing = (0.0, 0.0, math.sin(half), math.cos(half))
+    """The loop is here, where no references are counted, and not in the kernel itself."""
+    for who in range(len(state.players)):
+        player, adverbs = state.players[who], state.adverbs[who, 0]
+        _follow_adverbs(tables, state, who, response, root_motion, dt)
+        play(
+            tables,
+            player,
+            adverbs,
+            state.history[who],
+            dt,
+            scratch.blend,
+            scratch.spare,
+            scratch.pose,
+        )
+        travel = _move_root(tables, state, who, root_motion, dt, scratch.pose)
+        half = 0.5 * state.facing[who]
+        facing = (0.0, 0.0, math.sin(half), math.cos(half))
+        grounded = has_ground and not tables.verbs[player["verb"]]["airborne"]
+        if grounded and root_motion:
+            state.position[who, 2] = state.ground[who, PROBES - 1]
+        _stand(tables, state, who, facing, travel, grounded, dt, scratch.pose)
+        player["started"] = True
+        _skin(tables, facing, vector_at(state.position, who), scratch, state.matrices[who])
 
-    grounded = has_ground and not tables.verbs[player["verb"]]["airborne"]
-    if grounded and root_motion:
-        position[2] = state.ground[who, PROBES - 1]
+
+@inline
+def _stand(
+    tables: Tables,
+    state: State,
+    who: int,
+    facing: Quaternion,
+    travel: Travel,
+    grounded: bool,
+    dt: float,
+    pose: Floats,
+) -> None:
+    """Put the feet on the ground, and say where to look for it next time."""
+    player, feet, position = state.players[who], state.feet[who], state.position[who]
     root = get_vector(position, 0)
     climbed = position[2] - player["z"] if grounded and player["started"] else 0.0
     player["z"] = position[2]
@@ -115,8 +134,6 @@ def _pose_one(
                 put_vector(state.probes[who], 3 * side + probe, point)
         _raise_body(player, feet[0], feet[1], climbed, dt, pose)
         bend_legs(tables, player, feet, dt, pose)
-    player["started"] = True
-    _skin(tables, facing, root, pose, rotations, positions, state.matrices[who])
 
 
 @inline
@@ -193,15 +210,10 @@ def _raise_body(
 
 @inline
 def _skin(
-    tables: Tables,
-    facing: Quaternion,
-    root: Vector,
-    pose: Floats,
-    rotations: Floats,
-    positions: Floats,
-    matrices: Floats,
+    tables: Tables, facing: Quaternion, root: Vector, scratch: _Scratch, matrices: Floats
 ) -> None:
     """Fill `matrices` (joints, 3, 4), each of which takes the rest pose's model space to the world."""
+    pose, rotations, positions = scratch.pose, scratch.rotations, scratch.positions
     joints = len(tables.parents)
     put_quaternion(rotations, joints, facing)
     put_vector(positions, joints, root)
