@@ -96,6 +96,12 @@ def sit(seat=0.53):
     return _posed(seat, body, lambda sign: (-10, -70 + 10 * np.sin(_WAVE), -70))
 
 
+def squat():
+    """On his heels, which are off the floor."""
+    body = {"Hips": 25, "UpperLeg": -90, "LowerLeg": 65, "Foot": 45, "Toes": 0}
+    return _posed(0.38, lambda sign: body, lambda sign: (-30, -80, -80))
+
+
 def all_fours():
     """On hands and knees, rocking a little."""
     body = {"Hips": 82 + np.sin(_WAVE), "Head": 40, "UpperLeg": 0, "LowerLeg": 95, "Foot": 150}
@@ -106,6 +112,7 @@ STUNTS = {
     "swim": swim,
     "chair": sit,
     "high stool": lambda: sit(0.85),
+    "squat": squat,
     "all fours": all_fours,
     "up stairs": lambda: climb(0.3),
     "down stairs": lambda: climb(-0.3),

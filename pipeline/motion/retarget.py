@@ -14,7 +14,7 @@ from pipeline.motion.limbs import LIMB_BONES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
-from pipeline.motion.signals import smooth
+from pipeline.motion.signals import smooth, smooth_rotations
 from yellowman.animation.curves import ease
 from yellowman.arrays import Floats
 
@@ -24,6 +24,7 @@ _LONG_FOOT = 0.17  # m from ankle to ball, on the reference's legs
 _WIDE_HIPS = 0.26
 _JITTER = 0.03  # s
 _WRIST_HEIGHT = 0.04  # m, of a hand flat on the floor
+_MOST_ARM_ERROR = np.radians(2.2)  # On average over a take.
 _WINDOW, _OVERLAP = 6000, 600  # frames
 
 
@@ -93,54 +94,68 @@ def _trunk_raised(clip: Clip, rig: Rig, lowest: Floats) -> Clip:
     trunk = positions[:, rig.joints("UpperArm")].mean(1) - positions[:, waist]
     slope = np.arcsin(rot.unit(trunk)[:, 2].clip(-1, 1))
     wanted = np.arcsin(((trunk[:, 2] + sunk) / rot.length(trunk)).clip(-1, 0.9))
-    # Straightening a trunk that is nearly upright gains no height.
-    angle = (wanted - slope).clip(0, np.radians(35)) * ease(np.abs(slope), 1.0, 0.6)
+    # Tipping a trunk that is nearly upright, or upside down, gains no height.
+    angle = (
+        (wanted - slope).clip(0, np.radians(60)) * ease(slope, 1.0, 0.6) * ease(slope, -1.4, -1.0)
+    )
     raised = rot.about(rot.unit(np.cross(trunk, UP)), angle)
     kept = {joint: turns[:, joint] for joint in rig.joints("UpperArm")}
     return clip.turned(kept | {waist: rot.multiply(raised, turns[:, waist])})
 
 
 def _elbows_bent(clip: Clip, rig: Rig, lowest: Floats) -> Clip:
-    """Brings up the wrists that are still below the floor."""
-    changed = {}
-    for side in SIDES:
-        shoulder, elbow, wrist = (rig.mapping[side + bone] for bone in LIMB_BONES["arm"])
-        turns, positions = clip.poses([shoulder, elbow, wrist])
-        sunk = _sunk(positions[:, 2, 2], lowest, clip.frame_time)
-        if sunk.any():
-            upper, lower = np.diff(positions, axis=1).swapaxes(0, 1)
-            axis = rot.rotate(rig.axes[side + "UpperArm"], HINGES[side + "UpperArm"])
-            target = upper + lower + sunk[:, None] * UP
-            bends = bend_limbs(upper, lower, rot.rotate(turns[:, 0], axis), target)
-            for at, joint in enumerate((shoulder, elbow)):
-                bend = rot.mix(rot.IDENTITY, bends[at], ease(sunk, 0, 0.03 * rig.size))
-                changed[joint] = rot.multiply(bend, turns[:, at])
-            changed[wrist] = turns[:, 2]
+    """Brings up the wrists that are still below the floor, as far as the arms' fidelity allows."""
+    shoulders, elbows, wrists = (rig.joints(bone) for bone in LIMB_BONES["arm"])
+    sunk = _sunk(clip.poses(wrists).positions[..., 2], lowest[:, None], clip.frame_time)
+    if not sunk.any():
+        return clip
+    turns, positions = clip.world
+    upper = positions[:, elbows] - positions[:, shoulders]
+    lower = positions[:, wrists] - positions[:, elbows]
+    hinges = rot.rotate(rig.pair_axes("UpperArm"), [HINGES[side + "UpperArm"] for side in SIDES])
+    target = upper + lower + sunk[..., None] * UP
+    bends = np.array(bend_limbs(upper, lower, rot.rotate(turns[:, shoulders], hinges), target))
+    vectors = rot.to_vector(bends) * ease(sunk, 0, 0.03 * rig.size)[..., None]
+    vectors *= _MOST_ARM_ERROR / max(rot.length(vectors).mean(), _MOST_ARM_ERROR)
+    changed = {wrist: turns[:, wrist] for wrist in wrists}
+    for joints, bend in zip((shoulders, elbows), rot.from_vector(vectors), strict=True):
+        changed |= zip(joints, rot.multiply(bend, turns[:, joints]).swapaxes(0, 1), strict=True)
     return clip.turned(changed)
 
 
 def _suited_to(performance: Performance, rig: Rig) -> Performance:
-    """Lays nearly flat planted feet flat, and tips outsize feet less, to spare the knees."""
+    """Eases the feet and hips in the ways that spare this rig's knees once its feet are held."""
+    frame_time, rotations = performance.frame_time, performance.rotations.copy()
     feet = [BONES.index(side + "Foot") for side in SIDES]
-    rotations = performance.rotations.copy()
-    level = rot.to_vector(rot.between(rot.rotate(rotations[:, feet], UP), UP))
-    tilt = rot.length(level)
-    nearly_flat = ease(tilt, np.radians(16), np.radians(3)) * performance.grounded
-    outsize = rot.length(rig.balls).mean() / (_LONG_FOOT * rig.size)
-    spared = max(0.0, 1 - outsize**-0.6) * ease(tilt, np.radians(110), np.radians(50))
-    change = smooth(level * (nearly_flat * (1 - spared))[..., None], 0.06, performance.frame_time)
-    change += level * spared[..., None]
-    rotations[:, feet] = rot.multiply(rot.from_vector(change), rotations[:, feet])
+    outsize = float(rot.length(rig.balls).mean() / (_LONG_FOOT * rig.size))
+    rotations[:, feet] = _flattened(rotations[:, feet], performance, outsize)
+
     # Long feet and wide hips are levers that would turn the markers' jitter into jolts.
     hips = rig.neutral.world.positions[0, rig.joints("UpperLeg")]
-    width = rot.length(hips[1] - hips[0]) / (_WIDE_HIPS * rig.size)
-    for bones, lever in ((feet, outsize), ([0], width)):
+    width = float(rot.length(hips[1] - hips[0]) / (_WIDE_HIPS * rig.size))
+    for bones, lever in ((feet, outsize), ([BONES.index("Hips")], width)):
         if lever > 1.1:
-            blur = _JITTER * min(1.5 * float(lever - 1), 1.0)
-            rotations[:, bones] = rot.normalise(
-                smooth(rot.continuous(rotations[:, bones]), blur, performance.frame_time)
-            )
+            blur = _JITTER * min(1.5 * (lever - 1), 1.0)
+            rotations[:, bones] = smooth_rotations(rotations[:, bones], blur, frame_time)
+    # So is a leg folded in a squat, whose knee swings far for a small move of the ankle.
+    thighs, shins = (
+        rotations[:, [BONES.index(side + bone) for side in SIDES]] for bone in LIMB_BONES["leg"][:2]
+    )
+    folded = ease(rot.angle_between(thighs, shins), np.radians(105), np.radians(140))
+    squatting = smooth(folded * performance.contacts.any(-1), 2 * _JITTER, frame_time)
+    calm = smooth_rotations(rotations[:, feet], 2 * _JITTER, frame_time)
+    rotations[:, feet] = rot.mix(rotations[:, feet], calm, squatting)
     return replace(performance, rotations=rotations)
+
+
+def _flattened(feet: Floats, performance: Performance, outsize: float) -> Floats:
+    """Lays nearly flat feet (frames, side, 4) flat on the floor, and tips outsize ones less."""
+    level = rot.to_vector(rot.between(rot.rotate(feet, UP), UP))
+    tilt = rot.length(level)
+    nearly_flat = ease(tilt, np.radians(16), np.radians(3)) * performance.grounded
+    spared = max(0.0, 1 - outsize**-0.6) * ease(tilt, np.radians(110), np.radians(50))
+    change = smooth(level * (nearly_flat * (1 - spared))[..., None], 0.06, performance.frame_time)
+    return rot.multiply(rot.from_vector(change + level * spared[..., None]), feet)
 
 
 def _joint_rotations(performance: Performance, rig: Rig) -> dict[int, Floats]:

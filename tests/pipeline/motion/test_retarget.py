@@ -139,11 +139,12 @@ def test_locking_the_feet_does_not_mangle_a_stunt(stunt):
     assert (measure(locked, rig, performance).slide or 0) < 1
 
 
-@pytest.mark.parametrize("build", ["usual", "chibi", "ape"])
-def test_long_arms_stay_above_the_floor(build):
+@pytest.mark.parametrize(("build", "deepest"), [("usual", 0.01), ("chibi", 0.01), ("ape", 0.1)])
+def test_long_arms_are_kept_out_of_the_floor(build, deepest):
+    """An ape's wrists would be 47 cm under, and he cannot kneel tall enough to clear them."""
     performance, rig = performed(stunts.all_fours()), rig_of(make_puppet(Design(build=build)))
     wrists = retarget(performance, rig).world.positions[:, rig.joints("Hand"), 2]
-    assert wrists.min() > -0.01
+    assert wrists.min() > -deepest
     assert wrists.max() < 0.08
 
 
@@ -192,3 +193,11 @@ def test_a_rig_from_a_file_walks_upright_in_the_file_written(family, suffix, tmp
     for mesh in target.character.meshes:  # Each speck is still on its own joint.
         joints = target.character.skeleton.rest_positions[mesh.joints[:, 0]]
         assert rot.length(mesh.positions - joints).max() < 0.011
+
+
+def test_a_trembling_foot_does_not_shake_a_folded_knee():
+    performance, rig = performed(stunts.squat()), yellow_man()
+    foot = performance.rotations[:, BONES.index("LeftFoot")]
+    foot[45] = rot.multiply(foot[45], rot.about(rot.RIGHT, np.radians(3)))
+    knee = retarget(performance, rig).world.positions[:, rig.mapping["LeftLowerLeg"]] / rig.size
+    assert rot.length(np.diff(knee, 2, axis=0)).max() / performance.frame_time**2 < 3
