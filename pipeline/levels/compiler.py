@@ -1,24 +1,52 @@
 """A map file to a level: the room graph, the mesh and its light."""
 
-import zlib
+import math
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
-from pipeline.levels import layout
-from pipeline.levels.furniture import Furnisher
+from pipeline.levels import gates, layout, ornament, schema
+from pipeline.levels.furniture import Furnisher, Mark
 from pipeline.levels.layout import Passage, RoomError
+from pipeline.levels.ornament import seeded
+from pipeline.levels.props import Props, linear
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
-from yellowman.world.level import Level, Places, save_level
-from yellowman.world.lighting import MAX_FIRES, MOON, Fires, bake
+from yellowman.world.level import Gates, Leaves, Level, Places, Posts, save_level
+from yellowman.world.lighting import MOON, Fires, bake
 from yellowman.world.mesh import UP, Mesh, MeshBuilder
-from yellowman.world.plan import Room
-from yellowman.world.queries import cast, floor_heights
-from yellowman.world.rooms import NOWHERE, Rooms, build_rooms
+from yellowman.world.plan import Material, Room
+from yellowman.world.queries import cast
+from yellowman.world.rooms import Rooms, build_rooms
 from yellowman.world.walkers import HEIGHT, RADIUS
+
+_STONE = (
+    Material.ASHLAR,
+    Material.FLAGSTONE,
+    Material.COBBLE,
+    Material.BRICK,
+    Material.DRESSED,
+    Material.FIELDSTONE,
+)
+
+
+class Draft(NamedTuple):
+    """A map that has passed every check, before its walls are built and lit."""
+
+    texts: list[schema.RoomText]
+    shapes: list[Room]
+    """A room for each text, and then one for each passage."""
+    passages: list[Passage]
+    furnisher: Furnisher
+    rooms: Rooms
+    fires: Fires
+    gates: Gates
+    leaves: Leaves
+    posts: Posts
+    start: Floats
+    checkpoints: Floats
 
 
 def write_level(out: Path, source: Path) -> None:
@@ -26,98 +54,108 @@ def write_level(out: Path, source: Path) -> None:
 
 
 def compile_map(path: Path) -> Level:
+    draft = draft_map(path)
+    mesh, rooms, shapes = draft.furnisher.mesh, draft.rooms, draft.shapes
+    stairs = np.zeros((len(shapes), 2))
+    for mesh.room, (text, room) in enumerate(zip(draft.texts, shapes, strict=False)):
+        masonry.surfaces(mesh, rooms, floor=not text.stairs)
+        masonry.trim_walls(mesh, rooms, room, seeded(room.name))
+        if text.stairs:
+            stairs[mesh.room] = masonry.steps(mesh, room)
+        if text.bays and not text.vault:
+            masonry.beams(mesh, room, text.bays)
+        if text.sky and not text.stairs:
+            ornament.weeds(mesh, room, seeded(room.name))
+    for index, passage in enumerate(draft.passages, len(draft.texts)):
+        mesh.room = index
+        masonry.surfaces(mesh, rooms)
+        if passage.outer is None:
+            ornament.tracery(mesh, passage.room)
+        for end, owner in enumerate((passage.inner, passage.outer)):
+            if owner is not None:
+                mesh.room = owner
+                masonry.archway(mesh, passage.room, end, seeded(passage.room.name))
+
+    scenery = _weathered(mesh.finish(), draft)
+    names, beams = np.array([room.name for room in shapes]), _moonbeams(rooms, draft.passages)
+    places = Places(names, draft.start, beams, draft.checkpoints, stairs)
+    light = bake(rooms, scenery, draft.fires)
+    return Level(rooms, places, draft.fires, scenery, light, draft.gates, draft.leaves, draft.posts)
+
+
+def draft_map(path: Path) -> Draft:
     try:
-        return _compile(path)
+        return _draft(path)
     except UserError as error:
-        raise UserError(error.cause, path, error.line) from error
+        raise UserError(error.cause, error.path or path, error.line) from error
 
 
-def _compile(path: Path) -> Level:
+def _draft(path: Path) -> Draft:
     texts = layout.read_rooms(path)
+    if sum(math.prod(thing.grid) for text in texts for thing in text.things) > schema.MAX_THINGS:
+        raise UserError(f"places over {schema.MAX_THINGS:,} things. Make its grids smaller.")
     typed = [layout.shape_room(text) for text in texts]
     layout.check_spacing(typed)
     passages = layout.passages(texts, typed)
     shapes = typed + [passage.room for passage in passages]
     layout.check_spacing(shapes)
+    names = [room.name for room in shapes]
 
     mesh, bare = MeshBuilder(), build_rooms(shapes)
-    furnisher = Furnisher(mesh)
+    furnisher = Furnisher(mesh, Props(path))
     for mesh.room, (text, room) in enumerate(zip(texts, typed, strict=True)):
         for thing in text.things:
-            furnisher.place(thing, room, _random(thing.at))
+            furnisher.place(thing, room)
         furnisher.props += masonry.parapets(bare, mesh.room, room)
-        if text.bays:
+        if text.bays and text.vault:
             furnisher.props += masonry.ribs(mesh, room, text.bays)
-        if text.sky:
-            furnisher.weeds(room, _random(room.name))
-    rooms = build_rooms(shapes, furnisher.props)
-    start = _start(furnisher, rooms, shapes)
-    fires = _fires(furnisher)
+    rooms, fires = build_rooms(shapes, furnisher.props), furnisher.fires(names)
+    shut = [
+        (index, passage, furnisher.brazier(passage.text.fire, names[index]))
+        for index, passage in enumerate(passages, len(typed))
+        if isinstance(passage.text, schema.Door) and passage.text.fire
+    ]
+    hung, leaves = gates.hang(mesh, shut)
 
-    for mesh.room, room in enumerate(shapes):
-        masonry.surfaces(mesh, rooms)
-        if mesh.room < len(typed):
-            masonry.trim_walls(mesh, rooms, room, _random(room.name))
-    for passage in passages:
-        for end, owner in enumerate((passage.inner, passage.outer)):
-            if owner is None:
-                furnisher.tracery(passage.room)
-            else:
-                mesh.room = owner
-                masonry.archway(mesh, passage.room, end, _random(passage.room.name))
-
-    scenery = _weathered(mesh.finish(), rooms)
-    places = Places(np.array([room.name for room in shapes]), start, _moonbeams(rooms, passages))
-    return Level(rooms, places, fires, scenery, bake(rooms, scenery, fires))
-
-
-def _random(name: object) -> Generator:
-    """Seeded by the thing itself, so that an edit elsewhere in the map leaves it as it was."""
-    return np.random.default_rng(zlib.crc32(ascii(name).encode()))
-
-
-def _start(furnisher: Furnisher, rooms: Rooms, shapes: list[Room]) -> Floats:
-    """Where the player starts, which must have room for him and lead to every other room."""
-    if len(furnisher.starts) != 1:
+    starts = [mark for mark in furnisher.marks if isinstance(mark.thing, schema.Start)]
+    if len(starts) != 1:
         example = '{ kind = "start", at = [0, 0] }'
-        raise UserError(f"has {len(furnisher.starts)} starts. List one under `things`: {example}.")
-    room, start = furnisher.starts[0]
-    index = shapes.index(room)
-    waist = np.r_[start[:2], start[2] + HEIGHT / 2, 1]
-    held = rooms.props[slice(*rooms.first_prop[index : index + 2])]
+        raise UserError(f"has {len(starts)} starts. List one under `things`: {example}.")
+    start = starts[0].place
+    checkpoints, waiting = np.tile(start, (len(fires.size), 1)), []
+    for mark in furnisher.marks:
+        _check_space(mark, rooms, names[mark.room])
+        if isinstance(mark.thing, schema.Checkpoint):
+            checkpoints[furnisher.brazier(mark.thing.fire, names[mark.room])] = mark.place
+        elif isinstance(mark.thing, schema.Post):
+            fire = furnisher.brazier(mark.thing.fire, names[mark.room])
+            waiting.append((*mark.place, mark.room, fire))
+    table = np.reshape(waiting, (-1, 6))
+    home, waker = table[:, 4:].T.astype(np.int64, order="C")
+    posts = Posts(table[:, :3].copy(), home, table[:, 3].copy(), waker)
+    gates.check_order(rooms, names, starts[0].room, hung, fires)
+    return Draft(
+        texts, shapes, passages, furnisher, rooms, fires, hung, leaves, posts, start, checkpoints
+    )
+
+
+def _check_space(mark: Mark, rooms: Rooms, name: str) -> None:
+    waist = np.r_[mark.place[:3] + HEIGHT / 2 * UP, 1]
+    held = rooms.props[slice(*rooms.first_prop[mark.room : mark.room + 2])]
     around = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, HEIGHT / 2 / RADIUS)])
-    blocked = cast(rooms, index, waist[:3], around * RADIUS).share.min() < 1
+    blocked = cast(rooms, mark.room, waist[:3], around * RADIUS).share.min() < 1
     knee = waist - (0, 0, HEIGHT / 2 - 0.1, 0)
     if blocked or any((rooms.planes_of(prop) @ knee).max() < RADIUS for prop in held):
-        needs = f"He needs {2 * RADIUS:g} m by {HEIGHT:g} m, clear of walls and things."
-        raise RoomError(room.name, f"has no space for the start at {layout.show(start)}. {needs}")
-
-    reached, waiting = {index, NOWHERE}, [index]
-    while waiting:
-        fresh = set(rooms.beyond[rooms.faces_of(waiting.pop())].tolist()) - reached
-        reached |= fresh
-        waiting += fresh
-    for other in sorted(set(range(len(shapes))) - reached):
-        remedy = "Let it share an edge with a room that is, or give it a door."
-        raise RoomError(shapes[other].name, f"is not joined to the start. {remedy}")
-    return start
-
-
-def _fires(furnisher: Furnisher) -> Fires:
-    rows = furnisher.fires
-    if len(rows) > MAX_FIRES:
-        raise UserError(f"has {len(rows)} braziers and torches. Keep to {MAX_FIRES}.")
-    position, size, lit, room = zip(*rows, strict=True) if rows else [()] * 4
-    return Fires(
-        np.reshape(position, (-1, 3)), np.array(size), np.array(lit, bool), np.array(room, np.int64)
-    )
+        what = f"the {type(mark.thing).__name__.lower()} at {layout.show(mark.place)}"
+        needs = f"It needs {2 * RADIUS:g} m by {HEIGHT:g} m, clear of walls and things."
+        raise RoomError(name, f"has no space for {what}. {needs}")
 
 
 def _moonbeams(rooms: Rooms, passages: list[Passage]) -> Floats:
     beams = []
-    for window, inner, outer in passages:
+    for window, inner, outer, _ in passages:
         if outer is None and MOON[:2] @ window.axis > 0.3:
-            for share in (0.25, 0.5, 0.75):
+            for share in (0.3, 0.65):
                 sill = np.array([*np.mean(window.outline[:2], axis=0), window.floor])
                 enters = sill + (window.height + window.rise) * share * UP
                 lands = cast(rooms, inner, enters, -40 * MOON).position[0]
@@ -125,12 +163,17 @@ def _moonbeams(rooms: Rooms, passages: list[Passage]) -> Floats:
     return np.reshape(beams, (-1, 7))
 
 
-def _weathered(mesh: Mesh, rooms: Rooms) -> Mesh:
-    """Stains larger than a texture, to hide that it repeats, and moss low on the walls."""
-    random = _random("stains")
-    waves = np.sin(mesh.position @ random.normal(0, 0.7, (3, 16)) + random.uniform(0, 7, 16))
+def _weathered(mesh: Mesh, draft: Draft) -> Mesh:
+    """Each room's tint, stains that hide how a texture repeats, and moss low on the walls."""
+    random = seeded("stains")
+    waves = np.sin(mesh.position @ random.normal(0, 0.6, (3, 16)) + random.uniform(0, 7, 16))
     stain, damp = waves[:, :8].sum(axis=1) / 2, waves[:, 8:].sum(axis=1) / 2
-    height = mesh.position[:, 2] - floor_heights(rooms, mesh.position + mesh.normal * 0.05)
+    floor = draft.rooms.planes[draft.rooms.first_plane[mesh.room]]
+    height = (mesh.position * floor[:, :3]).sum(axis=1) + floor[:, 3]
     moss = np.clip(0.3 * damp + 0.55 - 0.3 * height - 0.45 * mesh.normal[:, 2], 0, 1)[:, None]
-    tint = mesh.tint * (1 + 0.1 * stain[:, None]) * (1 - moss * (0.5, 0.36, 0.6))
-    return mesh._replace(tint=tint.astype(np.float32))
+    owners = [*draft.texts, *(draft.texts[passage.inner] for passage in draft.passages)]
+    dye = np.array([linear(text.tint) for text in owners])[mesh.room]
+    wear = np.where(np.isin(mesh.texel[:, 2:], _STONE), dye * (1 - moss * (0.5, 0.36, 0.6)), 1) * (
+        1 + 0.11 * stain[:, None]
+    )
+    return mesh._replace(tint=(mesh.tint * wear).astype(np.float32))

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from pipeline.files import read_toml
-from pipeline.levels.schema import VERSION, Door, MapText, Ramp, RoomText, Window
+from pipeline.levels.schema import KINDS, MapText, Opening, Ramp, RoomText, Window
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world.plan import Material, Point, Room, rectangle
@@ -38,6 +38,7 @@ class Passage(NamedTuple):
     inner: int
     outer: int | None
     """The rooms at its two ends. A window has only one."""
+    text: Opening
 
 
 class WallPoint(NamedTuple):
@@ -48,11 +49,10 @@ class WallPoint(NamedTuple):
 
 
 def read_rooms(path: Path) -> list[RoomText]:
-    version = read_toml(path, dict).get("version", VERSION)
-    if isinstance(version, int) and version > VERSION:
-        raise UserError(f"is a version {version} map, and this is version {VERSION}. Upgrade.")
     texts: dict[str, RoomText] = {}
     for number, table in enumerate(read_toml(path, MapText).room, 1):
+        if isinstance(things := table.get("things"), list):
+            table["things"] = [_tagged(thing) for thing in things]
         try:
             text = msgspec.convert(table, RoomText)
         except msgspec.ValidationError as error:
@@ -63,15 +63,26 @@ def read_rooms(path: Path) -> list[RoomText]:
     return list(texts.values())
 
 
+def _tagged(thing: object) -> object:
+    """A kind that is not built in is the name of a prop."""
+    if isinstance(thing, dict) and "kind" in thing and thing["kind"] not in KINDS:
+        return {**thing, "kind": "prop", "name": thing["kind"]}
+    return thing
+
+
 def shape_room(text: RoomText) -> Room:
     outline = _convex_outline(text)
     if text.sky and text.vault:
         raise RoomError(text.name, "has both `sky` and `vault`. Choose one.")
-    if text.bays and not text.vault:
-        raise RoomError(text.name, "has `bays` but no `vault` for their ribs. Add one.")
+    if text.bays and text.sky:
+        raise RoomError(text.name, "has `bays` but no roof for their ribs. Take one away.")
     if text.parapets and not text.sky:
         raise RoomError(text.name, "has `parapets` under a roof. Add `sky = true`.")
     floor, slope = _floor(text)
+    if text.stairs and not any(slope):
+        raise RoomError(
+            text.name, "has `stairs` on a level floor. Give `floor` a start and an end."
+        )
     edges = np.roll(outline, -1, axis=0) - outline
     longest = edges[np.hypot(*edges.T).round(6).argmax()]
     axis = np.array(slope) if any(slope) else longest
@@ -163,7 +174,7 @@ def _floor(text: RoomText) -> tuple[float, Point]:
     return start[2] - slope[0] * start[0] - slope[1] * start[1], slope
 
 
-def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Door) -> Passage:
+def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Opening) -> Passage:
     room, kind = rooms[inner], type(opening).__name__.lower()
     _, point, inward = nearest_wall(room, opening.at)
     what = f"has a {kind} at {show(opening.at)}"
@@ -203,7 +214,7 @@ def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Door) -> Pass
         if index is not None and not _fits(shape.sides[end], rooms[index]):
             cause = f"{what} that does not fit the wall of {rooms[index].name!r}."
             raise RoomError(room.name, f"{cause} Move it, or lower its `height` or `width`.")
-    return Passage(shape, inner, outer)
+    return Passage(shape, inner, outer, opening)
 
 
 def _fits(arch: Polygon, room: Room) -> bool:

@@ -1,12 +1,13 @@
 """What a map file may say. Lengths are in metres, and angles in degrees left of north (+Y)."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from pipeline.files import Table
 
 VERSION = 1
+MAX_THINGS = 20_000
 MAX_ROOMS = 10_000
 
 Coordinate = Annotated[float, Meta(ge=-500, le=500)]
@@ -14,21 +15,63 @@ Length = Annotated[float, Meta(ge=0.05, le=100)]
 Height = Annotated[float, Meta(ge=0, le=100)]
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 Point = tuple[Coordinate, Coordinate]
-Surface = Literal["ashlar", "flagstone", "cobble", "brick", "dressed", "wood"]
+Surface = Literal[
+    "ashlar",
+    "flagstone",
+    "cobble",
+    "brick",
+    "dressed",
+    "wood",
+    "fieldstone",
+    "tile",
+    "turf",
+    "water",
+]
+Name = Annotated[str, Meta(min_length=1, max_length=80)]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+Count = Annotated[int, Meta(ge=1, le=100)]
 
 
-class Thing(Table, frozen=True, tag_field="kind", tag=str.lower):
+class Thing(Table, frozen=True, tag_field="kind", tag=str.lower, kw_only=True):
     at: Point
+    grid: tuple[Count, Count] = (1, 1)
+    """How many to place along x and along y."""
+    step: Point = (2, 2)
 
 
 class Start(Thing, frozen=True):
     facing: Angle = 0
 
 
+class Checkpoint(Thing, frozen=True):
+    fire: Name
+    facing: Angle = 0
+
+
+class Post(Thing, frozen=True):
+    fire: Name
+    facing: Angle = 0
+
+
+class Prop(Thing, frozen=True):
+    """Any `kind` that is not built in names a file in props/."""
+
+    name: Name
+    facing: Angle = 0
+    scale: Annotated[float, Meta(ge=0.05, le=20)] = 1
+    lift: Height = 0
+    fire: Name | None = None
+    """Its flames wait for this brazier."""
+
+
 class Brazier(Thing, frozen=True):
+    name: Name | None = None
     lit: bool = False
     plinth: Height = 0
     """The height of the pedestal that it stands on."""
+    lift: Height = 0
+    """How far above the floor it is, to stand on some other thing."""
+    scale: Annotated[float, Meta(ge=0.5, le=3)] = 1
 
 
 class Pillar(Thing, frozen=True):
@@ -42,14 +85,6 @@ class Tower(Thing, frozen=True):
     radius: Annotated[float, Meta(ge=1, le=20)] = 2.2
 
 
-class Tomb(Thing, frozen=True):
-    facing: Angle = 0
-
-
-class Barrel(Thing, frozen=True):
-    pass
-
-
 class Rubble(Thing, frozen=True):
     radius: Annotated[float, Meta(ge=0.2, le=5)] = 1
 
@@ -60,10 +95,12 @@ class Hanging(Thing, frozen=True):
 
 class Torch(Hanging, frozen=True):
     height: Length = 2.2
+    fire: Name | None = None
 
 
 class Banner(Hanging, frozen=True):
     height: Length = 5
+    colour: Colour = "#8c2226"
 
 
 class Ivy(Hanging, frozen=True):
@@ -76,8 +113,8 @@ class Gate(Hanging, frozen=True):
     width: Annotated[float, Meta(ge=0.8, le=10)] = 3
 
 
-class Door(Table, frozen=True):
-    """An arched way through the wall nearest to `at`, to the room behind it."""
+class Opening(Table, frozen=True):
+    """An arch through the wall nearest to `at`."""
 
     at: Point
     width: Annotated[float, Meta(ge=0.3, le=20)] = 2
@@ -86,8 +123,16 @@ class Door(Table, frozen=True):
     sill: Height = 0
 
 
-class Window(Door, frozen=True):
-    """The same, but open to the night."""
+class Door(Opening, frozen=True):
+    """It leads to the room behind the wall."""
+
+    fire: Name | None = None
+    """It is shut until this brazier burns."""
+    gate: Literal["portcullis", "doors"] = "portcullis"
+
+
+class Window(Opening, frozen=True):
+    """It is open to the night."""
 
     width: Annotated[float, Meta(ge=0.3, le=20)] = 1.1
     height: Length = 1.7
@@ -101,23 +146,28 @@ class Ramp(Table, frozen=True):
     end: tuple[Coordinate, Coordinate, Coordinate]
 
 
+_Standing = Start | Checkpoint | Post | Brazier | Pillar | Tower | Rubble
+AnyThing = _Standing | Torch | Banner | Ivy | Gate | Prop
+KINDS = tuple(kind.__name__.lower() for kind in get_args(AnyThing) if kind is not Prop)
+
+
 class RoomText(Table, frozen=True):
-    name: Annotated[str, Meta(min_length=1, max_length=80)]
+    name: Name
     outline: Annotated[list[Point], Meta(min_length=3, max_length=64)]
     floor: Coordinate | Ramp = 0
     height: Length = 3
     vault: Length | None = None
     bays: Annotated[int, Meta(ge=0, le=100)] = 0
     sky: bool = False
+    stairs: bool = False
+    tint: Colour = "#ffffff"
     parapets: tuple[Point, ...] = ()
     ground: Surface = "flagstone"
     walls: Surface = "ashlar"
     ceiling: Surface = "brick"
     doors: tuple[Door, ...] = ()
     windows: tuple[Window, ...] = ()
-    things: tuple[
-        Start | Brazier | Pillar | Tower | Tomb | Barrel | Rubble | Torch | Banner | Ivy | Gate, ...
-    ] = ()
+    things: tuple[AnyThing, ...] = ()
 
 
 class MapText(Table, frozen=True):

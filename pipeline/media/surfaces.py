@@ -14,7 +14,7 @@ from yellowman.arrays import Floats, Ints
 from yellowman.world.mesh import TEXTURE_METRES
 from yellowman.world.plan import Material
 
-SIZE = 768
+SIZE = 640
 _PIXEL = TEXTURE_METRES / SIZE
 _Y, _X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) * _PIXEL
 
@@ -56,7 +56,7 @@ def _surfaces() -> list[Surface]:
         Material.FLAGSTONE: lambda r: _stone(
             r, _courses(r, 5, 4, 0.35), (0.29, 0.28, 0.27), 0.016, 0.7
         ),
-        Material.COBBLE: lambda r: _stone(r, _cobbles(r, 12), (0.27, 0.265, 0.26), 0.045, 0.9),
+        Material.COBBLE: lambda r: _stone(r, _cobbles(r, 12, 12), (0.27, 0.265, 0.26), 0.045, 0.9),
         Material.BRICK: lambda r: _stone(
             r, _courses(r, 18, 8, 0.1), (0.35, 0.27, 0.21), 0.016, 0.1
         ),
@@ -65,6 +65,13 @@ def _surfaces() -> list[Surface]:
         Material.CLOTH: _banner,
         Material.WOOD: _planks,
         Material.LEAF: _leaf,
+        Material.FIELDSTONE: lambda r: _stone(r, _cobbles(r, 6, 11), (0.33, 0.3, 0.25), 0.06, 0.15),
+        Material.TILE: _tiles,
+        Material.TURF: _turf,
+        Material.BOOKS: _books,
+        Material.PLAIN: _plain,
+        Material.WATER: _water,
+        Material.GLOW: _coals,
     }
     return [makers[material](np.random.default_rng(material)) for material in sorted(makers)]
 
@@ -95,11 +102,14 @@ def _courses(random: Generator, rows: int, columns: int, unevenness: float) -> J
     return Joints(stone, margin)
 
 
-def _cobbles(random: Generator, count: int) -> Joints:
-    rows, columns = np.mgrid[:count, :count].reshape(2, -1)
-    seeds = np.c_[columns + rows % 2 / 2, rows] + random.uniform(-0.3, 0.3, (count * count, 2))
-    tree = cKDTree(seeds % count * TEXTURE_METRES / count, boxsize=TEXTURE_METRES)
-    distances, stones = tree.query(np.dstack(_warped(random, 0.006)), k=3)
+def _cobbles(random: Generator, across: int, up: int) -> Joints:
+    rows, columns = np.mgrid[:up, :across].reshape(2, -1)
+    seeds = np.c_[columns + rows % 2 / 2, rows] + random.uniform(-0.3, 0.3, (len(rows), 2))
+    # Found on a square grid and then stretched, so that a wall's stones lie flat.
+    stretch = np.array([across / up, 1])
+    box = TEXTURE_METRES * stretch
+    tree = cKDTree(seeds / (across, up) % 1 * box, boxsize=box)
+    distances, stones = tree.query(np.dstack(_warped(random, 0.006)) * stretch, k=3)
     margins = (distances[..., 1:] - distances[..., :1]) / 2
     return Joints(stones[..., 0], _rounded_minimum(margins[..., 0], margins[..., 1]))
 
@@ -156,14 +166,14 @@ def _iron(random: Generator) -> Surface:
 
 
 def _banner(random: Generator) -> Surface:
-    """A whole banner, not a tile: a gold sun and borders on worn red."""
+    """A whole banner, not a tile: a gold sun and borders, where its gloss is. The rest takes a dye."""
     x, y = (_X / TEXTURE_METRES - 0.5) * 1.3, (_Y / TEXTURE_METRES - 0.62) * 3.1
     reach, points = np.hypot(x, y), np.abs((np.arctan2(y, x) * 12 / np.pi) % 2 - 1)
     sun = (reach < 0.17) | ((reach > 0.21) & (reach < 0.25 + 0.19 * points))
     borders = (np.abs(np.abs(x) - 0.55) < 0.025) | (np.abs(y + 0.95 + np.abs(x) * 0.6) < 0.04)
     gold = gaussian_filter((sun | borders).astype(np.float32), 1.2)
     wear = 1 + 0.12 * clouds(random, SIZE, 5, 1.7)
-    colour = mix((0.26, 0.018, 0.022), (0.62, 0.4, 0.08), gold) * wear[..., None]
+    colour = mix((0.85, 0.85, 0.85), (0.62, 0.4, 0.08), gold) * wear[..., None]
     return Surface(colour, 0.001 * gold, 0.5 * gold)
 
 
@@ -184,3 +194,63 @@ def _leaf(random: Generator) -> Surface:
     patches = smoothstep(-1.5, 1.5, clouds(random, SIZE, 12))
     colour = mix((0.04, 0.11, 0.03), (0.11, 0.18, 0.04), patches)
     return Surface(colour, 0.002 * clouds(random, SIZE, 30), 0.5 * patches)
+
+
+def _tiles(random: Generator) -> Surface:
+    """A chequer of polished marble, laid on the diagonal."""
+    u, v = ((_X + sign * _Y) / TEXTURE_METRES * 3 for sign in (1, -1))
+    margin = (0.5 - np.maximum(np.abs(u % 1 - 0.5), np.abs(v % 1 - 0.5))) * 0.7
+    column, row = (np.floor(axis).astype(int) for axis in (u, v))
+    stone = (column + row) % 6 * 6 + (column - row) % 6
+    colour, height, gloss = _stone(random, Joints(stone, margin + 0.004), (1, 1, 1), 0.008, 1.5)
+    marble = mix((0.46, 0.42, 0.35), (0.1, 0.085, 0.09), (column + row) % 2)
+    return Surface(colour * marble, height * 0.6, gloss)
+
+
+def _turf(random: Generator) -> Surface:
+    blades, bare = (
+        clouds(random, SIZE, 110, 1.8),
+        smoothstep(0.5, 1.6, clouds(random, SIZE, 4, 1.4)),
+    )
+    green = mix((0.06, 0.12, 0.035), (0.17, 0.2, 0.06), smoothstep(-2, 2, clouds(random, SIZE, 9)))
+    colour = mix(green, (0.15, 0.115, 0.075), bare) * (1 + 0.28 * blades[..., None])
+    return Surface(colour, 0.002 * blades + 0.012 * clouds(random, SIZE, 12, 0.6), 0.1 * bare)
+
+
+def _books(random: Generator) -> Surface:
+    """Six shelves of spines, each shelf half a metre high."""
+    count, (shelf, up) = 42, np.divmod(_Y, 0.5)
+    across = (_X / TEXTURE_METRES * count + 0.3 * np.sin(_X * np.pi * 6 + shelf * 2)) % count
+    book = shelf.astype(int) * count + across.astype(int)
+    tall = (random.uniform(0.28, 0.45, 6 * count) * (random.random(6 * count) > 0.1))[book]
+    leather = np.array(
+        [
+            (0.3, 0.05, 0.04),
+            (0.06, 0.14, 0.08),
+            (0.06, 0.09, 0.2),
+            (0.3, 0.18, 0.08),
+            (0.5, 0.4, 0.26),
+        ]
+    )
+    spine = np.sqrt(1 - (2 * (across % 1) - 1) ** 2) * (up < tall)
+    gilt = (np.abs(np.abs(up - tall * 0.58) - tall * 0.24) < 0.009).astype(np.float32)
+    colour = mix(random.choice(leather, 6 * count)[book], (0.6, 0.42, 0.1), gilt)
+    return Surface(0.008 + colour * spine[..., None], 0.012 * spine, gilt * spine)
+
+
+def _plain(random: Generator) -> Surface:
+    """Nearly white, for whatever takes its colour from a prop: bone, wax, brass."""
+    wear = clouds(random, SIZE, 14, 1.4)
+    return Surface(np.dstack([0.7 + 0.07 * wear] * 3), 0.0007 * wear, 0.55 + 0.15 * wear)
+
+
+def _water(random: Generator) -> Surface:
+    """A drowned pavement. The relief is that of the ripples above it."""
+    bed = _stone(random, _courses(random, 5, 4, 0.35), (0.05, 0.13, 0.14), 0.016, 0).colour
+    blurred = gaussian_filter(bed, (2, 2, 0), mode="wrap")
+    return Surface(blurred, 0.004 * clouds(random, SIZE, 6, -0.5), np.ones_like(_X))
+
+
+def _coals(random: Generator) -> Surface:
+    heat = 0.25 + 0.75 * smoothstep(-1, 1.2, clouds(random, SIZE, 30, 1.2))
+    return Surface(np.dstack([heat] * 3), -0.004 * heat, 0 * heat)

@@ -22,4 +22,5 @@ def steps() -> list[Step]:
 
 
 def _level(output: str, source: Path) -> Step:
-    return Step(output, "pipeline.levels.compiler:write_level", (source,), (source,))
+    inputs = tuple(dict.fromkeys([source, source.parent / "props", SOURCES / "maps" / "props"]))
+    return Step(output, "pipeline.levels.compiler:write_level", (source,), inputs)

@@ -37,9 +37,9 @@ def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
     return NodePath(node)
 
 
-def room_nodes(level: Level) -> list[tuple[NodePath, NodePath]]:
-    """For each room: everything built in it, and the faces where it shows the sky."""
-    mesh = level.mesh
+def level_nodes(level: Level) -> tuple[list[NodePath], list[NodePath], list[NodePath]]:
+    """What is built in each room, the faces where each shows the sky, and each gate's leaves."""
+    mesh, rooms = level.mesh, len(level.rooms.solid)
     columns = {
         "vertex": mesh.position,
         "normal": mesh.normal,
@@ -48,12 +48,12 @@ def room_nodes(level: Level) -> list[tuple[NodePath, NodePath]]:
         "tint": mesh.tint,
         **level.light._asdict(),
     }
-    first = mesh.triangles[:, 0]
-    group = 2 * mesh.room[first] + (mesh.texel[first, 2] == Material.SKY)
-    ends = np.bincount(group, minlength=2 * len(level.rooms.solid)).cumsum()
-    # Trim is listed after the walls that it covers. Drawn first, it saves shading them.
-    groups = np.split(mesh.triangles[np.argsort(group, kind="stable")], ends[:-1])
-    return [
-        (triangles_node(columns, built[::-1]), triangles_node({"vertex": mesh.position}, sky))
-        for built, sky in zip(groups[::2], groups[1::2], strict=True)
-    ]
+    owner = mesh.room + rooms * (mesh.texel[:, 2] == Material.SKY)
+    for leaf, (first, end) in enumerate(level.leaves.vertices):
+        owner[first:end] = 2 * rooms + leaf
+    group = owner[mesh.triangles[:, 0]]
+    ends = np.bincount(group, minlength=2 * rooms + len(level.leaves.gate)).cumsum()
+    # What stands furthest into a room is drawn first, to save shading the wall behind it.
+    order = np.lexsort((mesh.texel[mesh.triangles[:, 0], 2] != Material.DRESSED, group))
+    nodes = [triangles_node(columns, part) for part in np.split(mesh.triangles[order], ends[:-1])]
+    return nodes[:rooms], nodes[rooms : 2 * rooms], nodes[2 * rooms :]

@@ -19,6 +19,14 @@ from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
 _CLIP_TO_TEXTURE = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 0.5)
+_BUFFERS = "shadow buffers"
+
+
+def remove_shadow_maps(lit: NodePath) -> None:
+    """Free all those that were made for the shaders under a node."""
+    for buffer in lit.get_python_tag(_BUFFERS) or []:
+        buffer.engine.remove_window(buffer)
+    lit.clear_python_tag(_BUFFERS)
 
 
 class ShadowMap:
@@ -28,7 +36,7 @@ class ShadowMap:
         self, output: GraphicsOutput, name: str, size: int, casters: NodePath, lit: NodePath
     ) -> None:
         properties = FrameBufferProperties()
-        properties.set_depth_bits(24)
+        properties.set_depth_bits(16)
         self.buffer = output.engine.make_output(
             output.pipe,
             name,
@@ -51,6 +59,7 @@ class ShadowMap:
         self._camera = casters.attach_new_node(Camera(name, self._lens))
         self.buffer.make_display_region().camera = self._camera
         lit.set_shader_input(name, depths)
+        lit.set_python_tag(_BUFFERS, [*(lit.get_python_tag(_BUFFERS) or []), self.buffer])
 
     def aim(self, centre: Floats, light: Floats, size: Floats, depths: tuple[float, float]) -> None:
         """Look at a point from the direction `light`, over a width and a height."""

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from panda3d.core import (
     AntialiasAttrib,
+    BitMask32,
     Camera,
     GraphicsOutput,
     LMatrix4f,
@@ -17,18 +18,22 @@ from panda3d.core import (
     ScissorAttrib,
 )
 
-from yellowman.arrays import Floats
+from yellowman.arrays import Bools, Floats
+from yellowman.view.gates import MovingGates
 from yellowman.view.resources import load_picture, load_shader
-from yellowman.view.scenery import room_nodes
-from yellowman.view.shadows import ShadowMap
+from yellowman.view.scenery import level_nodes
+from yellowman.view.shadows import ShadowMap, remove_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, reach
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
-from yellowman.world.visibility import room_windows
+from yellowman.world.visibility import room_windows, windows_from_above
 
 MAX_GLOWS = 4
+FIELD_OF_VIEW = math.radians(58)
+"""From the bottom of the picture to its top."""
+_SKY = BitMask32.bit(5)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -37,8 +42,9 @@ def is_software(output: GraphicsOutput) -> bool:
 
 
 class Stage:
-    def __init__(self, output: GraphicsOutput, level: Level) -> None:
-        self.output, self.level = output, level
+    def __init__(self, output: GraphicsOutput, level: Level, quality: int = 2) -> None:
+        """`quality` is 0, 1 or 2."""
+        self.output, self.level, self.quality = output, level, quality
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
         self.visible = np.ones(len(level.rooms.solid), bool)
@@ -47,7 +53,8 @@ class Stage:
         self._lens = PerspectiveLens()
         self._lens.set_near_far(0.08, 1500)
         self._camera = self.root.attach_new_node(Camera("eye", self._lens))
-        output.make_display_region().camera = self._camera
+        self._region = output.make_display_region()
+        self._region.camera = self._camera
         output.set_clear_color((0.03, 0.03, 0.04, 1))
         output.set_clear_color_active(True)
 
@@ -65,18 +72,32 @@ class Stage:
         self._rooms = self._build_rooms()
         self._sprites = SpriteBatch(self.root)
 
-    def look(self, eye: Floats, room: int, yaw: float, pitch: float) -> None:
-        """Place the camera, and show only the rooms that it sees."""
+    def look(
+        self,
+        eye: Floats,
+        room: int,
+        yaw: float,
+        pitch: float,
+        fov: float = FIELD_OF_VIEW,
+        eagle: bool = False,
+    ) -> None:
+        """Place the camera, and show only the rooms that it sees. `fov` is upright, in radians.
+
+        An eagle's eye may be anywhere above the roofs. Its `room` is the one that it watches.
+        """
         width, height = self.output.get_size()
-        upright = math.radians(58)
-        across = 2 * math.atan(math.tan(upright / 2) * width / max(height, 1))
-        self._lens.set_fov(math.degrees(across), math.degrees(upright))
+        across = 2 * math.atan(math.tan(fov / 2) * width / max(height, 1))
+        self._lens.set_fov(math.degrees(across), math.degrees(fov))
         self._camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
         self.root.set_shader_input("eye", LVector3f(*eye))
         self._eye = eye
 
         to_screen = LMatrix4f(self.root.get_mat(self._camera)) * self._lens.get_projection_mat()
-        windows = room_windows(self.level.rooms, room, eye, np.array(to_screen, float))
+        if eagle:
+            windows = windows_from_above(self.level.rooms, room)
+        else:
+            windows = room_windows(self.level.through_bars(), room, eye, np.array(to_screen, float))
+        self._camera.node().camera_mask = ~_SKY if eagle else BitMask32.all_on()
         visible = windows[:, 0] < windows[:, 2]
         for changed in np.flatnonzero(visible != self.visible):
             if visible[changed]:
@@ -92,6 +113,17 @@ class Stage:
             node = self._rooms[shown[index]]
             node.set_bin("background", order)
             node.set_attrib(ScissorAttrib.make(left, right, bottom, top))
+
+    def set_gates(self, is_open: Bools, seconds: float) -> None:
+        """Move the gates (G,) on by some time. With none, they are put in place at once."""
+        self._gates.move(is_open, seconds)
+
+    def destroy(self) -> None:
+        """Free what it draws with, and the shadow maps of all that stood on it."""
+        self.output.remove_display_region(self._region)
+        remove_shadow_maps(self.root)
+        self.root.remove_node()
+        self._rooms.clear()
 
     def set_fires(self, lamps: Floats) -> None:
         """(F, 4): each fire's position and power."""
@@ -126,12 +158,18 @@ class Stage:
         casters.set_two_sided(True)
         stone = load_shader("scenery.vert", "scenery.frag")
         heavens = load_shader("plain.vert", "sky.frag")
-        for built, sky in room_nodes(self.level):
+        builts, skies, leaves = level_nodes(self.level)
+        for built, sky in zip(builts, skies, strict=True):
+            sky.hide(~_SKY)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
             for node, shader in ((built, stone), (sky, heavens)):
                 node.reparent_to(rooms[-1])
                 node.set_shader(shader)
+        for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
+            leaf.reparent_to(rooms[self.level.gates.room[gate]])
+            leaf.set_shader(stone)
+        self._gates = MovingGates(self.level.leaves, leaves)
         self._cast_moon_shadows(casters)
         return rooms
 
@@ -141,7 +179,7 @@ class Stage:
         frame = np.array([*axes(tuple(MOON)), MOON])
         seen = mesh.position[mesh.texel[:, 2] != Material.SKY] @ frame.T
         size = np.ptp(seen, axis=0) + 2
-        shadow = ShadowMap(self.output, "moon_shadow", 2048, casters, self.root)
+        shadow = ShadowMap(self.output, "moon_shadow", 4096, casters, self.root)
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
         shadow.aim(middle, MOON, size[:2], (-size[2] / 2, size[2] / 2))
         shadow.buffer.set_one_shot(True)

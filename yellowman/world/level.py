@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import NamedTuple, get_type_hints
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from yellowman.arrays import Floats
+from yellowman.arrays import Floats, Ints
 from yellowman.errors import UserError
 from yellowman.world.lighting import Fires, Light
 from yellowman.world.mesh import Mesh
+from yellowman.world.queries import floor_heights, nearest_rooms
 from yellowman.world.rooms import Rooms
 
-VERSION = 1
+VERSION = 2
 
 
 class Places(NamedTuple):
@@ -22,6 +23,47 @@ class Places(NamedTuple):
     """The player's feet, then his facing in radians anticlockwise from +Y."""
     moonbeams: Floats
     """(B, 7): where one enters a window, where it lands, and its half width."""
+    checkpoints: Floats
+    """(F, 4), as `start`: where he starts again once each fire is lit.
+
+    In the shipped map, a ball can reach each cold brazier from its checkpoint.
+    """
+    stairs: Floats
+    """(R, 2): the height of a room's lowest step, and the rise of each, which is 0 if none."""
+
+
+class Gates(NamedTuple):
+    """G doorways that are shut until a fire is lit. A level is loaded with none of them solid."""
+
+    room: Ints
+    """The doorway, which the rules make `rooms.solid` while it is shut."""
+    fire: Ints
+    position: Floats
+    """(G, 3): the middle of the sill."""
+
+
+class Leaves(NamedTuple):
+    """The L moving parts of the gates: one for a portcullis, and two for a pair of doors."""
+
+    gate: Ints
+    vertices: Ints
+    """(L, 2): its range in the mesh."""
+    hinge: Floats
+    """(L, 3)"""
+    travel: Floats
+    """(L, 2): how far it rises as it opens, and how far it turns anticlockwise."""
+
+
+class Posts(NamedTuple):
+    """Where P sentinels wait."""
+
+    position: Floats
+    """(P, 3): their feet."""
+    room: Ints
+    facing: Floats
+    """In radians anticlockwise from +Y."""
+    fire: Ints
+    """The one that wakes each."""
 
 
 class Level(NamedTuple):
@@ -30,6 +72,24 @@ class Level(NamedTuple):
     fires: Fires
     mesh: Mesh
     light: Light
+    gates: Gates
+    leaves: Leaves
+    posts: Posts
+
+    def tread_heights(self, points: ArrayLike) -> Floats:
+        """As `floor_heights`, but on stairs it gives the step, where bodies meet only a slope."""
+        heights = floor_heights(self.rooms, points)
+        room, _ = nearest_rooms(self.rooms, np.add(points, (0, 0, 0.5)))
+        lowest, riser = self.places.stairs[room].T
+        stepped = (riser > 0) & (room >= 0)
+        steps = np.round((heights - lowest) / np.where(stepped, riser, 1))
+        return np.where(stepped, lowest + steps * riser, heights)
+
+    def through_bars(self) -> Rooms:
+        """The rooms as light and sight find them: with every gate open."""
+        solid = self.rooms.solid.copy()
+        solid[self.gates.room] = False
+        return self.rooms._replace(solid=solid)
 
 
 def save_level(path: Path, level: Level) -> None:

@@ -32,6 +32,8 @@ class Fires(NamedTuple):
     lit: Bools
     """(F,): those that burn from the start."""
     room: Ints
+    leader: Ints
+    """(F,): the fire that it is seen to burn with. A brazier's is itself."""
 
     @property
     def lamp(self) -> Floats:

@@ -9,23 +9,64 @@ from numpy.random import Generator
 
 from yellowman.arrays import Floats
 from yellowman.world.mesh import UP, MeshBuilder, unit
-from yellowman.world.plan import Material, Prop, Room, circle
+from yellowman.world.plan import Material, Point, Prop, Room, circle
+from yellowman.world.polygons import flipped, plane_through, section
 from yellowman.world.rooms import NOWHERE, Rooms
 
 # Profiles are (out from the wall, up), listed upwards.
-_PLINTH = ((0.09, 0.0), (0.09, 0.36), (0.0, 0.46))
+_PLINTH = ((0.09, -0.15), (0.09, 0.36), (0.0, 0.46))
 _CORNICE = ((0.0, -0.24), (0.13, -0.1), (0.13, 0.0), (0.0, 0.05))
 _RIB = np.array(((-1, -0.1), (-1, 0.7), (-0.4, 1.4), (0.4, 1.4), (1, 0.7), (1, -0.1)))
 _BATTLEMENT_DEPTH = 0.38
 _MERLON = 0.85
 _HEAD_HEIGHT = 2.5
+_RISER = 0.19
 
 
-def surfaces(mesh: MeshBuilder, rooms: Rooms) -> None:
+def surfaces(mesh: MeshBuilder, rooms: Rooms, floor: bool = True) -> None:
     """The surfaces of `mesh.room`."""
     for face in rooms.faces_of(mesh.room):
-        if rooms.beyond[face] == NOWHERE:
+        if rooms.beyond[face] == NOWHERE and (floor or rooms.plane_of(face)[2] <= 0):
             mesh.polygon(rooms.polygon(face), Material(rooms.material[face]))
+
+
+def steps(mesh: MeshBuilder, room: Room) -> tuple[float, float]:
+    """Cut a sloping floor into steps whose middles lie on it. Returns the lowest, and the riser."""
+    heights = [room.floor_at(*corner) for corner in room.outline]
+    levels = np.linspace(min(heights), max(heights), max(1, round(np.ptp(heights) / _RISER)) + 1)
+    riser, pitch = float(levels[1] - levels[0]), math.hypot(*room.slope)
+    uphill = np.array([*room.slope, 0]) / pitch
+    for level in levels.tolist():
+        start, end = (uphill * (level + side * riser / 2 - room.floor) / pitch for side in (-1, 1))
+        nose, back = plane_through(tuple(start), tuple(uphill)), (*-uphill, end @ uphill)
+        tread = section((0, 0, 1, -level), [*room.walls, nose, back])
+        mesh.polygon(np.array(tread), room.materials[0], 1.15)
+        heights_between = [(0, 0, 1, riser - level), (0, 0, -1, level)]
+        if face := section(flipped(nose), [*room.walls, *heights_between]):
+            mesh.polygon(np.array(face), Material.DRESSED, 0.6)
+    return float(levels[0]), riser
+
+
+def beams(mesh: MeshBuilder, room: Room, bays: int) -> None:
+    """Divide a flat ceiling into bays by timbers, each braced from a corbel at both ends."""
+    across, axis = np.array([[*room.across, 0], [*room.axis, 0]])
+    for along in np.linspace(*_extent(room, room.axis), bays + 1)[1:-1]:
+        cut = section(plane_through(tuple(axis * along), tuple(axis)), room.bounds)
+        sides = np.array(cut) @ across
+        ends = np.outer([sides.min(), sides.max()], across) + axis * (along - 0.16)
+        ends[:, 2] = room.floor + ends[:, :2] @ room.slope + room.height - 0.38
+        mesh.block(ends[0], (ends[1] - ends[0], axis * 0.32, 0.4 * UP), Material.WOOD)
+        drop = min(1.3, max(0.3, room.height - 3.0))
+        for end, out in zip(ends, (across, -across), strict=True):
+            brace = ((out + UP) * drop, axis * 0.2, 0.3 * UP)
+            mesh.block(end + axis * 0.06 - (drop + 0.1) * UP, brace, Material.WOOD)
+            corbel = (out * 0.3, axis * 0.32, 0.3 * UP)
+            mesh.block(end - (drop + 0.25) * UP, corbel, Material.DRESSED)
+
+
+def _extent(room: Room, way: Point) -> tuple[float, float]:
+    reach = np.array(room.outline) @ way
+    return reach.min(), reach.max()
 
 
 def trim_walls(mesh: MeshBuilder, rooms: Rooms, room: Room, random: Generator) -> None:

@@ -14,7 +14,7 @@ from yellowman.world.polygons import axes
 TEXTURE_METRES = 3.0
 """The side of the square that a material's picture covers."""
 UP = np.array([0.0, 0.0, 1.0])
-_SPACING = 0.5
+_SPACING = 0.7
 _BLOCK_SIDES = ((4, 5, 7, 6), (0, 2, 3, 1), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
 
 
@@ -37,7 +37,8 @@ class MeshBuilder:
         self.room = 0
         """The owner of whatever is added next."""
         self._parts: list[Mesh] = []
-        self._count = 0
+        self.count = 0
+        """Of the vertices so far."""
 
     def finish(self) -> Mesh:
         *columns, room, triangles = map(np.concatenate, zip(*self._parts, strict=True))
@@ -51,18 +52,30 @@ class MeshBuilder:
         tangent: ArrayLike,
         metres: ArrayLike,
         triangles: ArrayLike,
-        material: Material,
+        material: Material | Floats,
         tint: ArrayLike = 1.0,
     ) -> None:
         """Add vertices (V, 3), which lie at `metres` (V, 2) in the material's picture."""
         count = len(position)
-        texel = np.full((count, 3), float(material))
-        texel[:, :2] = np.divide(metres, TEXTURE_METRES)
+        texel = np.empty((count, 3))
+        texel[:, :2], texel[:, 2] = np.divide(metres, TEXTURE_METRES), material
         normal, tangent, tint = (np.full((count, 3), v, float) for v in (normal, tangent, tint))
-        corners = np.reshape(triangles, (-1, 3)) + self._count
+        corners = np.reshape(triangles, (-1, 3)) + self.count
         room = np.full(count, self.room)
         self._parts.append(Mesh(position, normal, tangent, texel, tint, room, corners))
-        self._count += count
+        self.count += count
+
+    def stamp(self, model: Mesh, matrix: Floats, shift: ArrayLike, tint: ArrayLike = 1.0) -> None:
+        """Add a copy of a finished mesh, through a (3, 3) matrix and then a shift."""
+        self.add(
+            model.position @ matrix.T + shift,
+            unit(model.normal @ np.linalg.inv(matrix)),
+            unit(model.tangent @ matrix.T),
+            model.texel[:, :2] * TEXTURE_METRES,
+            model.triangles[:, :: 1 if np.linalg.det(matrix) > 0 else -1],
+            model.texel[:, 2],
+            model.tint * tint,
+        )
 
     def polygon(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
         """A flat convex polygon (K, 3), anticlockwise. Its picture continues its neighbours'."""
@@ -138,6 +151,12 @@ class MeshBuilder:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-30)
+
+
+def turned(angle: float) -> Floats:
+    """The matrix of a turn anticlockwise about the upright."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)])
 
 
 def grid_triangles(rows: int, columns: int) -> Ints:

@@ -35,6 +35,13 @@ class Material(IntEnum):
     CLOTH = 6
     WOOD = 7
     LEAF = 8
+    FIELDSTONE = 9
+    TILE = 10
+    TURF = 11
+    BOOKS = 12
+    PLAIN = 13
+    WATER = 14
+    GLOW = 15
 
 
 @dataclass(frozen=True)

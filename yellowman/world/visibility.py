@@ -9,6 +9,7 @@ from yellowman.world.rooms import NOWHERE, Rooms
 
 _IN_THE_DOORWAY = 0.2
 """This close to a portal, the near plane may already be past it."""
+_EAGLE_REACH = 25.0
 
 
 @kernel
@@ -41,6 +42,14 @@ def room_windows(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Flo
                     known[2], known[3] = max(known[2], right), max(known[3], top)
                     waiting.append(there)
     return windows
+
+
+def windows_from_above(rooms: Rooms, room: int) -> Floats:
+    """As `room_windows`, for an eye over the roofs: the rooms near one, but none that cover it."""
+    low, high = np.split(rooms.cell_box[: len(rooms.solid)], 2, axis=1)
+    apart = np.maximum(low - high[room], low[room] - high)
+    shown = (apart[:, :2].max(axis=1) < _EAGLE_REACH) & (low[:, 2] < high[room, 2])
+    return np.where(shown[:, None], (-1.0, -1.0, 1.0, 1.0), (1.0, 1.0, -1.0, -1.0))
 
 
 @inline

@@ -2,6 +2,7 @@
 #pragma include "fires.glsl"
 
 uniform mat4 p3d_ModelViewProjectionMatrix;
+uniform mat4 p3d_ModelMatrix;
 uniform mat4 to_moon_shadow;
 uniform mat4 to_hero_moon_shadow;
 uniform mat4 to_hero_fire_shadow;
@@ -29,9 +30,9 @@ out vec3 v_hero_fire;
 
 void main() {
     gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
-    v_position = p3d_Vertex.xyz;
-    v_normal = p3d_Normal;
-    v_tangent = along;
+    v_position = (p3d_ModelMatrix * p3d_Vertex).xyz;
+    v_normal = mat3(p3d_ModelMatrix) * p3d_Normal;
+    v_tangent = mat3(p3d_ModelMatrix) * along;
     v_texel = texel;
     v_tint = tint;
     v_fire = gather_fires(v_position, p3d_Normal, fire, direct, bounced);

@@ -1,0 +1,196 @@
+"""Props: models made of TRI parts, turned profiles and other props. Each is built once."""
+
+import difflib
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+from PIL import ImageColor
+from scipy.spatial import ConvexHull, QhullError
+from scipy.spatial.transform import Rotation
+
+from pipeline.files import Table, read_toml
+from pipeline.levels.schema import KINDS, Colour, Coordinate, Count, Name
+from pipeline.models.shape import Shape, shape_of, transformed
+from pipeline.models.surface import load_surface
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+from yellowman.paths import SOURCES
+from yellowman.world.mesh import Mesh, MeshBuilder
+from yellowman.world.plan import Material, Prop
+
+SHIPPED = SOURCES / "maps" / "props"
+MAX_VERTICES = 200_000
+MAX_DEPTH = 16
+_MATERIALS = [material.name.lower() for material in Material if material != Material.SKY]
+_Triple = tuple[Coordinate, Coordinate, Coordinate]
+
+
+class Part(Table, frozen=True):
+    file: Name | None = None
+    prop: Name | None = None
+    lathe: tuple[tuple[Coordinate, Coordinate], ...] = ()
+    sides: Annotated[int, Meta(ge=3, le=64)] = 10
+    material: str = "dressed"
+    colour: Colour = "#ffffff"
+    scale: float | list[float] = 1.0
+    turn: _Triple = (0, 0, 0)
+    at: _Triple = (0, 0, 0)
+    count: Count = 1
+    step: _Triple = (0, 0, 0)
+    around: Count = 1
+    mirror: bool = False
+    solid: bool = False
+
+    def __post_init__(self) -> None:
+        sizes = np.abs(self.scale)
+        if (self.file is not None) + (self.prop is not None) + (len(self.lathe) > 1) != 1:
+            raise ValueError("a part has one of `file`, `prop`, or a `lathe` of two points or more")
+        if self.material not in _MATERIALS:
+            raise ValueError(f"`material` is one of {', '.join(_MATERIALS)}")
+        if sizes.size not in (1, 3) or not ((sizes >= 1e-3) & (sizes <= 100)).all():
+            raise ValueError("`scale` is one number or three, each from 0.001 to 100 in size")
+
+
+class Flame(Table, frozen=True):
+    at: _Triple
+    size: Annotated[float, Meta(ge=0.1, le=3)] = 0.42
+
+
+class PropText(Table, frozen=True):
+    parts: Annotated[list[Part], Meta(min_length=1, max_length=1000)]
+    flames: tuple[Flame, ...] = ()
+    solid: bool = False
+    wall: bool = False
+    version: int = 1
+
+
+class Model(NamedTuple):
+    mesh: Mesh
+    solids: list[Floats]
+    """Each is the points (N, 3) that one upright prism holds."""
+    flames: Floats
+    """(N, 4): the foot of each, and its size."""
+    on_wall: bool = False
+
+
+class Props:
+    """Finds props in the `props` folder beside a map, and then among those shipped."""
+
+    def __init__(self, map_path: Path) -> None:
+        folders = (SHIPPED, map_path.parent / "props")
+        self._files = {
+            path.name.lower(): path for folder in folders for path in sorted(folder.glob("*.*"))
+        }
+        self._models: dict[str, Model] = {}
+        self._shapes: dict[str, Shape] = {}
+
+    def model(self, name: str, within: tuple[str, ...] = ()) -> Model:
+        if name in within or len(within) > MAX_DEPTH:
+            chain = " > ".join((*within, name))
+            raise UserError(f"contains itself, or is over {MAX_DEPTH} props deep: {chain}.")
+        if name not in self._models:
+            path = self._find(f"{name}.toml")
+            try:
+                self._models[name] = self._build(read_toml(path, PropText), (*within, name))
+            except UserError as error:
+                raise UserError(error.cause, error.path or path, error.line) from error
+        return self._models[name]
+
+    def _find(self, file: str) -> Path:
+        if path := self._files.get(file.lower()):
+            return path
+        known = [*self._files, *(f"{kind}.toml" for kind in KINDS)]
+        close = difflib.get_close_matches(file.lower(), known, 1, 0.8)
+        remedy = f"Did you mean {close[0].removesuffix('.toml')!r}?" if close else "Put it there."
+        raise UserError(f"needs {file!r}, which is not in props/ beside the map. {remedy}")
+
+    def _build(self, text: PropText, within: tuple[str, ...]) -> Model:
+        mesh, solids = MeshBuilder(), []
+        flames = [np.array([(*flame.at, flame.size) for flame in text.flames]).reshape(-1, 4)]
+        for part in text.parts:
+            piece, matrix = self._piece(part, within)
+            copies = part.count * part.around * (1 + part.mirror)
+            if mesh.count + copies * len(piece.mesh.position) > MAX_VERTICES:
+                raise UserError(f"has over {MAX_VERTICES:,} vertices. Use fewer parts.")
+            held = [piece.mesh.position] if part.solid else piece.solids
+            for turn, shift in _copies(part):
+                mesh.stamp(piece.mesh, turn @ matrix, shift, linear(part.colour))
+                solids += [points @ (turn @ matrix).T + shift for points in held]
+                flames.append(moved_flames(piece.flames, turn @ matrix, shift))
+        whole = mesh.finish()
+        return Model(
+            whole, [whole.position] if text.solid else solids, np.concatenate(flames), text.wall
+        )
+
+    def _piece(self, part: Part, within: tuple[str, ...]) -> tuple[Model, Floats]:
+        """One copy of a part, and the matrix that it has yet to go through."""
+        matrix = Rotation.from_euler("xyz", part.turn, degrees=True).as_matrix() * part.scale
+        if part.prop is not None:
+            return self.model(part.prop, within), matrix
+        mesh, material = MeshBuilder(), Material[part.material.upper()]
+        if part.file is None:
+            mesh.lathe((0, 0, 0), part.lathe, material, part.sides)
+        else:
+            # Scaled first, so that its picture is not stretched.
+            shape, matrix = transformed(self._shape(part.file), matrix), np.eye(3)
+            for face, two_sided in zip(shape.faces, shape.two_sided, strict=True):
+                for corners in _flat_polygons(shape.points[face]):
+                    for way in (1, -1)[: 1 + two_sided]:
+                        mesh.polygon(corners[::way], material)
+        if not mesh.count:
+            raise UserError("has a part with no area. Give it some, or take it out.")
+        return Model(mesh.finish(), [], np.zeros((0, 4))), matrix
+
+    def _shape(self, file: str) -> Shape:
+        if file not in self._shapes:
+            surface = load_surface(path := self._find(file))
+            surface.log_warnings(path)
+            if 3 * len(surface.triangles) > MAX_VERTICES:
+                raise UserError(f"has over {MAX_VERTICES // 3:,} triangles. Use fewer.", path)
+            self._shapes[file] = shape_of(surface)
+        return self._shapes[file]
+
+
+def linear(colour: str) -> Floats:
+    """A colour as it is typed, as shares of light."""
+    return np.square(np.array(ImageColor.getrgb(colour)) / 255)
+
+
+def moved_flames(flames: Floats, matrix: Floats, shift: Floats) -> Floats:
+    growth = np.cbrt(abs(np.linalg.det(matrix)))
+    return np.c_[flames[:, :3] @ matrix.T + shift, flames[:, 3] * growth]
+
+
+def prism(points: Floats) -> Prop:
+    """The upright prism that holds some points (N, 3)."""
+    plan = points[:, :2].astype(float)
+    try:
+        # Corners that stand out by under a centimetre are dropped, for fewer sides to test.
+        outline = plan[ConvexHull(plan, qhull_options="C-0.01").vertices]
+    except QhullError as error:
+        raise UserError("is solid but has no thickness. Give it some.") from error
+    bottom, top = float(points[:, 2].min()), float(points[:, 2].max())
+    return Prop(tuple(map(tuple, outline.tolist())), bottom, max(top, bottom + 0.01))
+
+
+def _copies(part: Part) -> list[tuple[Floats, Floats]]:
+    """The turn and the shift of each: in a row, then round the upright, then across x = 0."""
+    angles = np.arange(part.around)[:, None] * 360 / part.around
+    turns = Rotation.from_euler("z", angles, degrees=True).as_matrix()
+    if part.mirror:
+        turns = np.r_[turns, np.diag([-1.0, 1, 1]) @ turns]
+    row = part.at + np.outer(np.arange(part.count), part.step)
+    return [(turn, turn @ place) for turn in turns for place in row]
+
+
+def _flat_polygons(quad: Floats) -> list[Floats]:
+    """A face (4, 3) whole if it is flat and convex, and otherwise its triangles with any area."""
+    sides = np.roll(quad, -1, axis=0) - quad
+    bends = np.cross(sides, np.roll(sides, -1, axis=0))
+    areas = np.linalg.norm(bends, axis=1)
+    if areas.min() > 1e-9 and (bends @ bends[0] > 0.9999 * areas * areas[0]).all():
+        return [quad]
+    halves = ((quad[:3], areas[0]), (quad[[0, 2, 3]], areas[2]))
+    return [corners for corners, area in halves if area > 1e-9]
