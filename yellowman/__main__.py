@@ -13,6 +13,7 @@ from typer import Argument, Option
 from yellowman.errors import UserError
 from yellowman.games.maps import OWN_LEVEL, choose_map
 from yellowman.paths import assets_folder
+from yellowman.settings import Difficulty
 
 
 class Game(StrEnum):
@@ -20,9 +21,15 @@ class Game(StrEnum):
 
 
 def play(
-    game: Annotated[Game, Argument(help="The game to play.")] = Game.KEEP,
+    game: Annotated[
+        Game | None, Argument(help="The game to play. With none, the title menu opens.")
+    ] = None,
     map_file: Annotated[
         Path | None, Option("--map", metavar="FILE", help="Play a map of your own.")
+    ] = None,
+    difficulty: Annotated[
+        Difficulty | None,
+        Option(case_sensitive=False, help="By default normal, or in a window your last choice."),
     ] = None,
     seed: Annotated[int, Option(min=0, help="One seed gives the same run every time.")] = 0,
     headless: Annotated[
@@ -30,7 +37,7 @@ def play(
     ] = False,
     autoplay: Annotated[bool, Option("--autoplay", help="Let the bot play.")] = False,
     seconds: Annotated[
-        float | None, Option(min=0, help="Stop after this much game time (headless: 600).")
+        float | None, Option(min=0, help="Stop after this much time (headless: 600).")
     ] = None,
     screenshot: Annotated[
         Path | None, Option(metavar="FILE.png", help="Save the last frame, as .png or .jpg.")
@@ -39,8 +46,8 @@ def play(
 ) -> None:
     """Yellow Man lights the cold braziers of a ruined keep.
 
-    W A S D move, Shift runs, Space jumps, the mouse looks and its left button throws.
-    The right button switches between first and third person, and Esc quits.
+    W A S D move, Shift runs, Space jumps, the mouse looks, its left button throws and G shoots.
+    Esc opens the menu, which has the options and all the controls.
     """
     if seconds is not None and not math.isfinite(seconds):
         raise UserError("--seconds needs a number, such as 30.")
@@ -58,15 +65,15 @@ def play(
     build_assets()
 
     from yellowman import app
-    from yellowman.games.keep.rules import Keep
     from yellowman.world.level import load_level
 
+    at_title, game = not (game or map_file or autoplay), game or Game.KEEP
     level = load_level(assets_folder() / (OWN_LEVEL if map_file else f"maps/{game}.npz"))
-    rules = Keep(level, seed)
-    (app.run_headless if headless else app.run_in_window)(rules, autoplay, seconds, screenshot)
+    request = app.Request(level, seed, difficulty, autoplay, seconds, screenshot)
+    rules = app.run_headless(request) if headless else app.run_in_window(request, at_title)
     if as_json:
         print(json.dumps({"game": game, "seed": seed, **rules.report()}))
-    else:
+    elif rules.steps or not at_title or headless:
         lit, wanted = rules.progress
         outcome = rules.outcome.capitalize()
         print(f"{outcome}: {lit} of {wanted} braziers lit in {rules.seconds:.1f} s.")

@@ -1,80 +1,100 @@
-"""Text over the picture, in a window or a buffer."""
+"""The parts of a HUD that any game has."""
 
-from importlib.util import find_spec
-from pathlib import Path
+import math
+from collections import deque
 
-from panda3d.core import (
-    Camera,
-    DynamicTextFont,
-    Filename,
-    GraphicsOutput,
-    NodePath,
-    OrthographicLens,
-    SamplerState,
-    TextNode,
+from yellowman.view import ornaments
+from yellowman.view.canvas import (
+    BLOOD,
+    FROST,
+    GOLD,
+    HEART,
+    LOZENGE,
+    NIGHT,
+    PARCHMENT,
+    Box,
+    Canvas,
+    Colour,
 )
 
-_MARGIN = 0.06
+_COMPASS_WIDTH, _COMPASS_ARC = 280, math.radians(75)
+_LOW_HEALTH = 0.3
+_WOUND = Colour(0.6, 0.02, 0.02)
 
 
-class Label:
-    def __init__(self, parent: NodePath, font: DynamicTextFont, side: int, size: float) -> None:
-        self.text = TextNode("label")
-        self.text.set_font(font)
-        self.text.set_align((TextNode.A_left, TextNode.A_center, TextNode.A_right)[side + 1])
-        self.text.set_text_color(1, 0.93, 0.8, 1)
-        self.text.set_shadow(0.06, 0.06)
-        self.text.set_shadow_color(0, 0, 0, 1)
-        self.node = parent.attach_new_node(self.text)
-        self.node.set_scale(size)
+class Notice:
+    """Words that fade in, stay a while and fade out."""
 
-    def show(self, words: str, opacity: float) -> None:
-        if words != self.text.get_wtext():
-            self.text.set_wtext(words)
-        self.node.set_alpha_scale(min(1.0, max(0.0, opacity)))
+    def __init__(self, fade: float = 0.4) -> None:
+        self.words, self._seconds, self._fade, self._age = "", 0.0, fade, 0.0
+
+    def show(self, words: str, seconds: float = 3.5) -> None:
+        self.words, self._seconds, self._age = words, seconds, self.opacity() * self._fade
+
+    def opacity(self, seconds: float = 0) -> float:
+        """After this much more time."""
+        self._age += seconds
+        return max(0.0, min(self._age, self._seconds - self._age, self._fade) / self._fade)
 
 
-class Hud:
-    def __init__(self, output: GraphicsOutput) -> None:
-        self._output, self._root, self._lens = output, NodePath("hud"), OrthographicLens()
-        self._root.set_depth_test(False)
-        self._root.set_depth_write(False)
-        self._lens.set_near_far(-1, 1)
-        region = output.make_display_region()
-        region.sort = 10
-        region.camera = self._root.attach_new_node(Camera("hud", self._lens))
-        self._font = _serif()
-        self._labels: list[tuple[Label, tuple[int, float]]] = []
+class Health:
+    """A bar at the top left, and red at the picture's edges when it falls or is low."""
 
-    def label(self, anchor: tuple[int, float], size: float) -> Label:
-        """Text at the left, middle or right (-1, 0, 1), from the bottom (-1) to the top (1).
+    def __init__(self) -> None:
+        self._trail, self._flash, self._clock = 0.0, 0.0, 0.0
 
-        `size` is the height of a line, where the picture's is 2.
-        """
-        label = Label(self._root, self._font, anchor[0], size)
-        self._labels.append((label, anchor))
-        return label
+    def hurt(self) -> None:
+        self._flash = 1.0
 
-    def fit(self) -> None:
-        """Keep the labels in their places, whatever their length and the picture's shape."""
-        width, height = self._output.get_size()
-        aspect = width / max(height, 1)
-        self._lens.set_film_size(2 * aspect, 2)
-        for label, (side, level) in self._labels:
-            size = label.node.get_sx()
-            block = (label.text.get_num_rows() - 1) * label.text.get_line_height() + 0.55
-            middle = level * (1 - _MARGIN - block * size / 2)
-            label.node.set_pos(side * (aspect - _MARGIN), 0, middle + (block / 2 - 0.55) * size)
+    def draw(self, canvas: Canvas, health: float, seconds: float) -> None:
+        self._clock += seconds
+        self._flash = max(0.0, self._flash - seconds / 0.6)
+        self._trail = max(health, self._trail - (0 if self._flash else 0.5 * seconds))
+        beat = (health < _LOW_HEALTH) * (0.5 + 0.5 * math.sin(7 * self._clock))
+        danger = (health < _LOW_HEALTH) * (0.25 + 0.15 * beat)
+        canvas.vignette(_WOUND.faded(max(0.7 * self._flash, danger)))
+        canvas.glow(Box.about(90, 40, 620, 260), NIGHT.faded(0.55), 1.3)
+        canvas.text(HEART, 38, 35, 36 + 5 * round(beat), BLOOD)
+        ornaments.bar(canvas, Box(64, 28, 200, 13), health, BLOOD, self._trail)
 
 
-def _serif() -> DynamicTextFont:
-    """The STIX face that comes with matplotlib, found without the cost of importing that."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    path = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / "STIXGeneral.ttf"
-    font = DynamicTextFont(Filename.from_os_specific(str(path)))
-    font.set_pixels_per_unit(48)
-    font.set_page_size(512, 512)
-    font.set_line_height(1.35)
-    font.minfilter = SamplerState.FT_linear_mipmap_linear
-    return font
+class FrameRate:
+    def __init__(self) -> None:
+        self._frames, self._words = deque[float](), ""
+
+    def count(self, seconds: float) -> None:
+        self._frames.append(seconds)
+        if (total := sum(self._frames)) > 0.5:
+            self._words = (
+                f"{len(self._frames) / total:.0f} fps · worst {1000 * max(self._frames):.0f} ms"
+            )
+            self._frames.clear()
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(self._words, canvas.width - 24, canvas.height - 26, 21, PARCHMENT, 1)
+
+
+def crosshair(canvas: Canvas, ready: float, struck: float) -> None:
+    """Its ring closes as the gun gets ready, and four marks show that a shot has struck."""
+    x, y = canvas.width / 2, canvas.height / 2
+    canvas.ring(x, y, 3.6, 4, NIGHT.faded(0.6))
+    canvas.ring(x, y, 2.3, 3, PARCHMENT)
+    canvas.ring(x, y, 13, 3.6, NIGHT.faded(0.22))
+    canvas.ring(x, y, 12, 1.6, PARCHMENT.faded(0.55) if ready >= 1 else FROST, ready)
+    for across, down in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+        canvas.text(LOZENGE, x + 14 * across, y + 14 * down, 20, GOLD.faded(struck))
+
+
+def compass(canvas: Canvas, turn: float, metres: float, rise: float, clock: float) -> None:
+    """Where a goal lies: `turn` radians to the left, this far off, and `rise` metres higher."""
+    middle, y = canvas.width / 2, 36
+    share = min(1.0, max(-1.0, -turn / _COMPASS_ARC))
+    x = middle + share * _COMPASS_WIDTH / 2
+    canvas.glow(Box.about(middle, y + 8, 560, 130), NIGHT.faded(0.5), 1.3)
+    canvas.glow(Box.about(middle, y + 15, _COMPASS_WIDTH + 130, 4), PARCHMENT.faded(0.6), 1.6)
+    canvas.text(LOZENGE, middle, y + 15, 20, PARCHMENT)
+    ornaments.flame(canvas, x, y - 5, 32, clock)
+    if abs(share) == 1:
+        canvas.text("▶" if share > 0 else "◀", x + 24 * share, y - 3, 24, GOLD)
+    level = " ▲" if rise > 2.5 else " ▼" if rise < -2.5 else ""
+    canvas.text(f"{metres:.0f} m{level}", x, y + 34, 20, PARCHMENT)

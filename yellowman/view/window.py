@@ -1,7 +1,8 @@
-"""The game's window, and its keyboard and mouse as controls."""
+"""The game's window, and the devices that speak to it."""
 
 import os
 import sys
+from collections.abc import Callable
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import (
@@ -13,14 +14,16 @@ from panda3d.core import (
     load_prc_file_data,
 )
 
+from yellowman.bindings import input_name
 from yellowman.errors import UserError
+from yellowman.settings import SPANS, Settings
+from yellowman.view import gamepad
+from yellowman.view.input import Input
 from yellowman.view.stage import is_software
-from yellowman.world.controls import MAX_PITCH, Controls
 
 _SETTINGS = """
 gl-version 3 2
 load-display pandagl
-audio-library-name null
 print-pipe-types false
 textures-power-2 none
 notify-level-device fatal
@@ -28,76 +31,82 @@ notify-level-display fatal
 notify-level-ShowBase error
 """
 _INSTEAD = "To run with no window, add --headless --autoplay --screenshot keep.png."
-_RADIANS_A_PIXEL = 0.0028
-_BUTTONS = {
-    **{f"raw-{key}": key for key in ("w", "a", "s", "d", "space", "lshift", "rshift")},
-    **{f"raw-{key}": key for key in ("lcontrol", "rcontrol")},
-    "mouse1": "throw",
-}
-"""Raw keys go by position, so that W A S D is the same cross on every layout."""
+
+
+class _Base(ShowBase):
+    def createBaseAudioManagers(self) -> None:
+        """`Sound` has its own."""
 
 
 class Window:
-    def __init__(self, title: str, yaw: float) -> None:
+    def __init__(self, title: str, settings: Settings) -> None:
         load_prc_file_data("window", _SETTINGS)
-        self._base = base = ShowBase(windowType="none")
-        self._title = title
-        self.output = self._open(f"{title} (loading)")
+        self._base = base = _Base(windowType="none")
+        self._settings = settings
+        self._shape = (False, settings.screen_width, settings.screen_height)
+        self.output = self._open(title)
+        self.input = Input(settings)
         self.is_open = True
-        self._look = Controls(yaw=yaw, pitch=-0.06)
-        self._held: set[str] = set()
-        self._tapped: set[str] = set()
-        self._pointer: tuple[float, float] | None = None
+        self.was_left = False
+        """Whether the window lost the focus, or a gamepad in use went, during the last frame."""
+        self.pointer: tuple[float, float] | None = None
+        """In pixels from the top left corner."""
+        self.mouse = (0.0, 0.0)
+        """How far the captured mouse moved during the last frame, right and down."""
+        self._is_capturing = False
+        self._has_focus: bool | None = None
+        """None until some window manager, or the player, first gives it."""
+        self._size, self._pads = tuple(self.output.get_size()), 0
 
+        # ShowBase would read the input and then draw. The other way round, it is a frame fresher.
+        base.task_mgr.remove("igLoop")
         base.disable_mouse()
         base.camNode.set_active(False)
-        # With no modifiers, Shift does not rename the other buttons' events.
         base.mouseWatcherNode.set_modifier_buttons(ModifierButtons())
         thrower = base.mouseWatcher.get_child(0).node()
         assert isinstance(thrower, ButtonThrower)
         thrower.set_modifier_buttons(ModifierButtons())
-        for event, button in _BUTTONS.items():
-            base.accept(event, self._press, [button])
-            base.accept(f"{event}-up", self._held.discard, [button])
-        base.accept("mouse3", self._switch_view)
-        base.accept("c", self._press_c)
-        base.accept("escape", self._close)
-        base.accept("window-closed", self._close)
+        thrower.set_raw_button_down_event("key-down")
+        thrower.set_raw_button_up_event("key-up")
+        thrower.set_button_down_event("button-down")
+        thrower.set_button_up_event("button-up")
+        for way, handler in (("down", self.input.key_down), ("up", self.input.key_up)):
+            base.accept(f"key-{way}", handler)
+            base.accept(f"button-{way}", self._mouse_button, [handler])
+        base.accept("window-closed", self.close)
         self.output.set_close_request_event("window-closed")
+        self._read_layout()
 
-    def begin(self, capture_mouse: bool) -> None:
-        """Call when loading is over."""
-        wanted = WindowProperties(title=self._title, cursor_hidden=capture_mouse)
-        if capture_mouse:
+    def set_title(self, title: str) -> None:
+        self.output.request_properties(WindowProperties(title=title))
+
+    def capture_mouse(self, wanted: bool) -> None:
+        if wanted != self._is_capturing:
+            self._is_capturing, self.pointer = wanted, None
             # Unlike relative mode, this is granted everywhere, so there is one path to keep right.
-            wanted.set_mouse_mode(WindowProperties.M_confined)
-        self.output.request_properties(wanted)
+            mode = WindowProperties.M_confined if wanted else WindowProperties.M_absolute
+            self.output.request_properties(WindowProperties(cursor_hidden=wanted, mouse_mode=mode))
+
+    def show(self) -> None:
+        """Draw at once, with no word from the player."""
+        self._base.graphics_engine.render_frame()
+        self._base.graphics_engine.flip_frame()
 
     def frame(self) -> None:
         """Draw, and take in what the player has done meanwhile."""
+        self._fit_settings()
+        self._base.graphics_engine.render_frame()
         self._base.task_mgr.step()
-        properties = self.output.get_properties()
-        if properties.has_foreground() and not properties.get_foreground():
-            self._pointer = None
-        elif properties.get_cursor_hidden():
-            self._follow_mouse()
+        self._follow_focus()
+        pads = list(gamepad.connected_gamepads())
+        if len(pads) < self._pads and self.input.device == "pad":
+            self.was_left, self.input.device = True, "key"
+        self._pads = len(pads)
+        self.input.next_frame(gamepad.read_gamepads([] if self._has_focus is False else pads))
+        self._follow_mouse()
 
-    @property
-    def look(self) -> Controls:
-        """Where the player looks now, which may be ahead of the rules."""
-        return self._look
-
-    def controls(self) -> Controls:
-        """For one step. A tap counts even if it was over before the frame was."""
-        down = self._held | self._tapped
-        self._tapped.clear()
-        return self._look._replace(
-            forward=float(("w" in down) - ("s" in down)),
-            right=float(("d" in down) - ("a" in down)),
-            run=bool(down & {"lshift", "rshift"}),
-            jump="space" in down,
-            throw="throw" in down,
-        )
+    def close(self) -> None:
+        self.is_open = False
 
     def _open(self, title: str) -> GraphicsWindow:
         base = self._base
@@ -105,14 +114,14 @@ class Window:
             cause = "There is no display: DISPLAY is not set. Start the game from a desktop."
             raise UserError(f"{cause} {_INSTEAD}")
         base.make_default_pipe(printPipeTypes=False)
-        for size, samples in (((1280, 720), 4), ((960, 540), 0)):
+        for samples in (0,) if self._settings.quality == "low" else (4, 0):
             buffers = FrameBufferProperties(FrameBufferProperties.get_default())
             buffers.set_multisamples(samples)
-            properties = WindowProperties(title=title, size=size)
+            properties = WindowProperties(title=title, size=self._shape[1:])
             base.open_main_window(
                 type="onscreen", props=properties, fbprops=buffers, requireWindow=False
             )
-            # A software renderer is playable only with fewer pixels, and one sample of each.
+            # A software renderer is playable only with one sample of each pixel.
             if not base.win or not is_software(base.win):
                 break
         if not isinstance(base.win, GraphicsWindow):
@@ -123,37 +132,63 @@ class Window:
             )
         return base.win
 
+    def _fit_settings(self) -> None:
+        """Shape the window as the settings ask, or note the size that it was dragged to."""
+        settings, size = self._settings, tuple(self.output.get_size())
+        shape = (settings.fullscreen, settings.screen_width, settings.screen_height)
+        desktop = (self.output.pipe.get_display_width(), self.output.pipe.get_display_height())
+        if shape != self._shape:
+            wanted = desktop if settings.fullscreen and all(desktop) else shape[1:]
+            self.output.request_properties(
+                WindowProperties(fullscreen=settings.fullscreen, size=wanted)
+            )
+        elif size != self._size and size != desktop and not settings.fullscreen:
+            settings.screen_width = SPANS["screen_width"].clamp(size[0])
+            settings.screen_height = SPANS["screen_height"].clamp(size[1])
+        if size != self._size:
+            self.pointer = None
+        self._shape = (settings.fullscreen, settings.screen_width, settings.screen_height)
+        self._size = size
+
+    def _follow_focus(self) -> None:
+        properties = self.output.get_properties()
+        has_focus = properties.foreground and not properties.minimized
+        self.was_left = bool(self._has_focus) and not has_focus
+        if self.was_left:
+            self.input.release_keys()
+            self._has_focus = False
+        elif has_focus and not self._has_focus:
+            self._read_layout()
+            self._has_focus = True
+
     def _follow_mouse(self) -> None:
-        """Look by how far the pointer moved, and bring it back before it meets the window's edge.
+        """Measure how far the pointer moved, and bring it back before it meets the window's edge.
 
         Differences are taken between readings, never from the centre, so the view does not spin
         where the system delays or refuses the move back.
         """
-        pointer = self.output.get_pointer(0)
-        if not pointer.in_window:
-            self._pointer = None
+        before, pointer, self.mouse = self.pointer, self.output.get_pointer(0), (0.0, 0.0)
+        self.pointer = (pointer.x, pointer.y) if pointer.in_window else None
+        if not self.pointer or not self._is_capturing or self._has_focus is False:
             return
-        x, y = pointer.x, pointer.y
-        if self._pointer:
-            yaw = self._look.yaw - (x - self._pointer[0]) * _RADIANS_A_PIXEL
-            pitch = self._look.pitch - (y - self._pointer[1]) * _RADIANS_A_PIXEL
-            self._look = self._look._replace(yaw=yaw, pitch=min(MAX_PITCH, max(-MAX_PITCH, pitch)))
+        if before and before != self.pointer:
+            self.mouse = (pointer.x - before[0], pointer.y - before[1])
+            self.input.device = "key"
         middle = self.output.get_x_size() // 2, self.output.get_y_size() // 2
-        if max(abs(x - middle[0]), abs(y - middle[1])) > min(middle) / 4:
+        if max(abs(pointer.x - middle[0]), abs(pointer.y - middle[1])) > min(middle) / 4:
             self.output.move_pointer(0, *middle)
             pointer = self.output.get_pointer(0)
-        self._pointer = pointer.x, pointer.y
+            self.pointer = (pointer.x, pointer.y)
 
-    def _press(self, button: str) -> None:
-        self._held.add(button)
-        self._tapped.add(button)
+    def _read_layout(self) -> None:
+        keys = self.output.get_keyboard_map()
+        self.input.layout = {
+            name: keys.get_mapped_button_label(index).lower() or keys.get_mapped_button(index).name
+            for index in range(keys.get_num_buttons())
+            if (name := input_name("key", keys.get_raw_button(index).name))
+        }
 
-    def _press_c(self) -> None:
-        if self._held & {"lcontrol", "rcontrol"}:
-            self._switch_view()
-
-    def _switch_view(self) -> None:
-        self._look = self._look._replace(first_person=not self._look.first_person)
-
-    def _close(self) -> None:
-        self.is_open = False
+    @staticmethod
+    def _mouse_button(handler: Callable[[str], None], button: str) -> None:
+        if button.startswith(("mouse", "wheel")):
+            handler(button)

@@ -1,0 +1,87 @@
+"""A seat at the game's window: real X events through xdotool, and a fake gamepad."""
+
+import subprocess
+from types import SimpleNamespace
+
+from panda3d.core import GamepadButton, InputDevice
+
+from yellowman.session import Session
+from yellowman.settings import Settings
+from yellowman.view import gamepad
+from yellowman.view.offscreen import photograph
+from yellowman.view.window import Window
+
+
+class FakePad:
+    """Panda3D has no virtual gamepad. This has its device's shape, and its own handles."""
+
+    def __init__(self, **state):
+        self.state = state
+
+    def poll(self):
+        self.buttons, self.axes = [], []
+        for name, value in self.state.items():
+            if isinstance(value, bool):
+                handle = getattr(GamepadButton, name)()
+                self.buttons.append(SimpleNamespace(handle=handle, pressed=value))
+            else:
+                self.axes.append(SimpleNamespace(axis=getattr(InputDevice.Axis, name), value=value))
+
+
+def xdotool(words, env=None):
+    command = ["xdotool", *words.split()]
+    done = subprocess.run(command, env=env, check=True, capture_output=True, timeout=300)
+    return done.stdout.decode().strip()
+
+
+class Seat:
+    """ShowBase allows one in a process."""
+
+    def __init__(self, level, **settings):
+        self.pads = []
+        gamepad.connected_gamepads = lambda: self.pads
+        self.settings = Settings(**settings)
+        self.window = Window("Yellow Man", self.settings)
+        self.session = Session(self.window, self.settings, level, 0, "normal", autoplay=False)
+        self.id = self.window.output.get_window_handle().get_int_handle()
+        self.do(f"windowfocus --sync {self.id} mousemove --window {self.id} 5 5")
+
+    @property
+    def game(self):
+        return self.session.game
+
+    @property
+    def page(self):
+        pages = self.session.menus.pages
+        return pages[-1].title if pages else None
+
+    def wait(self, seconds=0):
+        end = self.session.seconds + seconds
+        self.session.frame(0.25)
+        while self.session.seconds < end:
+            self.session.frame(0.25)
+
+    def do(self, *commands):
+        for words in commands:
+            xdotool(words)
+            self.wait()
+
+    def tap(self, *buttons):
+        for button in buttons:
+            for is_down in (True, False):
+                self.pads[0].state[button] = is_down
+                self.wait()
+
+    def point(self, label, part="row", column=0, along=0.5):
+        menus, scale = self.session.menus, self.session.canvas.scale
+        row = [row.label for row in menus.pages[-1].rows].index(label)
+        box = next(spot.box for spot in menus.spots if spot[1:] == (row, part, column))
+        x, y = (box.left + along * box.width) * scale, (box.top + box.height / 2) * scale
+        self.do(f"mousemove --window {self.id} {x:.0f} {y:.0f}")
+
+    def click(self, *place, **more):
+        self.point(*place, **more)
+        self.do("click 1")
+
+    def picture(self):
+        return photograph(self.window.output)

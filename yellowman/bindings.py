@@ -1,0 +1,155 @@
+"""What a player can ask for, and the keys, buttons and sticks that ask for it."""
+
+import re
+import string
+from typing import Literal, NamedTuple
+
+Device = Literal["key", "pad"]
+"""`key` is the keyboard and the mouse."""
+Bindings = dict[tuple[Device, str], tuple[str, ...]]
+"""From a device and an action to the names of its inputs."""
+
+RESOLUTIONS = (
+    (640, 360),
+    (800, 600),
+    (960, 540),
+    (1280, 720),
+    (1600, 900),
+    (1920, 1080),
+    (2560, 1440),
+)
+CHORD = "ctrl+"
+
+
+class Action(NamedTuple):
+    title: str
+    keys: str
+    pad: str = "none"
+
+
+ACTIONS = {
+    "forward": Action("Forward", "w", "left-stick-up"),
+    "back": Action("Backward", "s", "left-stick-down"),
+    "left": Action("Left", "a", "left-stick-left"),
+    "right": Action("Right", "d", "left-stick-right"),
+    "run": Action("Run", "shift", "left-trigger"),
+    "jump": Action("Jump", "space", "a"),
+    "throw": Action("Throw", "mouse-left", "right-trigger"),
+    "shoot": Action("Shoot", "g", "right-bumper"),
+    "view": Action("First or third person", "mouse-right, ctrl+c", "y"),
+    "lookUp": Action("Look up", "up", "right-stick-up"),
+    "lookDown": Action("Look down", "down", "right-stick-down"),
+    "lookLeft": Action("Look left", "left", "right-stick-left"),
+    "lookRight": Action("Look right", "right", "right-stick-right"),
+    "pause": Action("Pause", "escape", "start"),
+    "frameRate": Action("Frame rate, eagle's eye", "ctrl+f", "back"),
+    "fullscreen": Action("Full screen", "ctrl+space"),
+    "widen": Action("Wider view", "ctrl+plus, ctrl+equals", "dpad-up"),
+    "narrow": Action("Narrower view", "ctrl+minus", "dpad-down"),
+    **{
+        f"resolution{index}": Action(f"Window of {width} × {height}", f"ctrl+{index}")
+        for index, (width, height) in enumerate(RESOLUTIONS)
+    },
+}
+
+_SIGNS = {
+    "plus": "+",
+    "minus": "-",
+    "equals": "=",
+    "comma": ",",
+    "period": ".",
+    "semicolon": ";",
+    "quote": "'",
+    "backquote": "`",
+    "slash": "/",
+    "backslash": "\\",
+    "left-bracket": "[",
+    "right-bracket": "]",
+    "star": "*",
+    "less": "<",
+}
+_WORDS = "space enter tab backspace shift ctrl alt caps-lock insert delete home end pause"
+_WAYS = {"up": "▲", "down": "▼", "left": "◀", "right": "▶"}
+_PAD_WORDS = "a b x y start back left-bumper right-bumper left-trigger right-trigger"
+
+
+def _titled(words: str) -> dict[str, str]:
+    return {word: word.replace("-", " ").capitalize() for word in words.split()}
+
+
+LABELS: dict[Device, dict[str, str]] = {
+    "key": {
+        **{sign: sign.upper() for sign in string.ascii_lowercase + string.digits},
+        **{f"f{number}": f"F{number}" for number in range(1, 13)},
+        **_titled(f"{_WORDS} page-up page-down wheel-up wheel-down"),
+        **{f"mouse-{side}": f"{side.title()} button" for side in ("left", "middle", "right")},
+        **{f"mouse-{number}": f"Button {number}" for number in (4, 5)},
+        **_SIGNS,
+        **_WAYS,
+        "escape": "Esc",
+    },
+    "pad": {
+        **_titled(f"{_PAD_WORDS} left-stick-press right-stick-press"),
+        **{
+            f"{part}-{way}": f"{title} {arrow}"
+            for part, title in (_titled("left-stick right-stick") | {"dpad": "D-pad"}).items()
+            for way, arrow in _WAYS.items()
+        },
+    },
+}
+"""Every input's name in the settings file, and on the screen."""
+
+_OTHER_NAMES = {
+    **{sign: name for name, sign in _SIGNS.items()},
+    **{f"arrow-{way}": way for way in _WAYS},
+    **{f"{side}{key}": key for side in "lr" for key in ("shift", "alt")},
+    **dict.fromkeys(("control", "lcontrol", "rcontrol"), "ctrl"),
+    **{f"mouse{n}": f"mouse-{to}" for n, to in enumerate(("left", "middle", "right", 4, 5), 1)},
+    "esc": "escape",
+    "return": "enter",
+}
+
+
+def input_name(device: Device, spelling: str) -> str | None:
+    """Our name for an input, as a person or Panda3D spells it."""
+    name = re.sub(r"[\s_]+", "-", spelling.strip().lower())
+    name = _OTHER_NAMES.get(name, name)
+    return name if name in LABELS[device] else None
+
+
+def parse_inputs(device: Device, text: str) -> tuple[str, ...]:
+    """Read `mouse-right, ctrl+c`. Raises ValueError with what a right value is."""
+    if text.lower() in ("", "none"):
+        return ()
+    names = []
+    for part in text.split(","):
+        chord = re.fullmatch(r"\s*(?:ctrl|control)\s*[-+](.+)", part, re.IGNORECASE)
+        name = input_name(device, chord[1] if chord and device == "key" else part)
+        if not name:
+            example = "g, mouse-left or ctrl+f" if device == "key" else "a or left-trigger"
+            raise ValueError(f"a list of inputs such as {example} (see docs/settings.md)")
+        names.append(CHORD + name if chord else name)
+    return tuple(dict.fromkeys(names))
+
+
+def default_bindings() -> Bindings:
+    bindings: Bindings = {}
+    for name, action in ACTIONS.items():
+        bindings["key", name] = parse_inputs("key", action.keys)
+        bindings["pad", name] = parse_inputs("pad", action.pad)
+    return bindings
+
+
+def rebind(bindings: Bindings, device: Device, action: str, slot: int, name: str | None) -> None:
+    """Put an input, or nothing, in one of an action's slots.
+
+    Another action that had this input gets the slot's old one, so that none is lost by accident.
+    """
+    before = bindings[device, action]
+    old = before[slot : slot + 1]
+    for place, names in bindings.items():
+        if place[0] == device and name in names:
+            index = names.index(name)
+            bindings[place] = tuple(dict.fromkeys(names[:index] + old + names[index + 1 :]))
+    after = before[:slot] + ((name,) if name else ()) + before[slot + 1 :]
+    bindings[device, action] = tuple(dict.fromkeys(after))

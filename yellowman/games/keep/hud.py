@@ -1,0 +1,116 @@
+"""What the keep shows over its picture."""
+
+import math
+
+from yellowman.arrays import Floats
+from yellowman.games.keep.rules import Event, Keep
+from yellowman.view import ornaments
+from yellowman.view.canvas import ASH, FLAME, FROST, LOZENGE, NIGHT, PARCHMENT, Box, Canvas
+from yellowman.view.hud import Health, Notice, compass, crosshair
+from yellowman.view.input import Input
+from yellowman.view.ornaments import Cap, Phrase
+from yellowman.world.controls import turn_between, yaw_of
+
+_MOST_FLAMES = 12
+_LESSON_FADE = 0.3
+_LESSONS = {
+    "look": ("Look about with", ("lookUp", "lookLeft", "lookDown", "lookRight"), ""),
+    "move": ("Walk with", ("forward", "left", "back", "right"), ""),
+    "run": ("Hold", ("run",), "to run"),
+    "jump": ("Press", ("jump",), "to jump"),
+    "throw": ("Aim at the cold brazier, and throw with", ("throw",), ""),
+    "lob": ("Balls fall as they fly. Aim high, and lob one with", ("throw",), ""),
+    "shoot": ("Shoot the sentinels with", ("shoot",), ""),
+    "view": ("Press", ("view",), "to see through his eyes, and again to step back"),
+}
+"""The words before and after the keys of some actions."""
+
+
+class KeepHud:
+    def __init__(self, game: Keep, source: Input) -> None:
+        self._game, self._input = game, source
+        self._health = Health()
+        self._news, self._place, self._struck = Notice(), Notice(), Notice(0.02)
+        self._tidings = ""
+        self._lesson, self._lesson_opacity = game.lesson, 0.0
+        self._clock = 0.0
+
+    def follow(self, events: list[Event]) -> None:
+        kinds = {event.kind for event in events}
+        if "hurt" in kinds:
+            self._health.hurt()
+        if kinds & {"hit", "fell"}:
+            self._struck.show("", 0.22)
+        if "lit" in kinds:
+            lit, wanted = self._game.progress
+            self._news.show("One brazier is left" if lit == wanted - 1 else "The fire is lit")
+            self._tidings = ""
+        for kind, words in (("gate", "A gate opens."), ("wake", "Sentinels wake.")):
+            if kind in kinds and words not in self._tidings:
+                self._tidings = f"{self._tidings} {words}".strip()
+
+    def draw(self, canvas: Canvas, eye: tuple[Floats, float], seconds: float) -> None:
+        game = self._game
+        self._clock += seconds
+        self._health.draw(canvas, game.health, seconds)
+        canvas.text(LOZENGE, 38, 59, 44, FROST)
+        ornaments.bar(canvas, Box(64, 56, 140, 6), game.gun_ready, FROST)
+        self._draw_progress(canvas)
+        if game.outcome != "unfinished":
+            return
+        crosshair(canvas, game.gun_ready, self._struck.opacity(seconds))
+        if (goal := game.goal) is not None:
+            turn, way = turn_between(eye[1], yaw_of(goal - eye[0])), goal - game.hero.feet[0]
+            compass(canvas, turn, math.hypot(*way), way[2] - 1, self._clock)
+        if opacity := self._news.opacity(seconds):
+            canvas.glow(
+                Box.about(canvas.width / 2, 180, 900, 260), NIGHT.faded(0.55 * opacity), 1.3
+            )
+            ornaments.heading(canvas, self._news.words, self._tidings, 150, 46, opacity)
+        self._draw_place(canvas, seconds)
+        self._draw_lesson(canvas, seconds)
+
+    def _draw_progress(self, canvas: Canvas) -> None:
+        (lit, wanted), right = self._game.progress, canvas.width - 26
+        if wanted:
+            canvas.glow(Box.about(right - 70, 40, 620, 260), NIGHT.faded(0.55), 1.3)
+            canvas.text(f"{lit} of {wanted} braziers", right, 68, 21, PARCHMENT, 1)
+        for index in range(wanted if wanted <= _MOST_FLAMES else 0):
+            x = right + 11 - 22 * (wanted - index)
+            if index < lit:
+                ornaments.flame(canvas, x, 37, 31, self._clock)
+            else:
+                canvas.text(FLAME, x, 37, 31, ASH.faded(0.5))
+        if awake := self._game.awake:
+            words = f"{awake} sentinel{'s' * (awake > 1)} awake"
+            canvas.text(words, right, 95, 21, FROST, 1)
+
+    def _draw_place(self, canvas: Canvas, seconds: float) -> None:
+        name = str(self._game.level.places.room_names[self._game.room])
+        name = name[:1].upper() + name[1:60]
+        if name != self._place.words:
+            self._place.show(name)
+        colour = PARCHMENT.faded(0.9 * self._place.opacity(seconds))
+        canvas.text(name, 26, canvas.height - 32, 27, colour, 0, room=canvas.width / 2)
+
+    def _draw_lesson(self, canvas: Canvas, seconds: float) -> None:
+        """One fades out before the next fades in."""
+        is_current = self._lesson is not None and self._lesson == self._game.lesson
+        change = seconds / _LESSON_FADE * (1 if is_current else -1)
+        self._lesson_opacity = min(1.0, max(0.0, self._lesson_opacity + change))
+        if not self._lesson_opacity:
+            self._lesson = self._game.lesson
+        elif self._lesson:
+            x, y, colour = (
+                canvas.width / 2,
+                canvas.height - 84,
+                PARCHMENT.faded(self._lesson_opacity),
+            )
+            ornaments.phrase(canvas, lesson_words(self._lesson, self._input), x, y, 27, colour)
+
+
+def lesson_words(lesson: str, source: Input) -> Phrase:
+    """It names the player's own bindings, on the device that was last used."""
+    before, actions, after = _LESSONS[lesson]
+    keys = ["Mouse"] if (lesson, source.device) == ("look", "key") else source.labels(*actions)
+    return [before, *map(Cap, keys), *filter(None, [after])]

@@ -1,0 +1,259 @@
+"""A game in a window: from the title menu, through play and pauses, to quitting."""
+
+import gc
+import time
+from functools import partial
+from typing import get_args
+
+from yellowman.games.keep.bot import Bot
+from yellowman.games.keep.hud import KeepHud
+from yellowman.games.keep.rules import Keep
+from yellowman.games.keep.scene import KeepScene
+from yellowman.games.keep.sounds import KeepSounds
+from yellowman.settings import QUALITIES, Difficulty, Settings
+from yellowman.view import ornaments
+from yellowman.view.canvas import PARCHMENT, Canvas
+from yellowman.view.hud import FrameRate, Notice
+from yellowman.view.input import Press
+from yellowman.view.menu import Menus, Page, Row
+from yellowman.view.menu_view import draw_menus
+from yellowman.view.options import controls_page, options_page, use_hot_key
+from yellowman.view.player import Player
+from yellowman.view.sound import Sound
+from yellowman.view.stage import is_software
+from yellowman.view.window import Window
+from yellowman.world.controls import STEP
+from yellowman.world.level import Level
+
+TITLE = "Yellow Man"
+_LONGEST_FRAME = 0.25
+"""After a longer stall the game slows down, rather than leap ahead."""
+_CURTAIN_SECONDS = 2.5
+"""From a win or a loss to its menu."""
+_DIFFICULTIES = {
+    "easy": "The sentinels are slow, and their blows are light.",
+    "normal": "Keep moving, and keep them at a distance.",
+    "hard": "The sentinels are swift, and a few blows are enough.",
+}
+
+
+class Session:
+    def __init__(
+        self,
+        window: Window,
+        settings: Settings,
+        level: Level,
+        seed: int,
+        difficulty: Difficulty,
+        autoplay: bool,
+    ) -> None:
+        self.window, self.settings = window, settings
+        self._level, self._seed, self._autoplay = level, seed, autoplay
+        self.canvas = Canvas(window.output)
+        self._show_loading("Tuning the bells", 0.1)
+        self._sound = Sound(settings)
+        self.menus = Menus(window.input, settings, self._sound.play)
+        self.notice, self._frame_rate = Notice(), FrameRate()
+        self.seconds = 0.0
+        """Since loading, in play and in menus."""
+        self._start(difficulty)
+        # What is loaded by now need never be collected.
+        gc.freeze()
+        window.set_title(TITLE)
+
+    @property
+    def is_at_title(self) -> bool:
+        return bool(self.menus.pages) and self.menus.pages[0].style == "title"
+
+    def show_title(self) -> None:
+        if self.game.steps:
+            self._restart(self.game.difficulty)
+        rows = [Row("Play", self._ask_difficulty), *self._settings_rows(), self._quit_row()]
+        self.menus.close()
+        self.menus.open(
+            Page(TITLE, rows, "title", "Relight the fires of the keep", can_leave=False)
+        )
+
+    def frame(self, most_seconds: float) -> None:
+        """Draw the last frame, take the player's input, and move on by at most this long."""
+        self.window.capture_mouse(not self.menus.pages and not self._bot)
+        self.window.frame()
+        now = time.perf_counter()
+        elapsed, self._clock = now - self._clock, now
+        self._frame_rate.count(elapsed)
+        seconds = min(elapsed, _LONGEST_FRAME, most_seconds)
+        self.seconds += seconds
+        self._take_input(seconds)
+        if not self.menus.pages:
+            self._play(seconds)
+        self._draw(seconds)
+        self._sound.update(seconds)
+
+    def _start(self, difficulty: Difficulty) -> None:
+        self._show_loading("Posting the sentinels", 0.3)
+        # The first steps compile the kernels, so a spare game takes them.
+        spare = Keep(self._level, self._seed, difficulty)
+        spare.step(spare.controls._replace(forward=1.0, throw=True, shoot=True))
+        self.game = game = Keep(self._level, self._seed, difficulty)
+        self._bot = Bot(game) if self._autoplay else None
+        self._sounds = KeepSounds(game, self._sound)
+        self._take_up_play()
+        self._build_scene()
+
+    def _take_up_play(self) -> None:
+        self._player = Player(self.window.input, self.settings, self.game.facing)
+        self._hud = KeepHud(self.game, self.window.input)
+        self._unspent, self._curtain = 0.0, _CURTAIN_SECONDS
+
+    def _build_scene(self) -> None:
+        self._show_loading("Raising the walls", 0.6)
+        self._quality = self._wanted_quality()
+        self.scene = KeepScene(self.game, self.window.output, self._quality)
+        self.scene.draw(self.game.controls, 1.0, 0.0)
+        # This frame compiles the shaders.
+        self._show_loading("Kindling the torches", 1.0)
+        self._clock = time.perf_counter()
+
+    def _wanted_quality(self) -> int:
+        if self.settings.quality == "auto":
+            return 0 if is_software(self.window.output) else len(QUALITIES) - 1
+        return QUALITIES.index(self.settings.quality)
+
+    def _show_loading(self, task: str, share: float) -> None:
+        self.canvas.clear()
+        ornaments.loading_screen(self.canvas, task, share)
+        self.window.show()
+
+    def _take_input(self, seconds: float) -> None:
+        presses, pointer = self.window.input.presses, self.window.pointer
+        if self.menus.pages:
+            self._player.rest()
+            scale = self.canvas.scale
+            place = (pointer[0] / scale, pointer[1] / scale) if pointer else None
+            self._use_hot_keys(self.menus.update(place, seconds))
+            # Not while its row is being turned, since each change takes a while.
+            is_in_options = self.menus.pages and self.menus.pages[-1].style == "panel"
+            if self._quality != self._wanted_quality() and not is_in_options:
+                self.scene.destroy()
+                self._build_scene()
+        else:
+            self._player.update(self.window.mouse, seconds)
+            self._use_hot_keys(presses)
+            if self.window.was_left and not self._bot:
+                self._pause()
+
+    def _use_hot_keys(self, presses: list[Press]) -> None:
+        for press in presses:
+            for action in self.window.input.actions(press):
+                if action == "pause":
+                    self._pause()
+                elif words := use_hot_key(self.settings, action):
+                    self.notice.show(words)
+
+    def _play(self, seconds: float) -> None:
+        game = self.game
+        # A hair more, so that rounding never costs a step.
+        self._unspent += seconds + 1e-9
+        while self._unspent >= STEP:
+            self._unspent -= STEP
+            events = []
+            if game.outcome == "unfinished":
+                events = game.step(self._bot.controls() if self._bot else self._player.controls())
+            else:
+                # The rules stop where a headless run would, for the same report.
+                self._curtain -= STEP
+            for follower in (self.scene, self._hud, self._sounds):
+                follower.follow(events)
+        if self._curtain <= 0:
+            self._end()
+
+    def _draw(self, seconds: float) -> None:
+        settings, canvas, is_paused = self.settings, self.canvas, bool(self.menus.pages)
+        canvas.clear()
+        if self.is_at_title:
+            self.scene.draw_title(seconds)
+            self._sound.hold("theme", 1)
+        else:
+            look = self._player.look
+            if self._bot:
+                look = self.game.controls._replace(first_person=settings.first_person)
+            is_frozen = is_paused and self.game.outcome == "unfinished"
+            self.scene.draw(
+                look,
+                min(1.0, self._unspent / STEP),
+                0.0 if is_frozen else seconds,
+                fov=settings.field_of_view,
+                eagle=settings.frame_rate and not look.first_person,
+            )
+        if self.is_at_title or not is_paused:
+            self._sounds.update(self.scene, seconds)
+        else:
+            self._sound.hold("wind", 0.4)
+        if is_paused:
+            draw_menus(canvas, self.menus)
+        else:
+            self._hud.draw(canvas, self.scene.eye, seconds)
+        if settings.frame_rate:
+            self._frame_rate.draw(canvas)
+        if opacity := self.notice.opacity(seconds):
+            y = 16 if is_paused else canvas.height - 140
+            colour = PARCHMENT.faded(opacity)
+            ornaments.phrase(canvas, [self.notice.words], canvas.width / 2, y, 21, colour)
+
+    def _pause(self) -> None:
+        if self.menus.pages:
+            return
+        if self.game.outcome != "unfinished":
+            return self._end()
+        rows = [Row("Resume", self.menus.close), *self._settings_rows(), *self._leaving_rows()]
+        self.menus.open(Page("Paused", rows, line=self._summary()))
+        self._sound.play("back")
+
+    def _end(self) -> None:
+        if self._bot:
+            return self.window.close()
+        rows, is_won = self._leaving_rows(), self.game.outcome == "won"
+        if not is_won and self.game.has_checkpoint:
+            rows.insert(0, Row("Rise at the last brazier", self._retry))
+        title = "The keep is alight" if is_won else "His light is out"
+        self.menus.open(Page(title, rows, line=self._summary(), can_leave=False, deaf_for=0.7))
+
+    def _summary(self) -> str:
+        (lit, wanted), (minutes, seconds) = self.game.progress, divmod(int(self.game.seconds), 60)
+        level = self.game.difficulty.capitalize()
+        return f"{lit} of {wanted} braziers  ·  {minutes} min {seconds} s  ·  {level}"
+
+    def _settings_rows(self) -> list[Row]:
+        return [
+            Row("Options", lambda: self.menus.open(options_page(self.menus))),
+            Row("Controls", lambda: self.menus.open(controls_page(self.menus))),
+        ]
+
+    def _leaving_rows(self) -> list[Row]:
+        again = Row("Start again", self._ask_difficulty)
+        return [again, Row("Title menu", self.show_title), self._quit_row()]
+
+    def _quit_row(self) -> Row:
+        return Row("Quit", self.window.close)
+
+    def _ask_difficulty(self) -> None:
+        names = get_args(Difficulty)
+        rows = [
+            Row(name.title(), partial(self._begin, name), _DIFFICULTIES[name]) for name in names
+        ]
+        rows.append(Row("Back", self.menus.back))
+        self.menus.open(Page("Difficulty", rows, row=names.index(self.game.difficulty)))
+
+    def _begin(self, difficulty: Difficulty) -> None:
+        self.settings.difficulty = difficulty
+        self._restart(difficulty)
+        self.menus.close()
+
+    def _restart(self, difficulty: Difficulty) -> None:
+        self.scene.destroy()
+        self._start(difficulty)
+
+    def _retry(self) -> None:
+        self.game.retry()
+        self._take_up_play()
+        self.menus.close()

@@ -1,0 +1,48 @@
+"""The sounds that the pipeline makes, and their places in the mix."""
+
+from typing import NamedTuple
+
+
+class Mixing(NamedTuple):
+    gain: float
+    """Every file peaks at the same level."""
+    reach: float = 0.0
+    """Metres within which it is at its loudest, or 0 for a sound that has no place."""
+    voices: int = 1
+    """How many of each take can sound at once."""
+    takes: int = 1
+    loops: bool = False
+    is_music: bool = False
+
+
+SOUNDS = {
+    "step": Mixing(0.22, 4, takes=4),
+    "tread": Mixing(0.3, 3, 2, takes=3),
+    "jump": Mixing(0.2, 4),
+    "land": Mixing(0.35, 4),
+    "throw": Mixing(0.35, 4, 2),
+    "burst": Mixing(0.65, 7, 3),
+    "shot": Mixing(0.4, 4, 4),
+    "ricochet": Mixing(0.3, 5, 3),
+    "hit": Mixing(0.45, 7, 3),
+    "fell": Mixing(0.5, 6, 4),
+    "wake": Mixing(0.5, 10, 3),
+    "swing": Mixing(0.45, 4, 3),
+    "hurt": Mixing(0.65, voices=2),
+    "ignite": Mixing(0.75, 14),
+    "gate": Mixing(0.7, 14, 2),
+    "crackle": Mixing(0.6, 2.5, 4, loops=True),
+    "wind": Mixing(0.2, loops=True),
+    "tick": Mixing(0.2, voices=2),
+    "choose": Mixing(0.3, voices=2),
+    "back": Mixing(0.25),
+    "theme": Mixing(0.6, loops=True, is_music=True),
+    "drums": Mixing(0.5, loops=True, is_music=True),
+    "won": Mixing(0.7),
+    "lost": Mixing(0.7),
+}
+
+
+def sound_file(name: str, take: int) -> str:
+    """Its path in the assets folder."""
+    return f"sounds/{name}-{take}.wav"

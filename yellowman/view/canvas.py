@@ -1,0 +1,228 @@
+"""Lettering and shapes over the picture, described afresh for every frame.
+
+Places are in points from the top left corner. The canvas is at least 900 by 640 of them.
+Lettering is drawn at the picture's own resolution.
+"""
+
+import io
+import math
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import (
+    Camera,
+    CardMaker,
+    ColorBlendAttrib,
+    GraphicsOutput,
+    NodePath,
+    OrthographicLens,
+    SamplerState,
+    Texture,
+)
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from yellowman.errors import UserError
+from yellowman.paths import assets_folder
+from yellowman.view.resources import load_shader
+
+FLAME, HEART, LOZENGE = "♨", "♥", "◆"
+"""Emblems that our font has in these places."""
+_LEAST_SIZE = (900, 640)
+_MIDDLE = 0.29
+"""Ems from the baseline up to the middle of a line."""
+
+
+class Colour(NamedTuple):
+    red: float
+    green: float
+    blue: float
+    alpha: float = 1.0
+
+    def faded(self, share: float) -> "Colour":
+        return self._replace(alpha=self.alpha * min(1.0, max(0.0, share)))
+
+
+PARCHMENT = Colour(0.94, 0.89, 0.78)
+GOLD = Colour(1.0, 0.78, 0.3)
+BRONZE = Colour(0.66, 0.5, 0.26)
+EMBER = Colour(1.0, 0.42, 0.1)
+BLOOD = Colour(0.86, 0.16, 0.11)
+ASH = Colour(0.63, 0.64, 0.7)
+FROST = Colour(0.5, 0.86, 1.0)
+NIGHT = Colour(0.025, 0.027, 0.05)
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @classmethod
+    def about(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, width, height)
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
+
+
+class _Shape(IntEnum):
+    TEXT, BOX, RING, GLOW, VIGNETTE = range(5)
+
+
+class Canvas:
+    def __init__(self, output: GraphicsOutput) -> None:
+        self._output, self._root, self._lens = output, NodePath("canvas"), OrthographicLens()
+        self._root.set_depth_test(False)
+        self._root.set_depth_write(False)
+        self._root.set_two_sided(True)
+        self._root.set_shader(load_shader("canvas.vert", "canvas.frag"))
+        blend = ColorBlendAttrib
+        self._root.set_attrib(
+            blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha)
+        )
+        self._lens.set_near_far(-1, 1)
+        region = output.make_display_region()
+        region.sort = 100
+        region.camera = self._root.attach_new_node(Camera("canvas", self._lens))
+        self._cards: list[NodePath] = []
+        self._used = 0
+        self.clear()
+
+    def clear(self) -> None:
+        """Start a frame, at the picture's present size."""
+        for card in self._cards[: self._used]:
+            card.hide()
+        self._used = 0
+        self.opacity = 1.0
+        """Of all that is drawn next."""
+        width, height = (max(1, side) for side in self._output.get_size())
+        fit = min(width / _LEAST_SIZE[0], height / _LEAST_SIZE[1])
+        # On a large screen, lettering need not grow quite as fast as the picture.
+        self.scale: float = min(fit, fit**0.8)
+        """Pixels in a point."""
+        self.width, self.height = width / self.scale, height / self.scale
+        self._lens.set_film_size(width, height)
+        self._lens.set_film_offset(width / 2, -height / 2)
+
+    def measure(self, words: str, size: float) -> float:
+        return _length(words) * size
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = PARCHMENT,
+        align: float = 0.5,
+        room: float = math.inf,
+        gilt: bool = False,
+    ) -> None:
+        """One line, whose middle is at height `y`, and `align` of whose length lies left of `x`.
+
+        It shrinks to fit `room`.
+        """
+        if not words or colour.alpha <= 0:
+            return
+        size = min(size, room / _length(words))
+        em = max(4, round(size * self.scale))
+        texture, margin = _lettering(words, em), _margin(em)
+        left = round(x * self.scale - align * _length(words) * em) - margin
+        top = round(y * self.scale - (1 - _MIDDLE) * em) - margin
+        place = Box(left, top, texture.x_size, texture.y_size)
+        self._card(_Shape.TEXT, place, colour, gilt).set_texture(texture)
+
+    def box(self, box: Box, colour: Colour, cut: float = 0, line: float = 0) -> None:
+        """Filled, or an outline of width `line`, with `cut` taken off each corner."""
+        place = Box(*(round(value * self.scale) for value in box))
+        if place.width > 0:
+            width = max(1, round(line * self.scale)) if line else 0
+            self._card(_Shape.BOX, place, colour, cut * self.scale, width)
+
+    def ring(
+        self, x: float, y: float, radius: float, line: float, colour: Colour, share: float = 1
+    ) -> None:
+        place = self._in_pixels(Box.about(x, y, 2 * radius, 2 * radius)).grown(1)
+        self._card(_Shape.RING, place, colour, max(1, line * self.scale), share)
+
+    def glow(self, box: Box, colour: Colour, fullness: float = 1) -> None:
+        """An ellipse that fades to its edge. Above a fullness of 1, its middle is flat."""
+        self._card(_Shape.GLOW, self._in_pixels(box), colour, fullness)
+
+    def vignette(self, colour: Colour, middle: float = 0) -> None:
+        """Tint the picture's corners fully, and its middle by a share."""
+        if colour.alpha > 0:
+            whole = self._in_pixels(Box(0, 0, self.width, self.height))
+            self._card(_Shape.VIGNETTE, whole, colour, middle)
+
+    def _in_pixels(self, box: Box) -> Box:
+        return Box(*(value * self.scale for value in box))
+
+    def _card(
+        self, shape: _Shape, place: Box, colour: Colour, first: float, second: float = 0
+    ) -> NodePath:
+        if self._used == len(self._cards):
+            self._cards.append(self._root.attach_new_node(CardMaker("card").generate()))
+            self._cards[-1].set_bin("fixed", self._used)
+        card = self._cards[self._used]
+        self._used += 1
+        card.show()
+        card.set_pos_hpr_scale(
+            (place.left, 0, -place.top), (0, 0, 0), (place.width, 1, -place.height)
+        )
+        card.set_color_scale(*colour.faded(self.opacity))
+        card.set_shader_inputs(
+            shape=(float(shape), place.width, place.height, 0), detail=(first, second, 0, 0)
+        )
+        return card
+
+
+@cache
+def _font_file() -> bytes:
+    path = assets_folder() / "lettering.ttf"
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError("cannot be read. Run `invoke build-assets`.", path) from error
+
+
+@lru_cache(32)
+def _font(em: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(io.BytesIO(_font_file()), em, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(1024)
+def _length(words: str) -> float:
+    """In ems."""
+    return _font(1000).getlength(words) / 1000
+
+
+def _margin(em: int) -> int:
+    return 2 + em // 4
+
+
+@lru_cache(256)
+def _lettering(words: str, em: int) -> Texture:
+    """The baseline is one em below the top margin."""
+    margin = _margin(em)
+    # Drawn larger and scaled down, since hinting would space small letters unevenly.
+    fine = math.ceil(150 / em)
+    width, height = math.ceil(_length(words) * em) + 2 * margin, round(1.3 * em) + 2 * margin
+    large = Image.new("L", (width * fine, height * fine))
+    start = (margin * fine, (margin + em) * fine)
+    ImageDraw.Draw(large).text(start, words, 255, _font(em * fine), "ls")
+    ink = large.reduce(fine)
+    blurred = np.asarray(ink.filter(ImageFilter.GaussianBlur(0.6 + em / 18)))
+    shadow = np.minimum(2.0 * np.roll(blurred, 1 + em // 40, axis=0), 215)
+    texture = Texture("lettering")
+    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgb8)
+    texture.set_ram_image(np.dstack([shadow, shadow, ink]).astype(np.uint8).tobytes())
+    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
+    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    return texture

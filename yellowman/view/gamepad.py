@@ -1,0 +1,50 @@
+"""What is held on the gamepads. All are read afresh each frame, so any may come or go."""
+
+import math
+from collections.abc import Iterable
+
+from panda3d.core import InputDevice, InputDeviceManager
+
+_DEAD_ZONE = 0.2
+_BUTTONS = {
+    **{f"face_{letter}": letter for letter in "abxy"},
+    **{f"dpad_{way}": f"dpad-{way}" for way in ("up", "down", "left", "right")},
+    **{
+        f"{side[0]}{theirs}": f"{side}-{ours}"
+        for side in ("left", "right")
+        for theirs, ours in (
+            ("shoulder", "bumper"),
+            ("trigger", "trigger"),
+            ("stick", "stick-press"),
+        )
+    },
+    "start": "start",
+    "back": "back",
+}
+
+
+def connected_gamepads() -> Iterable[InputDevice]:
+    return InputDeviceManager.get_global_ptr().get_devices(InputDevice.DeviceClass.gamepad)
+
+
+def read_gamepads(pads: Iterable[InputDevice]) -> dict[str, float]:
+    """How far each input is pushed, above 0 and up to 1. Those at rest are left out."""
+    pushed: list[tuple[str, float]] = []
+    for pad in pads:
+        pad.poll()
+        held = (button.handle.name for button in pad.buttons if button.pressed)
+        pushed += [(_BUTTONS[name], 1.0) for name in held if name in _BUTTONS]
+        axes = {state.axis.name: state.value for state in pad.axes}
+        for side in ("left", "right"):
+            pushed.append((f"{side}-trigger", _past_dead_zone(axes.get(f"{side}_trigger", 0.0))))
+            # The dead zone is round, so that it does not bend the stick's direction.
+            x, y = axes.get(f"{side}_x", 0.0), axes.get(f"{side}_y", 0.0)
+            gain = _past_dead_zone(math.hypot(x, y)) / max(math.hypot(x, y), _DEAD_ZONE)
+            ways = (("right", x), ("left", -x), ("up", y), ("down", -y))
+            pushed += [(f"{side}-stick-{way}", value * gain) for way, value in ways]
+    # Sorted, so that of two pads the firmer push stays.
+    return {name: value for name, value in sorted(pushed) if value > 0}
+
+
+def _past_dead_zone(push: float) -> float:
+    return min(1.0, max(0.0, (push - _DEAD_ZONE) / (1 - _DEAD_ZONE)))

@@ -1,0 +1,170 @@
+"""Draws the top page of the menus, and notes where the mouse can point."""
+
+import math
+
+from yellowman.view import ornaments
+from yellowman.view.canvas import (
+    ASH,
+    BRONZE,
+    EMBER,
+    GOLD,
+    LOZENGE,
+    NIGHT,
+    PARCHMENT,
+    Box,
+    Canvas,
+)
+from yellowman.view.menu import COLUMNS, SHOWN_ROWS, Menus, Page, Row, Spot
+from yellowman.view.ornaments import Cap
+
+_FADE_SECONDS = 0.18
+_PANEL = (840, 578)
+_ROW_HEIGHT, _CELL_WIDTH = 35, 156
+
+
+def draw_menus(canvas: Canvas, menus: Menus) -> None:
+    page = menus.pages[-1]
+    menus.spots = []
+    canvas.opacity = menus.pages[0].age / (menus.pages[0].deaf_for or _FADE_SECONDS)
+    canvas.opacity = 1.0 if len(menus.pages) > 1 else canvas.opacity
+    if page.style == "title":
+        _title(canvas, menus, page)
+    else:
+        canvas.vignette(NIGHT.faded(0.85), 0.68)
+        (_panel if page.style == "panel" else _plain)(canvas, menus, page)
+        _footer(canvas, menus, page)
+    menus.spots.reverse()
+    canvas.opacity = 1.0
+
+
+def _title(canvas: Canvas, menus: Menus, page: Page) -> None:
+    x, y = max(300.0, canvas.width * 0.27), canvas.height / 2
+    canvas.vignette(NIGHT.faded(0.7))
+    canvas.glow(Box.about(x - 40, y, 1050, 1500), NIGHT.faded(0.8), 1.5)
+    ornaments.flame(canvas, x, y - 222, 84, page.age)
+    canvas.text(page.title, x, y - 122, 98, GOLD, gilt=True)
+    ornaments.rule(canvas, x, y - 62, 540)
+    canvas.text(page.line, x, y - 28, 27, PARCHMENT, room=520)
+    _buttons(canvas, menus, page, x, y + 50)
+
+
+def _plain(canvas: Canvas, menus: Menus, page: Page) -> None:
+    top = (canvas.height - 46 * len(page.rows)) / 2 - 70
+    canvas.glow(Box.about(canvas.width / 2, canvas.height / 2, 1000, 1000), NIGHT.faded(0.6), 1.5)
+    ornaments.heading(canvas, page.title, page.line, top, 64)
+    _buttons(canvas, menus, page, canvas.width / 2, top + (140 if page.line else 104))
+
+
+def _buttons(canvas: Canvas, menus: Menus, page: Page, x: float, top: float) -> None:
+    for index in range(len(page.rows)):
+        _button(canvas, menus, page, index, Box.about(x, top + 46 * index, 420, 46), 31)
+    below = top + 46 * len(page.rows) + 12
+    canvas.text(page.rows[page.row].hint, x, below, 22, ASH, room=2 * x - 60)
+
+
+def _button(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box, size: float) -> None:
+    label, is_chosen = page.rows[index].label, index == page.row
+    x, y = box.left + box.width / 2, box.top + box.height / 2
+    if is_chosen:
+        reach = canvas.measure(label, size) / 2 + 24 + 2 * math.sin(4 * page.age)
+        canvas.glow(Box.about(x, y, box.width + 120, 1.5 * box.height), EMBER.faded(0.3))
+        for side in (-1, 1):
+            canvas.text(LOZENGE, x + side * reach, y, size, GOLD)
+    canvas.text(label, x, y, size, GOLD if is_chosen else PARCHMENT.faded(0.88))
+    menus.spots.append(Spot(box, index))
+
+
+def _panel(canvas: Canvas, menus: Menus, page: Page) -> None:
+    x = canvas.width / 2
+    box = Box.about(x, canvas.height / 2 - 17, *_PANEL)
+    ornaments.panel(canvas, box)
+    last, top, foot = len(page.rows) - 1, box.top + 94, box.top + box.height
+    lines = Box(box.left + 34, top, box.width - 78, SHOWN_ROWS * _ROW_HEIGHT)
+    canvas.text(page.title, lines.left + 14, box.top + 48, 44, GOLD, 0, gilt=True)
+    for y in (top - 6, top + lines.height + 6):
+        canvas.box(Box(lines.left, y, box.width - 68, 1.01 / canvas.scale), BRONZE.faded(0.6))
+    if page.rows[0].action:
+        for column, name in enumerate(("Key", "Other key", "Gamepad")):
+            cell = _cell(lines, column)
+            canvas.text(name, cell.left + cell.width / 2, top - 26, 21, ASH)
+    for index in range(page.first, min(page.first + SHOWN_ROWS, last)):
+        line = lines._replace(top=top + (index - page.first) * _ROW_HEIGHT, height=_ROW_HEIGHT)
+        _line(canvas, menus, page, index, line)
+    if last > SHOWN_ROWS:
+        track = Box(lines.left + lines.width + 6, top, 4, lines.height)
+        each = track.height / last
+        canvas.box(track, BRONZE.faded(0.25))
+        canvas.box(track._replace(top=top + page.first * each, height=SHOWN_ROWS * each), GOLD)
+        menus.spots.append(Spot(track.grown(9), 0, "scroll"))
+    canvas.text(page.rows[page.row].hint, x, foot - 72, 21, ASH, room=box.width - 70)
+    _button(canvas, menus, page, last, Box.about(x, foot - 35, 240, 38), 27)
+
+
+def _line(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> None:
+    row, is_chosen = page.rows[index], index == page.row
+    if is_chosen:
+        canvas.box(box, EMBER.faded(0.17), 6)
+    colour = GOLD if is_chosen else PARCHMENT
+    canvas.text(row.label, box.left + 14, box.top + box.height / 2, 23, colour, 0)
+    menus.spots.append(Spot(box, index))
+    if row.action:
+        _bindings(canvas, menus, page, index, box)
+    elif row.value:
+        _value(canvas, menus, row, index, box, is_chosen)
+
+
+def _value(canvas: Canvas, menus: Menus, row: Row, index: int, box: Box, is_chosen: bool) -> None:
+    assert row.value
+    x, y = box.left + box.width - 190, box.top + box.height / 2
+    colour = GOLD if is_chosen else PARCHMENT
+    for side, arrow in ((-1, "◀"), (1, "▶")):
+        canvas.text(arrow, x + 162 * side, y, 24, GOLD if is_chosen else BRONZE)
+        place = Box.about(x + 162 * side, y, 44, box.height)
+        menus.spots.append(Spot(place, index, "less" if side < 0 else "more"))
+    if row.slider:
+        track, share = Box(x - 132, y - 3, 196, 6), row.slider.share()
+        ornaments.bar(canvas, track, share, GOLD if is_chosen else BRONZE)
+        canvas.text(LOZENGE, track.left + share * track.width, y, 52, colour)
+        canvas.text(row.value(), x + 140, y, 23, colour, 1)
+        menus.spots.append(Spot(track._replace(top=box.top, height=box.height), index, "slider"))
+    else:
+        canvas.text(row.value(), x, y, 23, colour)
+
+
+def _cell(line: Box, column: int) -> Box:
+    left = line.left + line.width - (len(COLUMNS) - column) * (_CELL_WIDTH + 8)
+    return Box(left, line.top + 3, _CELL_WIDTH, line.height - 6)
+
+
+def _bindings(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> None:
+    action = page.rows[index].action
+    assert action
+    for column, (device, slot) in enumerate(COLUMNS):
+        names, cell = menus.settings.bindings[device, action], _cell(box, column)
+        label = menus.input.label(device, names[slot]) if slot < len(names) else ""
+        if (index, column) == (page.row, page.column):
+            if menus.listening:
+                label = f"Press it ({math.ceil(menus.listening)})"
+                canvas.glow(cell.grown(26), EMBER.faded(0.7 + 0.3 * math.sin(7 * page.age)), 2)
+            ornaments.cap(canvas, label, cell)
+            canvas.box(cell.grown(1), GOLD, 5, 2.6)
+        else:
+            ornaments.cap(canvas, label, cell, 1 if label else 0.3)
+        menus.spots.append(Spot(cell.grown(3), index, "cell", column))
+
+
+def _footer(canvas: Canvas, menus: Menus, page: Page) -> None:
+    has_pad, row = menus.input.device == "pad", page.rows[page.row]
+    choose, back, clear = map(Cap, ("A", "B", "X") if has_pad else ("Enter", "Esc", "Delete"))
+    parts: list[str | Cap] = [choose, "Choose  "]
+    if menus.listening:
+        is_key = COLUMNS[page.column][0] == "key"
+        wanted = "a key or a mouse button" if is_key else "a button or push a stick"
+        parts = [f"Press {wanted}, or wait to cancel."]
+    elif row.action:
+        parts = [choose, "Rebind  ", clear, "Clear  "]
+    elif row.turn:
+        parts = [Cap("◀"), Cap("▶"), "Change  "]
+    if page.can_leave and not menus.listening:
+        parts += [back, "Back"]
+    ornaments.phrase(canvas, parts, canvas.width / 2, canvas.height - 24, 19, ASH)

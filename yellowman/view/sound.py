@@ -1,0 +1,119 @@
+"""Plays the sounds, placed in 3D. With no sound device, Panda3D's silent stand-ins take over."""
+
+import math
+import os
+import random
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+from panda3d.core import AudioManager, AudioSound, Filename, load_prc_file_data
+
+from yellowman.arrays import Floats
+from yellowman.paths import assets_folder
+from yellowman.settings import Settings
+from yellowman.sounds import SOUNDS, sound_file
+from yellowman.world.controls import direction
+
+_SETTINGS = """
+audio-library-name p3openal_audio
+audio-preload-threshold 8000000
+notify-level-audio fatal
+"""
+_DETUNE = 0.06
+_FADE_SECONDS = 0.5
+
+
+class Sound:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._manager = settings, _open_device()
+        self._random = random.Random(0)
+        self._ear: Floats = np.zeros(3)
+        self._voices = {name: self._load(name) for name in SOUNDS}
+        self._wanted: dict[tuple[str, int], float] = {}
+        self._levels: dict[tuple[str, int], float] = {}
+
+    def listen(self, position: Floats, yaw: float) -> None:
+        self._ear = position
+        self._manager.audio_3d_set_listener_attributes(*position, 0, 0, 0, *direction(yaw), 0, 0, 1)
+
+    def play(self, name: str, position: Floats | None = None) -> None:
+        """The next of its takes, never twice at quite the same pitch if it has a place."""
+        voices = self._voices[name]
+        voices.rotate()
+        if position is not None and SOUNDS[name].reach:
+            voices[0].set_3d_attributes(*position, 0, 0, 0)
+            voices[0].set_play_rate(1 + self._random.uniform(-_DETUNE, _DETUNE))
+        voices[0].set_volume(self._gain(name))
+        voices[0].play()
+
+    def play_nearest(self, name: str, positions: Floats, most: int) -> None:
+        """Of hundreds (N, 3) at once, a few say it all."""
+        for index in self.nearest(positions, most):
+            self.play(name, positions[index])
+
+    def nearest(self, positions: Floats, most: int) -> list[int]:
+        return np.argsort(np.square(positions - self._ear).sum(axis=1))[:most].tolist()
+
+    def hold(self, name: str, level: float, voice: int = 0, position: Floats | None = None) -> None:
+        """Keep a loop sounding for this frame. One that is not held fades away."""
+        self._wanted[name, voice] = level
+        if position is not None:
+            self._voices[name][voice].set_3d_attributes(*position, 0, 0, 0)
+
+    def update(self, seconds: float) -> None:
+        settings = self._settings
+        self._manager.set_volume(settings.sound * _loudness(settings.volume))
+        for place in self._levels | self._wanted:
+            voice, wanted = self._voices[place[0]][place[1]], self._wanted.get(place, 0.0)
+            is_starting = place not in self._levels
+            level = wanted + (self._levels.get(place, 0.0) - wanted) * math.exp(
+                -seconds / _FADE_SECONDS
+            )
+            self._levels[place] = level
+            voice.set_volume(level * self._gain(place[0]))
+            if is_starting:
+                # Voices of one loop start apart, or they would ring like a pipe.
+                voice.set_time(voice.length() * place[1] / len(self._voices[place[0]]))
+                voice.play()
+            elif not wanted and level < 0.003:
+                voice.stop()
+                del self._levels[place]
+        self._wanted.clear()
+        self._manager.update()
+
+    def close(self) -> None:
+        self._manager.shutdown()
+
+    def _gain(self, name: str) -> float:
+        mixing = SOUNDS[name]
+        return mixing.gain * (_loudness(self._settings.music_volume) if mixing.is_music else 1)
+
+    def _load(self, name: str) -> deque[AudioSound]:
+        mixing, voices = SOUNDS[name], deque[AudioSound]()
+        for take in list(range(mixing.takes)) * mixing.voices:
+            path = Filename.from_os_specific(
+                str(assets_folder().resolve() / sound_file(name, take))
+            )
+            voices.append(self._manager.get_sound(path, positional=bool(mixing.reach)))
+            voices[-1].set_loop(mixing.loops)
+            voices[-1].set_3d_min_distance(mixing.reach or 1)
+        return voices
+
+
+def _open_device() -> AudioManager:
+    """With no device, ALSA and OpenAL write a page of errors that Panda3D cannot turn off."""
+    load_prc_file_data("sound", _SETTINGS)
+    errors = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        return AudioManager.create_AudioManager()
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
+
+
+def _loudness(percent: int) -> float:
+    """The gain at which a sound seems about this share as loud."""
+    return (percent / 100) ** 1.66
