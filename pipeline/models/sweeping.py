@@ -1,5 +1,7 @@
 """A profile swept along a path: horns, straps, barrels and blades."""
 
+from itertools import pairwise
+
 import numpy as np
 from panda3d.core import Triangulator
 
@@ -46,11 +48,12 @@ def _profile(sweep: Sweep) -> Floats:
     ends = np.roll(starts, -1)
     if len(np.unique(starts)) < len(starts):
         raise UserError("repeats a corner of its `profile`. List each once: it closes by itself.")
-    # Which side of each edge (rows) each corner (columns) lies on.
-    side = ((starts - starts[:, None]) * (ends - starts)[:, None].conj()).imag
-    side = np.sign(side) * (np.abs(side) > 1e-9 * np.ptp(profile, axis=0).max() ** 2)
+    # Each corner (columns) as seen from each edge (rows), which then runs from 0 to 1.
+    seen = (starts - starts[:, None]) / (ends - starts)[:, None]
+    side = np.sign(seen.imag.round(9))
     straddles = side * np.roll(side, -1, axis=1) < 0
-    if (straddles & straddles.T).any() or not side.any():
+    touches = (side == 0) & (np.abs(seen.real - 0.5) < 0.5 - 1e-9)
+    if (straddles & straddles.T).any() or touches.any():
         raise UserError("has a `profile` that is flat or crosses itself. List its corners in turn.")
     return profile
 
@@ -61,11 +64,11 @@ def _ring_axes(path: Floats) -> Floats:
     if (repeats := np.flatnonzero(rot.length(legs) < 1e-9)).size:
         raise UserError(f"repeats point {repeats[0] + 1} of its `path`. Remove one.")
     legs = rot.unit(legs)
-    across = rot.RIGHT if abs(legs[0, 0]) < 0.9 else rot.FORWARD
-    across = rot.unit(across - (across @ legs[0]) * legs[0])
+    wanted = rot.RIGHT if abs(legs[0, 0]) < 0.9 else rot.FORWARD
+    across = rot.unit(wanted - (wanted @ legs[0]) * legs[0])
     axes = np.array([across, np.cross(legs[0], across)])
     rings = [axes]
-    for number, (arriving, leaving) in enumerate(zip(legs[:-1], legs[1:], strict=True), 2):
+    for number, (arriving, leaving) in enumerate(pairwise(legs), 2):
         if arriving @ leaving < np.cos(np.radians(_SHARPEST_BEND)):
             raise UserError(
                 f"turns by over {_SHARPEST_BEND}° at point {number} of its `path`. "

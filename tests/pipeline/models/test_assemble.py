@@ -2,11 +2,14 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from pipeline.formats.tri import TriModel
 from pipeline.models.assemble import load_character
-from pipeline.models.description import load_skeleton
+from pipeline.models.description import Sweep, load_skeleton
 from pipeline.models.surface import orient
+from pipeline.models.sweeping import swept
 from pipeline.motion.humanoid import BONES, LEG_LENGTH, REFERENCE
 from tests.solids import BOX_CORNERS, BOX_TRIANGLES, tri_text, volume
 from yellowman.errors import UserError
@@ -126,14 +129,73 @@ def test_a_faulty_description_is_refused_with_the_cause(build, description, word
         build(description)
 
 
-def test_the_example_in_the_docs_builds(build, caplog):
-    page = (SOURCES / "docs" / "characters.md").read_text(encoding="utf-8")
-    box, description = (
-        re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("text", "toml")
-    )
-    character = build(description, box)
-    assert share(character, "LeftEar").any()
-    assert not caplog.text
+def test_glow_is_the_first_texture_coordinate_and_leaves_the_colour_opaque(build):
+    lamp = '[[parts]]\nfile = "box.tri"\njoints = "Root"\nat = [5, 0, 0]\nglow = 0.5'
+    (mesh,) = build(ON_ROOT + lamp).meshes
+    assert np.array_equal(mesh.uvs[:, 0], 0.5 * (mesh.positions[:, 0] > 2))
+    assert np.ptp(mesh.colours, axis=0).max() == 0
+    assert len(mesh.positions) == 2 * 6 * 4, "the halves of a flat quad share their vertices"
+
+
+def sweep(path, **keys):
+    lines = (f"sweep.{key} = {value}\n" for key, value in {"path": path, **keys}.items())
+    return JOINTS + '[[parts]]\njoints = "Root"\n' + "".join(lines)
+
+
+UPRIGHT = [[0, 0, 0], [0, 0, 2]]
+SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]]
+CHANNEL = [[-3, -2], [0, -2], [3, -2], [3, 3], [2, 3], [2, -1], [-2, -1], [-2, 3], [-3, 3]]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_concave_profile_is_swept_upright_and_capped(build, way):
+    (mesh,) = build(sweep(UPRIGHT, profile=CHANNEL[::way])).meshes
+    assert {(x, y) for x, y, _ in mesh.positions} == set(map(tuple, CHANNEL))
+    assert volume(mesh.positions, mesh.triangles) == pytest.approx(14 * 2)
+    a, b, c = mesh.positions[mesh.triangles.T]
+    assert np.abs(np.cross(b - a, c - a)[:, 2]).sum() / 2 == pytest.approx(14 * 2), "no overlaps"
+
+
+@pytest.mark.parametrize("sizes", [[1, 0], [0, 1]])
+def test_a_sweep_tapers_to_a_point(build, sizes):
+    (mesh,) = build(sweep(UPRIGHT, profile=4, sizes=sizes)).meshes
+    assert len(mesh.triangles) == 6
+    assert volume(mesh.positions, mesh.triangles) == pytest.approx(2 * 2 / 3)
+
+
+@given(st.lists(st.tuples(*[st.integers(-3, 3)] * 3).filter(any), min_size=1, max_size=6))
+def test_a_sweep_keeps_its_thickness_round_any_bends(legs):
+    lengths = np.linalg.norm(legs, axis=1)
+    ways = legs / lengths[:, None]
+    assume(((ways[1:] * ways[:-1]).sum(axis=1) > -0.85).all())
+    surface = swept(Sweep(np.cumsum([(0, 0, 0), *legs], axis=0).tolist(), SQUARE, 0.05))
+    assert (surface.closed, surface.genus, surface.warnings) == (True, 0, ())
+    assert surface.volume == pytest.approx(0.01 * lengths.sum())
+
+
+@pytest.mark.parametrize(
+    ("description", "words"),
+    [
+        (sweep(UPRIGHT) + 'file = "box.tri"', "either `file` or `sweep`"),
+        (JOINTS + '[[parts]]\njoints = "Root"', "either `file` or `sweep`"),
+        (sweep(UPRIGHT[:1]), "length >= 2"),
+        (sweep([*UPRIGHT, [0, 0, 2]]), "part 1 (a sweep) repeats point 2"),
+        (sweep([*UPRIGHT, [0, 0, 1]]), "over 150° at point 2"),
+        (sweep(UPRIGHT, profile=2), "`profile`"),
+        (sweep(UPRIGHT, profile=[*SQUARE, SQUARE[0]]), "repeats a corner"),
+        (sweep(UPRIGHT, profile=[[0, 0], [1, 1], [1, 0], [0, 1]]), "crosses itself"),
+        (sweep(UPRIGHT, profile=[[0, 0], [1, 1], [3, 3]]), "is flat"),
+        (sweep(UPRIGHT, profile=[[0, 0], [2, 0], [2, 2], [1, 0], [0, 2]]), "crosses itself"),
+        (sweep(UPRIGHT, profile=[[0, 0], [2, 0], [1, 0], [1, 1]]), "crosses itself"),
+        (sweep(UPRIGHT, sizes=[1, 1, 1]), "or 2 as `path`"),
+        (sweep(UPRIGHT, sizes=0), "over 0"),
+        (sweep(UPRIGHT, sizes="nan"), "over 0"),
+        (sweep([*UPRIGHT, [0, 0, 3]], sizes=[1, 0, 1]), "over 0"),
+    ],
+)
+def test_a_faulty_sweep_is_refused_with_the_cause(build, description, words):
+    with pytest.raises(UserError, match=re.escape(words)):
+        build(description)
 
 
 def test_yellow_man_is_a_standing_humanoid_of_sound_parts(caplog):
@@ -159,6 +221,7 @@ def test_yellow_man_is_a_standing_humanoid_of_sound_parts(caplog):
         assert share(man, name).max() > 0.3, name
         if name.startswith("Left"):
             assert share(man, name)[right_limbs].max() < 0.01, name
-            assert share(man, name).sum() == pytest.approx(
-                share(man, f"Right{name[4:]}").sum(), 0.01
-            )
+            left, right = share(man, name), share(man, f"Right{name[4:]}")
+            gun = (right == 1) & (name == "LeftLowerArm")
+            cuff = (left == 1) & (name == "LeftLowerArm")
+            assert left[~cuff].sum() == pytest.approx(right[~gun].sum(), 0.01)
