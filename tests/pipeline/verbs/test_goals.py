@@ -10,6 +10,7 @@ import pytest
 
 from pipeline.convert import save
 from pipeline.motion import rotations as rot
+from pipeline.motion.loops import root_path
 from pipeline.takes import load_takes
 from pipeline.verbs.compile import compile_verb, repertoire_of
 from pipeline.verbs.definition import read_definition
@@ -109,25 +110,42 @@ def test_a_left_out_take_is_predicted_best_by_the_table(shared, soak):
         if not strides:
             continue
         compiled, repertoire = gait(*(take for take in takes if take != left_out))
-        verb, clips = compiled.verb, [example.clip[:-1] for example in compiled.examples]
-        for truth in (gait_example(stride, rig) for stride in merge(strides)):
-            place = np.array([[truth.adverbs[name] for name in verb.adverbs]])
-            distances = rot.length(embed(verb.examples, verb.scales) - embed(place, verb.scales))
-            animator = Animator(repertoire)
-            animator.set(**truth.adverbs)
-            animator.update(0)
-            guesses = (
-                one_cycle(repertoire, truth.adverbs),
-                clips[distances.argmin()].world.positions,
-                blend_on_normalised_time(clips, animator.weights()).world.positions,
-            )
-            real = truth.clip.world.positions[:-1]
-            errors.append([np.sqrt(np.mean(rot.length(guess - real) ** 2)) for guess in guesses])
-    ours, nearest, normalised = 100 * np.mean(errors, axis=0)
-    print(
-        f"{len(errors)} strides: {ours:.2f} cm; nearest {nearest:.2f}; normalised {normalised:.2f}"
-    )
-    assert ours < min(nearest, normalised)
+        errors += [
+            prediction_errors(compiled, repertoire, gait_example(s, rig)) for s in merge(strides)
+        ]
+    played, poses = 100 * np.mean(errors, axis=0).T
+    print(f"{len(errors)} strides, in cm, by the table, the nearest example and normalised time")
+    print(f"played: {played.round(2)}; poses alone: {poses.round(2)}")
+    assert played[0] < min(played[1:])
+
+
+def prediction_errors(compiled, repertoire, truth):
+    """(method, 2) RMS joint errors: over one stride played in real time, and of its poses alone."""
+    verb, clips = compiled.verb, [example.clip[:-1] for example in compiled.examples]
+    place = np.array([[truth.adverbs[name] for name in verb.adverbs]])
+    distances = rot.length(embed(verb.examples, verb.scales) - embed(place, verb.scales))
+    animator = Animator(repertoire)
+    animator.set(**truth.adverbs)
+    animator.update(0)
+    times, real_poses = truth.clip.times[:-1], truth.clip.world.positions[:-1]
+
+    def played(poses, seconds, speed, turn):
+        frames = times / seconds * len(poses)
+        before, after = (poses[(frames.astype(int) + on) % len(poses)] for on in (0, 1))
+        yaw, position = root_path(np.array([0, speed]), np.radians(turn), times)
+        local = before + (after - before) * (frames % 1)[:, None, None]
+        return rot.rotate(rot.about(rot.UP, yaw)[:, None], local) + position[:, None]
+
+    weights, cycles = animator.weights(), verb.durations.sum(1)
+    seconds = np.exp(weights @ np.log(verb.durations)).sum()
+    guesses = [(one_cycle(repertoire, truth.adverbs), seconds, *place[0, :2])]
+    for shares in (np.eye(len(clips))[distances.argmin()], weights):
+        travel = (shares * cycles) @ verb.examples[:, :2] / (shares @ cycles)
+        poses = blend_on_normalised_time(clips, shares).world.positions
+        guesses.append((poses, shares @ cycles, *travel))
+    real = played(real_poses, truth.clip.seconds, *place[0, :2])
+    gaps = [(played(*guess) - real, guess[0] - real_poses) for guess in guesses]
+    return np.sqrt(np.mean(rot.length(gaps) ** 2, axis=(2, 3)))
 
 
 def blend_on_normalised_time(clips, weights):
@@ -159,4 +177,5 @@ def test_a_mood_adverb_runs_from_angry_to_elated(shared, tmp_path):
             gazes.append(np.degrees(np.arcsin(rot.rotate(head, rot.FORWARD)[:, 2].mean())))
             assert np.median(slides(clip)) < 1
         print(f"{speed} m/s: he looks up by {np.round(gazes)} degrees")
-        assert (np.diff(gazes) > 3).all()
+        assert (np.diff(gazes) > 0).all()
+        assert gazes[-1] - gazes[0] > 20
