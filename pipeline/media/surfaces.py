@@ -166,7 +166,7 @@ def _iron(random: Generator) -> Surface:
 
 
 def _banner(random: Generator) -> Surface:
-    """A whole banner, not a tile: a gold sun and borders, where its gloss is. The rest takes a dye."""
+    """A whole banner, not a tile: a glossy gold sun and borders, on cloth that takes a dye."""
     x, y = (_X / TEXTURE_METRES - 0.5) * 1.3, (_Y / TEXTURE_METRES - 0.62) * 3.1
     reach, points = np.hypot(x, y), np.abs((np.arctan2(y, x) * 12 / np.pi) % 2 - 1)
     sun = (reach < 0.17) | ((reach > 0.21) & (reach < 0.25 + 0.19 * points))

@@ -1,4 +1,4 @@
-"""Works out once what each vertex sees of the fires and the sky, with the collision sweep.
+"""Works out once what each vertex sees of the fires and the sky.
 
 How bright each fire burns is left to the shader, so a fire can flicker or be lit during play and
 still cast its shadows.
@@ -11,16 +11,15 @@ import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.mesh import UP, Mesh, unit
-from yellowman.world.plan import Material
-from yellowman.world.queries import cast, nearest_rooms
-from yellowman.world.rooms import NOWHERE, Rooms
+from yellowman.world.rays import trace
+from yellowman.world.rooms import Rooms
 
 MOON = unit(np.array([-0.72, 0.42, 0.6]))
 """The direction towards the moon."""
 MAX_FIRES = 96
 FIRES_A_VERTEX = 4
-_FLAME = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]) * 0.16
-_OPENNESS_RAYS, _OPENNESS_REACH = 14, 1.6
+_FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
+_OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
 
 
@@ -66,54 +65,50 @@ def falloff(distance: Floats, size: Floats) -> Floats:
 
 
 def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
-    points, room = _into_the_air(rooms, mesh)
-    shape = (len(points), FIRES_A_VERTEX)
-    weight, chosen, direct, bounced = np.zeros((4, *shape), np.float32)
-    owners = np.maximum(np.bincount(mesh.room), 1)
+    room = mesh.room.astype(np.int64)
+    members = np.split(np.argsort(room, kind="stable"), np.bincount(room).cumsum()[:-1])
+    points = _into_the_air(rooms, mesh, members)
+    weight, chosen, direct, bounced = np.zeros((4, len(points), FIRES_A_VERTEX), np.float32)
+    low, high = np.split(rooms.cell_box[: len(members)], 2, axis=1)
     for fire, (lamp, size) in enumerate(zip(fires.lamp, fires.size, strict=True)):
-        strength = falloff(np.linalg.norm(points - lamp, axis=1), size)
-        near = np.flatnonzero(strength)
-        rays = (lamp + offset * size - points[near] for offset in _FLAME)
-        seen = np.mean([cast(rooms, room[near], points[near], ray).share == 1 for ray in rays], 0)
-        shared = (np.bincount(mesh.room[near], seen, len(owners)) / owners)[mesh.room[near]] ** 0.5
-        matters = strength[near] * (seen + 0.4 * shared)
-        slot = weight[near].argmin(axis=1)
-        better = matters > weight[near, slot]
-        place = near[better], slot[better]
-        weight[place], chosen[place] = matters[better], fire
-        direct[place], bounced[place] = seen[better], shared[better]
+        apart = np.linalg.norm(np.clip(lamp, low, high) - lamp, axis=1)
+        for index in np.flatnonzero(apart < reach(size)):
+            strength = falloff(np.linalg.norm(points[members[index]] - lamp, axis=1), size)
+            near, strength = members[index][strength > 0], strength[strength > 0]
+            owner, starts = room[near], points[near]
+            rays = (lamp + offset * size - starts for offset in _FLAME)
+            seen = np.mean([trace(rooms, owner, starts, ray) == 1 for ray in rays], axis=0)
+            shared = math.sqrt(seen.sum() / max(len(seen), len(members[index]) / 4, 1))
+            matters = strength * (seen + 0.4 * shared)
+            slot = weight[near].argmin(axis=1)
+            better = matters > weight[near, slot]
+            place = near[better], slot[better]
+            weight[place], chosen[place] = matters[better], fire
+            direct[place], bounced[place] = seen[better], shared
     return Light(chosen, direct, bounced, _openness(rooms, mesh, points, room))
 
 
 def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
-    total = np.zeros((len(points), 2))
-    bitangent = np.cross(mesh.normal, mesh.tangent)
+    total = np.zeros((2, len(points)))
+    frames = np.array([mesh.tangent, np.cross(mesh.normal, mesh.tangent), mesh.normal], float)
+    outdoors = rooms.is_outdoors()[room]
     for ray in range(_OPENNESS_RAYS):
         # A golden spiral, denser towards the normal as diffuse light is.
         out, angle = math.sqrt((ray + 0.5) / _OPENNESS_RAYS), ray * 2.39996
-        way = out * (math.cos(angle) * mesh.tangent + math.sin(angle) * bitangent)
-        hits = cast(rooms, room, points, 30 * (way + math.sqrt(1 - out**2) * mesh.normal))
-        escapes = (hits.face == NOWHERE) | (rooms.material[hits.face] == Material.SKY)
-        total[:, 0] += np.where(escapes, 1, np.minimum(1, hits.share * 30 / _OPENNESS_REACH))
-        total[:, 1] += escapes & rooms.is_outdoors()[hits.room]
-    return total / _OPENNESS_RAYS
+        lean = np.array([out * math.cos(angle), out * math.sin(angle), math.sqrt(1 - out**2)])
+        share = trace(rooms, room, points, np.tensordot(_SKY_REACH * lean, frames, 1))
+        total[0] += np.minimum(1, share * _SKY_REACH / _OPENNESS_REACH)
+        total[1] += np.isinf(share) | ((share == 1) & outdoors)
+    return total.T.astype(np.float32) / _OPENNESS_RAYS
 
 
-def _into_the_air(rooms: Rooms, mesh: Mesh) -> tuple[Floats, Ints]:
-    """For each vertex, a point close by that is in a room and outside the props."""
-    points = mesh.position + mesh.normal * _LIFT
-    room, depth = nearest_rooms(rooms, points)
-    room = np.where(depth > 0, room, mesh.room)
-    order = np.argsort(room, kind="stable")
-    for index, members in enumerate(np.split(order, np.bincount(room).cumsum()[:-1])):
-        held = points[members]
-        for prop in rooms.props[slice(*rooms.first_prop[index : index + 2])]:
-            planes = rooms.planes_of(prop)[1:]
-            heights = held @ planes[:, :3].T + planes[:, 3]
-            inside = (heights.max(axis=1) < _LIFT) & (held[:, 2] > rooms.cell_box[prop, 2])
-            push = (_LIFT - heights.max(axis=1)) * inside
-            held += planes[heights.argmax(axis=1), :3] * push[:, None]
+def _into_the_air(rooms: Rooms, mesh: Mesh, members: list[Ints]) -> Floats:
+    """For each vertex, a point close by that is inside its room."""
+    points = (mesh.position + mesh.normal * _LIFT).astype(float)
+    for index, vertices in enumerate(members):
+        held = points[vertices]
         for plane in np.tile(rooms.planes_of(index), (2, 1)):
-            held += np.outer(np.maximum(0, _LIFT - held @ plane[:3] - plane[3]), plane[:3])
-        points[members] = held
-    return points, room
+            depth = _LIFT - held @ plane[:3] - plane[3]
+            held[depth > 0] += np.outer(depth[depth > 0], plane[:3])
+        points[vertices] = held
+    return points
