@@ -15,6 +15,8 @@ from yellowman.world.mesh import TEXTURE_METRES
 from yellowman.world.plan import Material
 
 SIZE = 640
+_DEPTH = 0.042
+"""The range of heights in the relief. scenery_fragment.glsl has the same."""
 _PIXEL = TEXTURE_METRES / SIZE
 _Y, _X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) * _PIXEL
 
@@ -35,17 +37,25 @@ class Joints(NamedTuple):
 
 
 def write_colour(out: Path) -> None:
-    """Stored as square roots, which spends the 8 bits where the eye needs them."""
-    save_picture(out, np.sqrt(np.concatenate([s.colour for s in _surfaces()]).clip(0, 1)))
+    """Stored as square roots, which spends the 8 bits where the eye needs them.
+
+    Alpha is how far a tint applies, so that a banner of any dye keeps its gold.
+    """
+    layers = [
+        np.dstack([np.sqrt(colour.clip(0, 1)), 1 - 2 * gloss * (material == Material.CLOTH)])
+        for material, (colour, _, gloss) in enumerate(_surfaces())
+    ]
+    save_picture(out, np.concatenate(layers))
 
 
 def write_relief(out: Path) -> None:
-    """Red and green are the normal's lean along u and v, and blue is the gloss."""
+    """Red and green are the normal's lean along u and v, blue the gloss, alpha the height."""
     layers = []
     for _, height, gloss in _surfaces():
         lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * _PIXEL) for a in (1, 0)]
         length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
-        layers.append(np.dstack([0.5 + lean[0] / length / 2, 0.5 + lean[1] / length / 2, gloss]))
+        level = 0.5 + (height - np.median(height)) / _DEPTH
+        layers.append(np.dstack([*(0.5 + each / length / 2 for each in lean), gloss, level]))
     save_picture(out, np.concatenate(layers))
 
 

@@ -15,6 +15,7 @@ from yellowman.world.particles import (
     Kind,
     Particles,
 )
+from yellowman.world.queries import nearest_rooms
 
 _SMOKE = Kind(
     (
@@ -42,16 +43,28 @@ _TONGUES = np.array(
 _POWER = 21.0
 _FRAMES_A_SECOND = 13.0
 _KINDLING_SECONDS = 0.7
+_SPREAD, _LONGEST_DELAY = 9.0, 4.0
+"""The torches that wait for a brazier catch one after another, at so many metres a second."""
+_SMOULDER = 0.04
+_CANDLE = 0.35
+"""A flame up to this size makes no smoke."""
 
 
 class Flames:
     def __init__(self, level: Level) -> None:
         self._fires, self._random = level.fires, np.random.default_rng(0)
         self._particles = Particles(level.rooms, (_SMOKE, _EMBER), 2048)
-        self._strength, self._time = level.fires.lit.astype(float), 0.0
+        self._strength, self._time = level.fires.lit[level.fires.leader].astype(float), 0.0
+        self._girth = level.fires.size * np.where(level.fires.size > _CANDLE, 1, 0.4)
+        self._is_cold = ~level.fires.lit
+        away = level.fires.position - level.fires.position[level.fires.leader]
+        self._delay = np.minimum(np.linalg.norm(away, axis=1) / _SPREAD, _LONGEST_DELAY)
+        self._burnt = self._strength * (self._delay + _KINDLING_SECONDS)
+        """How long each one's leader has been alight."""
         count = len(self._strength)
         self._phase = self._random.uniform(0, 100, (count, len(_TONGUES)))
         self._beams = _moonbeams(level.places.moonbeams)
+        self._beam_rooms = nearest_rooms(level.rooms, self._beams[:, :3])[0]
         self.lamps = np.zeros((count, 4))
         """Each fire's light at this moment: position and power."""
 
@@ -62,15 +75,20 @@ class Flames:
         """The sprites of the fires in visible rooms."""
         fires = self._fires
         self._time += seconds
-        self._strength = np.minimum(lit, self._strength + seconds / _KINDLING_SECONDS)
+        self._burnt = (self._burnt + seconds) * lit[fires.leader]
+        self._strength = np.clip((self._burnt - self._delay) / _KINDLING_SECONDS, 0, 1)
         waves = np.sin(self._time * np.array([5.3, 8.9, 13.7]) + self._phase[:, :3])
         flicker = 1 + waves @ (0.06, 0.05, 0.04)
         self.lamps[:, :3] = fires.lamp + 0.04 * waves
         # A cold brazier smoulders, so that it can be found in the dark.
-        self.lamps[:, 3] = _POWER * fires.size**2 * flicker * np.maximum(self._strength, 0.02)
+        self.lamps[:, 3] = (
+            _POWER * fires.size**2 * flicker * np.maximum(self._strength, _SMOULDER * self._is_cold)
+        )
 
+        smoking = np.maximum(self._strength, 0.3 * self._is_cold) * fires.size**2
+        smoking *= visible[fires.room] & (fires.size > _CANDLE)
         for kind, rate, height, speed in ((_SMOKE, 5, 0.9, 0.7), (_EMBER, 9, 0.25, 1.3)):
-            expected = rate * seconds * np.maximum(self._strength, 0.12) * fires.size**2
+            expected = rate * seconds * smoking
             owners = np.repeat(np.arange(len(expected)), self._random.poisson(expected))
             if len(owners):
                 lift = np.outer(height * (fires.size * self._strength)[owners] + 0.1, UP)
@@ -81,9 +99,9 @@ class Flames:
         burning = shown[self._strength[shown] > 0]
         return np.concatenate(
             [
-                self._beams,
+                self._beams[visible[self._beam_rooms]],
                 self._particles.step(seconds),
-                self._halos(shown, flicker),
+                self._halos(shown[(self._strength[shown] > 0) | self._is_cold[shown]], flicker),
                 *self._tongues(burning),
             ]
         )
@@ -98,7 +116,7 @@ class Flames:
     def _tongues(self, fires: Ints) -> list[Floats]:
         """Each tongue fades from one frame into the next, at a pace that wanders."""
         phase = self._phase[fires].ravel()
-        fire_size = np.repeat((self._fires.size * self._strength)[fires], len(_TONGUES))
+        fire_size = np.repeat((self._girth * self._strength)[fires], len(_TONGUES))
         tongues = np.tile(_TONGUES, (len(fires), 1))
         size = fire_size * tongues[:, 2] * (1 + 0.1 * np.sin(self._time * 6.1 + 3 * phase))
         centre = np.repeat(self._fires.position[fires], len(_TONGUES), axis=0)

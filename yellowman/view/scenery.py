@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 from panda3d.core import (
+    BoundingVolume,
     Geom,
     GeomNode,
     GeomTriangles,
@@ -17,9 +18,18 @@ from yellowman.arrays import Floats, Ints
 from yellowman.world.level import Level
 from yellowman.world.plan import Material
 
+_PATCH = 6.0
+"""A room is drawn in squares of this side, so that those out of sight cost nothing."""
+
 
 def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
     """A node that draws triangles (T, 3) over named vertex columns, each (V, width)."""
+    node = GeomNode("triangles")
+    node.add_geom(_geom(columns, triangles))
+    return NodePath(node)
+
+
+def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     layout = GeomVertexArrayFormat()
     for name, column in columns.items():
         contents: Literal[0, 1] = Geom.C_point if name == "vertex" else Geom.C_other
@@ -31,10 +41,10 @@ def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
     primitive = GeomTriangles(Geom.UH_static)
     primitive.set_index_type(Geom.NT_uint32)
     primitive.modify_vertices().modify_handle().set_data(corners.astype(np.uint32).tobytes())
-    geom, node = Geom(data), GeomNode("triangles")
+    geom = Geom(data)
     geom.add_primitive(primitive)
-    node.add_geom(geom)
-    return NodePath(node)
+    geom.set_bounds_type(BoundingVolume.BT_box)
+    return geom
 
 
 def level_nodes(level: Level) -> tuple[list[NodePath], list[NodePath], list[NodePath]]:
@@ -51,9 +61,11 @@ def level_nodes(level: Level) -> tuple[list[NodePath], list[NodePath], list[Node
     owner = mesh.room + rooms * (mesh.texel[:, 2] == Material.SKY)
     for leaf, (first, end) in enumerate(level.leaves.vertices):
         owner[first:end] = 2 * rooms + leaf
-    group = owner[mesh.triangles[:, 0]]
-    ends = np.bincount(group, minlength=2 * rooms + len(level.leaves.gate)).cumsum()
-    # What stands furthest into a room is drawn first, to save shading the wall behind it.
-    order = np.lexsort((mesh.texel[mesh.triangles[:, 0], 2] != Material.DRESSED, group))
-    nodes = [triangles_node(columns, part) for part in np.split(mesh.triangles[order], ends[:-1])]
+    first = mesh.triangles[:, 0]
+    keys = np.c_[owner[first], mesh.position[first, :2] // _PATCH].astype(np.int64)
+    # Walls and floors are listed last, so that what stands before them saves shading them.
+    order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))
+    nodes = [NodePath(GeomNode("scenery")) for _ in range(2 * rooms + len(level.leaves.gate))]
+    for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
+        nodes[keys[patch[0], 0]].node().add_geom(_geom(columns, mesh.triangles[patch]))
     return nodes[:rooms], nodes[rooms : 2 * rooms], nodes[2 * rooms :]

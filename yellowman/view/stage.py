@@ -15,7 +15,7 @@ from panda3d.core import (
     PTA_float,
     PTA_LVecBase4f,
     SamplerState,
-    ScissorAttrib,
+    ScissorEffect,
 )
 
 from yellowman.arrays import Bools, Floats
@@ -33,7 +33,7 @@ from yellowman.world.visibility import room_windows, windows_from_above
 MAX_GLOWS = 4
 FIELD_OF_VIEW = math.radians(58)
 """From the bottom of the picture to its top."""
-_SKY = BitMask32.bit(5)
+_FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -97,7 +97,7 @@ class Stage:
             windows = windows_from_above(self.level.rooms, room)
         else:
             windows = room_windows(self.level.through_bars(), room, eye, np.array(to_screen, float))
-        self._camera.node().camera_mask = ~_SKY if eagle else BitMask32.all_on()
+        self._camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
         visible = windows[:, 0] < windows[:, 2]
         for changed in np.flatnonzero(visible != self.visible):
             if visible[changed]:
@@ -112,7 +112,7 @@ class Stage:
             left, bottom, right, top = frames[index]
             node = self._rooms[shown[index]]
             node.set_bin("background", order)
-            node.set_attrib(ScissorAttrib.make(left, right, bottom, top))
+            node.set_effect(ScissorEffect.make_screen((left, right, bottom, top)))
 
     def set_gates(self, is_open: Bools, seconds: float) -> None:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
@@ -156,11 +156,11 @@ class Stage:
         casters, rooms = NodePath("casters"), []
         casters.set_shader(load_shader("plain.vert", "depth.frag"))
         casters.set_two_sided(True)
-        stone = load_shader("scenery.vert", "scenery.frag")
+        stone = load_shader(f"scenery{self.quality}.vert", f"scenery{self.quality}.frag")
         heavens = load_shader("plain.vert", "sky.frag")
         builts, skies, leaves = level_nodes(self.level)
         for built, sky in zip(builts, skies, strict=True):
-            sky.hide(~_SKY)
+            sky.hide(_FROM_ABOVE)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
             for node, shader in ((built, stone), (sky, heavens)):

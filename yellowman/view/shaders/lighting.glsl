@@ -28,21 +28,26 @@ float highlight(vec3 mirrored, vec3 towards) {
     return near * near;
 }
 
+// The light that falls on a point from all but the moon.
 // `fire` is from gather_fires. `openness` is to the surroundings and to the sky.
-vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
-    vec3 mirrored = reflect(normalize(surface.position - eye), surface.normal);
-
-    float warm = max(dot(surface.normal, fire.xyz), 0.0);
-    float cold = max(dot(surface.normal, moon), 0.0) * moonlit;
-    vec3 direct = FIRE * warm + MOONLIGHT * cold;
+vec3 diffuse(vec3 position, vec3 normal, vec4 fire, vec2 openness) {
     vec3 around = FIRE * fire.w + GLOOM + SKYLIGHT * openness.y;
-    vec3 light = direct + around * openness.x * (0.85 + 0.3 * surface.normal.z);
+    vec3 light = FIRE * max(dot(normal, fire.xyz), 0.0)
+        + around * openness.x * (0.85 + 0.3 * normal.z + 0.25 * dot(normal.xy, moon.xy));
     for (int i = 0; i < glow_count; ++i) {
-        vec3 way = glows[i].xyz - surface.position;
+        vec3 way = glows[i].xyz - position;
         float squared = dot(way, way);
-        float facing = max(dot(surface.normal, way), 0.0) * inversesqrt(squared + 1e-4);
+        float facing = max(dot(normal, way), 0.0) * inversesqrt(squared + 1e-4);
         light += GLOW * (glows[i].w * facing * max(1.0 / (0.6 + squared) - 0.02, 0.0));
     }
+    return light;
+}
+
+vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
+    vec3 mirrored = reflect(normalize(surface.position - eye), surface.normal);
+    float warm = max(dot(surface.normal, fire.xyz), 0.0);
+    float cold = max(dot(surface.normal, moon), 0.0) * moonlit;
+    vec3 light = diffuse(surface.position, surface.normal, fire, openness) + MOONLIGHT * cold;
     vec3 shine = FIRE * warm * highlight(mirrored, fire.xyz * inversesqrt(dot(fire.xyz, fire.xyz) + 1e-8))
         + MOONLIGHT * cold * highlight(mirrored, moon);
 
@@ -52,7 +57,7 @@ vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
 // The light that leaves a point, as the screen should show it.
 vec4 develop(vec3 colour, vec3 position) {
     float range = distance(position, eye);
-    colour = mix(FOG, colour, 1.0 / (1.0 + range * (0.008 + range * 0.0005)));
+    colour = mix(FOG, colour, 1.0 / (1.0 + range * (0.007 + range * 0.00025)));
     // A toe keeps the night dark, and a shoulder turns the brightest fire yellow instead of flat.
     colour *= 1.7 * (colour + 0.014) / (colour + 0.04);
     return vec4(sqrt(colour / (1.0 + 0.85 * colour)), 1.0);

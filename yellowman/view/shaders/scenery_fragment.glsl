@@ -1,0 +1,107 @@
+// The scenery's fragment shader. What includes it defines QUALITY.
+#pragma include "lighting.glsl"
+#pragma include "materials.glsl"
+
+uniform sampler2DArray colours;  // alpha is how far the tint applies
+uniform vec4 hero;  // his feet, and how much of the firelight comes from one side
+
+in vec3 v_position;
+in vec3 v_texel;
+in vec3 v_moon;
+in vec3 v_tint;
+
+out vec4 pixel;
+
+// The surface's own colour, darkened under his feet.
+vec3 albedo(vec3 texel) {
+    vec4 colour = texture(colours, texel);
+    vec3 from_feet = v_position - hero.xyz;
+    float under_him = max(1.0 - 2.2 * dot(from_feet, from_feet), 0.0);
+    return colour.rgb * colour.rgb * mix(vec3(1.0), v_tint, colour.a)
+        * (1.0 - 0.75 * under_him * under_him);
+}
+
+#if QUALITY == 0
+
+in vec4 v_light;
+
+void main() {
+    vec3 light = v_light.rgb + MOONLIGHT * (v_light.a * textureLod(moon_shadow, v_moon, 0.0));
+    pixel = develop(albedo(v_texel) * light, v_position);
+}
+
+#else
+
+uniform sampler2DArray reliefs;
+uniform sampler2DShadow hero_moon_shadow;
+uniform sampler2DShadow hero_fire_shadow;
+uniform mat4 to_hero_moon_shadow;
+uniform mat4 to_hero_fire_shadow;
+
+in vec3 v_normal;
+in vec3 v_tangent;
+in vec4 v_fire;
+in vec2 v_openness;
+
+const float DEPTH = 0.014;  // of the relief, in widths of the picture
+
+float lit(sampler2DShadow map, vec3 place, float blur) {
+#if QUALITY == 1
+    return textureLod(map, place, 0.0);
+#else
+    vec3 step = vec3(blur, 0.4 * blur, 0.0) / float(textureSize(map, 0).x);
+    vec3 across = vec3(-step.y, step.x, 0.0);
+    return 0.25 * (textureLod(map, place + step, 0.0) + textureLod(map, place - step, 0.0)
+        + textureLod(map, place + across, 0.0) + textureLod(map, place - across, 0.0));
+#endif
+}
+
+// How much of a light he hides. The shadow fades with distance, as a soft one would.
+float hidden(sampler2DShadow map, mat4 to_map) {
+    vec3 place = (to_map * vec4(v_position, 1.0)).xyz;
+    vec3 off_centre = abs(place - 0.5);
+    if (max(max(off_centre.x, off_centre.y), off_centre.z) > 0.49) {
+        return 0.0;
+    }
+    return (1.0 - lit(map, place, 1.0 + 4.0 * place.z)) * min(1.0, 2.0 - 2.0 * place.z);
+}
+
+// Water mirrors no picture of the room, only its lights: long glints, and the sky's blue.
+vec3 sheen(vec3 normal, vec3 sight, vec4 fire, float moonlit) {
+    vec3 mirrored = reflect(sight, normal);
+    float grazing = pow(clamp(1.0 + dot(sight, normal), 0.0, 1.0), 3.0);
+    float power = length(fire.xyz) + 1e-6;
+    vec2 aside = normalize(mirrored.xy + 1e-5) - normalize(fire.xy + 1e-5);
+    float above = mirrored.z - fire.z / power;
+    float glint = exp(-70.0 * dot(aside, aside) - 22.0 * above * above);
+    return FIRE * (glint * 1.5 * sqrt(power) * (0.25 + grazing) + 0.6 * fire.w * grazing)
+        + (SKYLIGHT * (0.1 + 1.5 * mirrored.z) + 0.2 * MOONLIGHT * moonlit) * (0.04 + 0.6 * grazing);
+}
+
+void main() {
+    vec3 sight = normalize(v_position - eye), upward = cross(v_normal, v_tangent), texel = v_texel;
+    float water = abs(texel.z - WATER) < 0.5 ? 1.0 : 0.0;
+    vec3 drift = vec3(0.02, 0.013, 0.0) * (water * osg_FrameTime);
+#if QUALITY == 2
+    // Parallax: stones hide the joints behind them.
+    vec2 slant = vec2(dot(sight, v_tangent), dot(sight, upward)) / (0.45 - min(dot(sight, v_normal), 0.0));
+    for (int refinement = 0; refinement < 2; ++refinement)
+        texel.xy = v_texel.xy + slant * (DEPTH * (0.5 - texture(reliefs, texel).a));
+#endif
+    vec3 relief = texture(reliefs, texel + drift).rgb;
+    vec2 lean = relief.xy * 2.0 - 1.0;
+    vec3 normal = normalize(v_normal * sqrt(max(1.0 - dot(lean, lean), 0.01))
+        + v_tangent * lean.x + upward * lean.y);
+
+    float moonlit = lit(moon_shadow, v_moon, 0.7) * clamp(dot(v_normal, moon) * 8.0, 0.0, 1.0);
+    moonlit *= 1.0 - hidden(hero_moon_shadow, to_hero_moon_shadow);
+    vec4 fire = v_fire;
+    fire.xyz *= 1.0 - hero.w * hidden(hero_fire_shadow, to_hero_fire_shadow);
+
+    vec3 colour = albedo(texel + vec3(0.12 * water * lean, 0.0));
+    vec3 light = shade(Surface(v_position, normal, colour, relief.b), fire, moonlit, v_openness);
+    if (water > 0.0) light += sheen(normal, sight, fire, moonlit);
+    pixel = develop(texel.z > GLOWING - 0.5 ? colour * EMISSION : light, v_position);
+}
+
+#endif

@@ -1,0 +1,53 @@
+// The scenery's vertex shader. What includes it defines QUALITY.
+#pragma include "fires.glsl"
+#pragma include "lighting.glsl"
+#pragma include "materials.glsl"
+
+uniform mat4 p3d_ViewProjectionMatrix;
+uniform mat4 p3d_ModelMatrix;
+uniform mat4 to_moon_shadow;
+
+in vec4 p3d_Vertex;
+in vec3 p3d_Normal;
+in vec3 along;
+in vec3 texel;
+in vec3 tint;
+in vec4 fire;
+in vec4 direct;
+in vec4 bounced;
+in vec2 ambient;
+
+out vec3 v_position;
+out vec3 v_texel;
+out vec3 v_moon;
+#if QUALITY == 0
+out vec4 v_light;  // all but the moon's, and then the share of that
+out vec3 v_tint;
+#else
+out vec3 v_normal;
+out vec3 v_tangent;
+out vec3 v_tint;
+out vec4 v_fire;
+out vec2 v_openness;
+#endif
+
+void main() {
+    vec3 normal = mat3(p3d_ModelMatrix) * p3d_Normal;
+    v_position = (p3d_ModelMatrix * p3d_Vertex).xyz;
+    float hanging = abs(texel.z - CLOTH) < 0.5 ? 1.0 - texel.y : 0.0;
+    v_position += normal * (0.06 * hanging * sin(1.7 * osg_FrameTime + dot(v_position, vec3(2.0))));
+    gl_Position = p3d_ViewProjectionMatrix * vec4(v_position, 1.0);
+    v_texel = texel;
+    v_tint = tint * (0.55 + 0.45 * ambient.x);
+    v_moon = (to_moon_shadow * vec4(v_position + normal * 0.08, 1.0)).xyz;
+    vec4 fires = gather_fires(v_position, normal, fire, direct, bounced);
+#if QUALITY == 0
+    v_light = vec4(diffuse(v_position, normal, fires, ambient), max(dot(normal, moon), 0.0));
+    if (texel.z > GLOWING - 0.5) v_light = vec4(vec3(EMISSION), 0.0);
+#else
+    v_normal = normal;
+    v_tangent = mat3(p3d_ModelMatrix) * along;
+    v_fire = fires;
+    v_openness = ambient;
+#endif
+}
