@@ -10,6 +10,7 @@ from yellowman.settings import Settings
 from yellowman.view import gamepad
 from yellowman.view.offscreen import photograph
 from yellowman.view.window import Window
+from yellowman.world.controls import turn_between, yaw_of
 
 
 class FakePad:
@@ -56,10 +57,9 @@ class Seat:
         return pages[-1].title if pages else None
 
     def wait(self, seconds=0):
-        end = self.session.seconds + seconds
-        self.session.frame(0.25)
-        while self.session.seconds < end:
-            self.session.frame(0.25)
+        """The game's clock is ours, so a slow machine changes nothing."""
+        for _ in range(max(1, round(seconds / 0.1))):
+            self.session.frame(0.1 if seconds else 0.02)
 
     def do(self, *commands):
         for words in commands:
@@ -81,6 +81,12 @@ class Seat:
 
     def click(self, *place, **more):
         self.point(*place, **more)
+        self.do("click 1")
+
+    def throw_at(self, target):
+        turn = turn_between(self.game.controls.yaw, yaw_of(target - self.game.hero.feet[0]))
+        for _ in range(12):
+            self.do(f"mousemove_relative -- {-turn / 12 / 0.0028:.0f} 0")
         self.do("click 1")
 
     def picture(self):

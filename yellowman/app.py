@@ -76,7 +76,7 @@ def run_in_window(request: Request, at_title: bool) -> Keep:
             session.notice.show(str(UserError(first.cause, file.path.name, first.line)), 10)
         limit = math.inf if request.seconds is None else round(request.seconds / STEP) * STEP
         while window.is_open and session.seconds < limit - STEP / 1000:
-            session.frame(limit - session.seconds)
+            session.frame(min(session.lap(), limit - session.seconds))
         if request.screenshot:
             _save_screenshot(window.output, request.screenshot, 1)
         return session.game

@@ -56,10 +56,10 @@ class Session:
         self.notice, self._frame_rate = Notice(), FrameRate()
         self.seconds = 0.0
         """Since loading, in play and in menus."""
+        self._clock = 0.0
         self._start(difficulty)
         # What is loaded by now need never be collected.
         gc.freeze()
-        window.set_title(TITLE)
 
     @property
     def is_at_title(self) -> bool:
@@ -74,19 +74,23 @@ class Session:
             Page(TITLE, rows, "title", "Relight the fires of the keep", can_leave=False)
         )
 
-    def frame(self, most_seconds: float) -> None:
-        """Draw the last frame, take the player's input, and move on by at most this long."""
-        self.window.capture_mouse(not self.menus.pages and not self._bot)
-        self.window.frame()
+    def lap(self) -> float:
+        """The time to move on by: that since the last call, less any spent loading."""
         now = time.perf_counter()
         elapsed, self._clock = now - self._clock, now
         self._frame_rate.count(elapsed)
-        seconds = min(elapsed, _LONGEST_FRAME, most_seconds)
+        return min(elapsed, _LONGEST_FRAME)
+
+    def frame(self, seconds: float) -> None:
+        """Show the last frame, take the player's input, and make the next."""
+        self.window.capture_mouse(not self.menus.pages and not self._bot)
+        self.window.frame()
         self.seconds += seconds
         self._take_input(seconds)
         if not self.menus.pages:
             self._play(seconds)
         self._draw(seconds)
+        self.window.set_title(TITLE if self.is_at_title else f"{TITLE}: The Keep")
         self._sound.update(seconds)
 
     def _start(self, difficulty: Difficulty) -> None:

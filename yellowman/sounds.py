@@ -29,7 +29,7 @@ SOUNDS = {
     "wake": Mixing(0.5, 10, 3),
     "swing": Mixing(0.45, 4, 3),
     "hurt": Mixing(0.65, voices=2),
-    "ignite": Mixing(0.75, 14),
+    "lit": Mixing(0.75, 14),
     "gate": Mixing(0.7, 14, 2),
     "crackle": Mixing(0.6, 2.5, 4, loops=True),
     "wind": Mixing(0.2, loops=True),

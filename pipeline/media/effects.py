@@ -146,7 +146,7 @@ def hurt(random: Generator) -> Floats:
     return in_hall(random, mix(parts), 0.6, 0.2)
 
 
-def ignite(random: Generator) -> Floats:
+def lit(random: Generator) -> Floats:
     parts = [
         (0, 1.0, puff(random, 50, 420, 0.11, 0.3)),
         (0, 0.5, whoosh(random, 0.8, (250, 1100, 700, 400))),

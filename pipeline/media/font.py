@@ -38,7 +38,7 @@ def write_font(out: Path) -> None:
     shapes |= {sign: _polylines(path) for sign, path in EMBLEMS.items()}
     spans = {sign: _span(sign, shape) for sign, shape in shapes.items()}
     for sign in map(chr, range(0xC0, 0x180)):
-        base, *marks = unicodedata.normalize("NFD", sign)
+        base, *marks = list(unicodedata.normalize("NFD", sign))
         if len(marks) == 1 and marks[0] in ACCENTS and base != "j":
             shapes[sign], spans[sign] = _accented(base, marks[0]), spans[base]
     shapes[" "], spans[" "] = [], (0, _WORD_SPACE)

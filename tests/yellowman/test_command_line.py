@@ -5,19 +5,20 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tests.seat import xdotool
 from tests.worlds import TWO_ROOMS
 
 
 @pytest.fixture
-def game(python, assets):
+def game(python, assets, tmp_path):
     def run(*arguments, env=(), check=True):
-        return python("-m", "yellowman", *arguments, env={**assets, **dict(env)}, check=check)
+        env = {**assets, "YELLOWMAN_CONFIG": tmp_path, **dict(env)}
+        return python("-m", "yellowman", *arguments, env=env, check=check)
 
     return run
 
@@ -86,33 +87,35 @@ def test_with_an_old_opengl_it_says_what_to_try(game, display, tmp_path, windowe
     assert done.returncode and "OpenGL 3.2" in done.stderr and "driver" in done.stderr
 
 
-def test_real_keys_and_mouse_drive_the_window(assets, display):
-    env = {**os.environ, **display, **{key: str(value) for key, value in assets.items()}}
-
-    def xdotool(*words):
-        command = ["xdotool", *" ".join(words).split()]
-        return subprocess.run(command, env=env, check=True, capture_output=True, timeout=120).stdout
-
+def test_the_title_leads_to_play_and_the_settings_are_saved_on_exit(assets, display, tmp_path):
+    typed = "; mine\nscreenWidth = 400\nscreenHeight = 240\nvolume = loud\nkeyJump = j\n"
+    (tmp_path / "setup.ini").write_text(typed)
+    ours = {**display, **assets, "YELLOWMAN_CONFIG": tmp_path, "ALSOFT_DRIVERS": "null"}
+    env = os.environ | {key: str(value) for key, value in ours.items()}
     command = [sys.executable, "-m", "yellowman", "--json"]
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=env, **pipes) as run:
         try:
             # It takes its title once it is ready to play.
-            window = xdotool("search --sync --onlyvisible --name ^Yellow.Man$").decode()
-            xdotool(f"windowfocus --sync {window} mousemove --window {window} 480 270 sleep 1")
-            for _ in range(4):
-                xdotool("mousemove_relative 100 0 sleep 0.4")
-            xdotool(
-                "keydown shift keydown w sleep 1.5 click 1 key space sleep 0.5 keyup w keyup shift"
-            )
-            xdotool("click 3 sleep 0.5 key ctrl+c sleep 0.5 key ctrl+c")
-            time.sleep(1)
-            xdotool("key Escape")
-            output, errors = run.communicate(timeout=30)
+            window = xdotool("search --sync --onlyvisible --name ^Yellow.Man$", env)
+            xdotool(f"windowfocus --sync {window} key Return Down Return", env)
+            xdotool("search --sync --onlyvisible --name ^Yellow.Man:.The.Keep$", env)
+            xdotool("sleep 1 key j ctrl+plus sleep 1 key Escape sleep 1 key Up Return", env)
+            output, errors = run.communicate(timeout=60)
         finally:
             run.kill()
     assert run.returncode == 0, errors
-    report = json.loads(output)
-    # He starts at (1.2, 5.5), looking 8 degrees left of north. 400 pixels turn him 64 to the right.
-    assert report["yaw"] == pytest.approx(-56, abs=2)
-    assert report["position"][0] > 4
-    assert (report["throws"], report["jumps"], report["first_person"]) == (1, 1, True)
+    assert json.loads(output)["jumps"] == 1
+    assert "setup.ini, line 4: volume is 'loud', not a whole number" in errors
+    added = "version = 1\nfieldOfView = 65\ndifficulty = hard\n"
+    assert (tmp_path / "setup.ini").read_text() == typed + added
+
+
+def test_a_window_reports_what_a_headless_run_does(game, own, display, tmp_path):
+    (tmp_path / "map.toml").write_text(TWO_ROOMS, "utf-8")
+    (tmp_path / "setup.ini").write_text("screenWidth = 320\nscreenHeight = 200\nsound = off")
+    options = ("--map", tmp_path / "map.toml", "--autoplay", "--seconds", 1, "--json")
+    options += ("--difficulty", "Hard")
+    windowed = game(*options, env=own | display)
+    assert json.loads(windowed.stdout)["seconds"] == 1
+    assert windowed.stdout == game(*options, "--headless", env=own).stdout

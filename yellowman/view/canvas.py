@@ -222,7 +222,7 @@ def _lettering(words: str, em: int) -> Texture:
     shadow = np.minimum(2.0 * np.roll(blurred, 1 + em // 40, axis=0), 215)
     texture = Texture("lettering")
     texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgb8)
-    texture.set_ram_image(np.dstack([shadow, shadow, ink]).astype(np.uint8).tobytes())
+    texture.set_ram_image(np.dstack([shadow, shadow, np.asarray(ink)]).astype(np.uint8).tobytes())
     texture.minfilter = texture.magfilter = SamplerState.FT_nearest
     texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
     return texture

@@ -24,7 +24,8 @@ _BUTTONS = {
 
 
 def connected_gamepads() -> Iterable[InputDevice]:
-    return InputDeviceManager.get_global_ptr().get_devices(InputDevice.DeviceClass.gamepad)
+    devices = InputDeviceManager.get_global_ptr().get_devices()
+    return [each for each in devices if each.device_class == InputDevice.DeviceClass.gamepad]
 
 
 def read_gamepads(pads: Iterable[InputDevice]) -> dict[str, float]:

@@ -14,6 +14,7 @@ from yellowman.paths import assets_folder
 from yellowman.settings import Settings
 from yellowman.sounds import SOUNDS, sound_file
 from yellowman.world.controls import direction
+from yellowman.world.mesh import UP
 
 _SETTINGS = """
 audio-library-name p3openal_audio
@@ -35,14 +36,15 @@ class Sound:
 
     def listen(self, position: Floats, yaw: float) -> None:
         self._ear = position
-        self._manager.audio_3d_set_listener_attributes(*position, 0, 0, 0, *direction(yaw), 0, 0, 1)
+        facts = np.concatenate([position, np.zeros(3), direction(yaw), UP])
+        self._manager.audio_3d_set_listener_attributes(*facts)
 
     def play(self, name: str, position: Floats | None = None) -> None:
         """The next of its takes, never twice at quite the same pitch if it has a place."""
         voices = self._voices[name]
         voices.rotate()
         if position is not None and SOUNDS[name].reach:
-            voices[0].set_3d_attributes(*position, 0, 0, 0)
+            _place(voices[0], position)
             voices[0].set_play_rate(1 + self._random.uniform(-_DETUNE, _DETUNE))
         voices[0].set_volume(self._gain(name))
         voices[0].play()
@@ -59,7 +61,7 @@ class Sound:
         """Keep a loop sounding for this frame. One that is not held fades away."""
         self._wanted[name, voice] = level
         if position is not None:
-            self._voices[name][voice].set_3d_attributes(*position, 0, 0, 0)
+            _place(self._voices[name][voice], position)
 
     def update(self, seconds: float) -> None:
         settings = self._settings
@@ -112,6 +114,11 @@ def _open_device() -> AudioManager:
     finally:
         os.dup2(errors, 2)
         os.close(errors)
+
+
+def _place(voice: AudioSound, position: Floats) -> None:
+    x, y, z = position
+    voice.set_3d_attributes(x, y, z, 0, 0, 0)
 
 
 def _loudness(percent: int) -> float:

@@ -78,7 +78,8 @@ class Window:
         self._read_layout()
 
     def set_title(self, title: str) -> None:
-        self.output.request_properties(WindowProperties(title=title))
+        if title != self.output.get_properties().title:
+            self.output.request_properties(WindowProperties(title=title))
 
     def capture_mouse(self, wanted: bool) -> None:
         if wanted != self._is_capturing:

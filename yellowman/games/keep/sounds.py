@@ -23,8 +23,7 @@ class KeepSounds:
         """Each kind of event has the sound of its name."""
         for kind in dict.fromkeys(event.kind for event in events):
             positions = np.array([event.position for event in events if event.kind == kind])
-            name = "ignite" if kind == "lit" else kind
-            self._sound.play_nearest(name, positions, min(2, SOUNDS[name].voices))
+            self._sound.play_nearest(kind, positions, min(2, SOUNDS[kind].voices))
 
     def update(self, scene: KeepScene, seconds: float) -> None:
         """Call after each draw of the scene."""

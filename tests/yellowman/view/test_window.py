@@ -1,0 +1,20 @@
+"""The menus and controls, driven under Xvfb with real events."""
+
+import json
+
+import pytest
+
+from tests.yellowman.view import at_the_window
+from yellowman.paths import SOURCES
+
+
+@pytest.fixture(scope="module")
+def failures(python, assets, display, tmp_path_factory):
+    env = {**assets, **display, "ALSOFT_DRIVERS": "null"}
+    folder = tmp_path_factory.mktemp("window")
+    return json.loads(python("-m", at_the_window.__name__, folder, env=env, cwd=SOURCES).stdout)
+
+
+@pytest.mark.parametrize("scene", [scene.__name__ for scene in at_the_window.SCENES])
+def test_at_the_window(failures, scene):
+    assert not failures[scene], failures[scene]
