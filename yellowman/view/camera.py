@@ -1,45 +1,70 @@
-"""A camera in his head or over his shoulder, which never passes through a wall."""
+"""A camera in his head or over his shoulder, which never passes through a wall; or an eagle's."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from yellowman.arrays import Floats
 from yellowman.world.controls import Controls, direction, rightward
-from yellowman.world.mesh import UP
+from yellowman.world.gaze import CLEARANCE, EYE, SHOULDER, gaze_origin
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms
 
-_EYE_HEIGHT, _BEHIND, _BESIDE = 1.55, 3.7, 0.7
-_RADIUS = 0.18
-"""More than the distance to the corners of the near plane."""
-_SPARE = (0.1, 0.0)
-"""For each arm. The first keeps further off, to leave the second room to swing."""
+_BEHIND = 3.5
+_ABOVE_THE_FLOOR = 1.25
+"""How far below his eye the arm may reach. It shortens as he looks up, ahead of the floor."""
 _EASING = 7.0
+_EAGLE_DISTANCE, _EAGLE_PITCH = 24.0, math.radians(-66)
+_SHAKE, _CALMING = math.radians(1.3), 1.8
+_SHAKE_RATES = np.array([47.0, 59.0])
+
+
+class Shot(NamedTuple):
+    eye: Floats
+    room: int
+    yaw: float
+    pitch: float
+    distance: float
+    """From his head."""
 
 
 class FollowCamera:
+    """It lies on the line through the crosshair, however long its arm is just now."""
+
     def __init__(self, rooms: Rooms) -> None:
-        self._rooms, self._extension = rooms, np.ones(2)
+        self._rooms, self._aside, self._behind = rooms, SHOULDER, _BEHIND
+        self._upset = self._time = 0.0
+
+    def shake(self, strength: float) -> None:
+        """From 0 to 1. It only turns the camera, so it cannot push it into a wall."""
+        self._upset = max(self._upset, min(1.0, strength))
 
     def follow(
-        self, centre: Floats, room: int, feet: Floats, controls: Controls, seconds: float
-    ) -> tuple[Floats, int, float]:
-        """The eye, its room, and how far it is from his head.
-
-        It is swept out from `centre`, a point in `room` that is known to be clear.
-        """
-        head = feet + _EYE_HEIGHT * UP
-        eye = cast(self._rooms, room, centre, head - centre, _RADIUS)
-        # When he looks up the camera swings down less than his gaze, to stay off the floor.
-        swing = controls.pitch * (0.75 if controls.pitch > 0 else 1)
-        # Sideways and then back, so that a wall beside him does not pull the camera in close.
-        arms = (_BESIDE * rightward(controls.yaw), -_BEHIND * direction(controls.yaw, swing))
-        wanted = 0.0 if controls.first_person else 1.0
+        self, centre: Floats, room: int, shift: Floats, controls: Controls, seconds: float
+    ) -> Shot:
+        """`centre` is his, in `room`. He is drawn `shift` away from there."""
+        head, out = centre + shift + EYE, not controls.first_person
+        longest = _ABOVE_THE_FLOOR / max(math.sin(controls.pitch), _ABOVE_THE_FLOOR / _BEHIND)
         # An arm shortens at once for a wall, and glides back out.
-        self._extension += (wanted - self._extension) * (1 - math.exp(-_EASING * seconds))
-        for index, arm in enumerate(arms):
-            reach = arm * self._extension[index]
-            eye = cast(self._rooms, eye.room, eye.position, reach, _RADIUS + _SPARE[index])
-            self._extension[index] *= eye.share[0]
-        return eye.position[0], int(eye.room[0]), math.dist(eye.position[0], head)
+        easing = 1 - math.exp(-_EASING * seconds)
+        self._aside += (SHOULDER * out - self._aside) * easing
+        self._behind = min(longest, self._behind + (longest * out - self._behind) * easing)
+        # Sideways and then back, so that a wall beside him does not pull the camera in close.
+        pivot = gaze_origin(self._rooms, room, centre, head, self._aside * rightward(controls.yaw))
+        back = -self._behind * direction(controls.yaw, controls.pitch)
+        eye = cast(self._rooms, pivot.room, pivot.position, back, CLEARANCE)
+        self._aside *= pivot.share[0]
+        self._behind *= eye.share[0]
+
+        self._time += seconds
+        self._upset = max(0.0, self._upset - _CALMING * seconds)
+        turn, tilt = (_SHAKE * self._upset**2 * np.sin(_SHAKE_RATES * self._time)).tolist()
+        look = controls.yaw + turn, controls.pitch + tilt
+        return Shot(eye.position[0], int(eye.room[0]), *look, math.dist(eye.position[0], head))
+
+
+def eagle_shot(centre: Floats, room: int, yaw: float) -> Shot:
+    """From high above the roofs, which are not drawn from behind. Its room is the one he is in."""
+    eye = centre - _EAGLE_DISTANCE * direction(yaw, _EAGLE_PITCH)
+    return Shot(eye, room, yaw, _EAGLE_PITCH, _EAGLE_DISTANCE)

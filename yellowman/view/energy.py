@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from yellowman.arrays import Floats
+from yellowman.arrays import Floats, Ints
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Bodies, Substance
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
+from yellowman.world.polygons import axes
 from yellowman.world.rooms import Rooms
 
 _SPARK = Kind(
@@ -26,24 +27,36 @@ _TRAIL = Kind(
     range(GLOW_FRAME, GLOW_FRAME + 1),
     Substance(weight=0.0, drag=3.0),
 )
+_WAVE = Kind(
+    ((0.3, 0.3, 0.55, 0.7, 0.0), (0.42, 0.07, 0.25, 0.5, 0.0), (0.5, 0.0, 0.0, 0.0, 0.0)),
+    (0.38, 0.45),
+    range(GLOW_FRAME, GLOW_FRAME + 1),
+    Substance(weight=0.0, drag=4.5),
+)
+_RING = 14 * np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 56, False)])
+"""The velocities of the wave that shows how far a burst reaches."""
 _TRAIL_RATE = 150
 _BALL_POWER, _FLASH_POWER, _FLASH_SECONDS = 7.0, 22.0, 0.4
 
 
 class Energy:
     def __init__(self, rooms: Rooms) -> None:
-        self._particles = Particles(rooms, (_SPARK, _TRAIL), 4096)
+        self._particles = Particles(rooms, (_SPARK, _TRAIL, _WAVE), 2048)
         self._flashes = np.zeros((0, 4))
         self.glows = np.zeros((0, 4))
         """The position and power of each light."""
 
     def burst(self, position: Floats, room: int, normal: Floats) -> None:
         self._particles.emit(_SPARK, 130, room, position, 2.2 * normal, 4.5)
+        ring = _RING @ np.array(axes(tuple(normal)))
+        self._particles.emit(_WAVE, len(ring), room, position, ring + 0.6 * normal, 0.2)
         self._flashes = np.r_[self._flashes, [(*(position + 0.3 * normal), 1.0)]]
 
-    def update(self, balls: Bodies, flying: Floats, held: Floats, seconds: float) -> Floats:
-        """The sprites. `flying` is where to draw the live balls; `held` (N, 4) has a size too."""
-        for ball in balls.live():
+    def update(
+        self, balls: Bodies, live: Ints, flying: Floats, held: Floats, seconds: float
+    ) -> Floats:
+        """The sprites. `flying` is where to draw the `live` ones; `held` (N, 4) has a size too."""
+        for ball in live:
             # Thrown back along the path and slowed by drag, they fill the gap since the last frame.
             count = max(1, round(_TRAIL_RATE * seconds))
             back = -np.outer(np.linspace(0, 0.25, count), balls.velocity[ball])

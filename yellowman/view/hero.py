@@ -1,65 +1,80 @@
 """The player's figure: its verbs, the light on it, and its shadows."""
 
 import math
-from functools import partial
 
 import numpy as np
 from panda3d.core import LVector4f, NodePath
 
+from yellowman.algebra import rotate
+from yellowman.animation.animator import Animator
 from yellowman.arrays import Floats
 from yellowman.paths import assets_folder
-from yellowman.view.crowd import Crowd
+from yellowman.view.asset import load_asset
+from yellowman.view.figure import Figure
+from yellowman.view.figure_light import FigureLight
 from yellowman.view.resources import load_shader
 from yellowman.view.shadows import ShadowMap
 from yellowman.view.stage import Stage
-from yellowman.world.controls import turn_between, yaw_of
-from yellowman.world.lighting import FIRES_A_VERTEX, MOON, falloff
-from yellowman.world.mesh import UP, unit
-from yellowman.world.queries import cast, floor_heights
+from yellowman.world.controls import rightward, turn_between, yaw_of
+from yellowman.world.lighting import MOON
+from yellowman.world.mesh import unit
 
 _STANDING_SPEED = 0.15
 _FALLING_SPEED, _HARD_LANDING = 2.5, 3.0
-_LANDING_SECONDS, _WIND_UP_SECONDS = 0.35, 0.25
-_SKYWARD = 6 * np.array([(0, 0, 2), (1, 0, 1.5), (-1, 0, 1.5), (0, 1, 1.5), (0, -1, 1.5)])
+_LANDING_SECONDS, _WIND_UP_SECONDS, _FLUSH_SECONDS = 0.35, 0.25, 0.35
 _SHADOW_SIZE, _SHADOW_DEPTHS = np.array([2.6, 2.6]), (-1.3, 7.0)
 _LOWEST_FIRE = 0.3
 """His shadow falls as if a fire were at least this far up, or it would never reach the floor."""
+_GUN_ARM = ("RightUpperArm", "RightLowerArm", "RightHand")
+_GESTURE_SECONDS = {"shoot": 0.2, "hurt": 0.3, "throw": 0.55}
+"""How long each holds the upper body before the aim takes it back."""
 
 
 class Hero:
     def __init__(self, stage: Stage) -> None:
-        self._stage, self._rooms = stage, stage.level.rooms
-        self._crowd = crowd = Crowd(assets_folder() / "yellowman.bam", count=1)
-        crowd.root_motion = False
-        self._figure = stage.root.attach_new_node("hero")
-        crowd.set_shader(load_shader("hero.vert", "hero.frag"))
-        crowd.node.reparent_to(self._figure)
+        self._stage, asset = stage, load_asset(assets_folder() / "yellowman.bam")
+        self._animator = Animator(asset.repertoire())
+        self._animator.root_motion = False
+        self._arm = [asset.skeleton.names.index(joint) for joint in _GUN_ARM]
+        self._figure = Figure(asset.model, len(asset.skeleton), 1)
+        self._figure.set_shader(load_shader("hero.vert", "hero.frag"))
+        self._node = stage.root.attach_new_node("hero")
+        self._figure.node.reparent_to(self._node)
         caster = NodePath("hero's shadow")
         caster.set_shader(load_shader("hero_shadow.vert", "depth.frag"), 1)
-        crowd.node.instance_to(caster)
+        self._figure.node.instance_to(caster)
         self._shadows = [
             ShadowMap(stage.output, f"hero_{light}_shadow", 256, caster, stage.root)
             for light in ("moon", "fire")
         ]
-        self._seen = np.zeros(len(stage.level.fires.size))
-        """How much of each fire he sees, eased so that light does not snap on at a corner."""
-        self._sky, self._turn, self._drop = 0.0, 0.0, 0.0
-        self._jumped = False
-        self._since_landing = self._since_throw = math.inf
+        self._light = FigureLight(stage.level, 1)
+        self.is_dead = self._jumped = False
+        self.aim: float | None = None
+        """While he holds his gun out: how far above the horizon, in radians."""
+        self.muzzle: Floats = np.zeros(3)
+        self._turn = self._drop = self._raised = 0.0
+        self._gesture = "shoot"
+        self._since_landing = self._since_gesture = math.inf
 
     def jump(self) -> None:
         self._jumped = True
 
-    def throw(self) -> None:
-        self._crowd.layer("throw")
-        self._since_throw = 0.0
+    def gesture(self, verb: str) -> None:
+        """Play "throw", "shoot" or "hurt" on the upper body."""
+        self._animator.layer(verb)
+        self._gesture, self._since_gesture = verb, 0.0
+
+    def footsteps(self) -> Floats:
+        """(0 or 1, 3): where he is, if a foot came down in the last `move`."""
+        animator = self._animator
+        return animator.position[animator.happened("left_step") | animator.happened("right_step")]
 
     def held_ball(self) -> Floats:
         """(0 or 1, 4): where a ball is forming in his hand, and how far it has grown."""
-        if self._since_throw >= _WIND_UP_SECONDS:
+        if self._gesture != "throw" or self._since_gesture >= _WIND_UP_SECONDS:
             return np.zeros((0, 4))
-        hand = np.ravel(self._crowd.joint_position("RightHand"))
-        return np.array([[*hand, 0.3 + 0.7 * self._since_throw / _WIND_UP_SECONDS]])
+        hand = np.ravel(self._animator.joint_position("RightHand"))
+        return np.array([[*hand, 0.3 + 0.7 * self._since_gesture / _WIND_UP_SECONDS]])
 
     def move(
         self,
@@ -71,50 +86,66 @@ class Hero:
         seconds: float,
     ) -> None:
         """Pose him. `turn` is in radians a second, to the left."""
-        crowd, speed = self._crowd, math.hypot(velocity[0], velocity[1])
-        self._since_throw += seconds
+        animator, speed = self._animator, math.hypot(velocity[0], velocity[1])
+        if self.is_dead or self._since_gesture > _GESTURE_SECONDS[self._gesture]:
+            if self.aim is not None:
+                animator.layer("aim")
+            elif self.is_dead or self._gesture == "shoot" or self._since_gesture > 1:
+                animator.layer(None)
+        self._since_gesture += seconds
         self._turn += (turn - self._turn) * (1 - math.exp(-8 * seconds))
         heading = turn_between(facing, yaw_of(velocity)) if speed > _STANDING_SPEED else 0.0
-        crowd.position[0], crowd.facing[0] = feet, facing
-        crowd.set(speed=speed, turn=math.degrees(self._turn), heading=math.degrees(heading))
-        crowd.play(self._verb(speed, float(velocity[2]), grounded, seconds))
-        crowd.update(seconds, ground=partial(floor_heights, self._rooms) if grounded else None)
+        animator.position[0], animator.facing[0] = feet, facing
+        animator.set(speed=speed, turn=math.degrees(self._turn), heading=math.degrees(heading))
+        animator.play(self._verb(speed, float(velocity[2]), grounded, seconds))
+        animator.update(seconds, ground=self._stage.level.tread_heights if grounded else None)
+        self._point_gun(facing, seconds)
 
     def light(self, lamps: Floats, centre: Floats, room: int, shown: bool, seconds: float) -> None:
         """Light him by the fires (F, 4) that he sees. Even unseen, he casts his shadows."""
-        ways = lamps[:, :3] - centre
-        clear = (
-            cast(self._rooms, room, centre + 0.5 * UP, np.r_[_SKYWARD, ways - 0.5 * UP]).share == 1
-        )
-        easing = 1 - math.exp(-6 * seconds) if seconds else 1.0
-        self._sky += (clear[: len(_SKYWARD)].mean() - self._sky) * easing
-        self._seen += (clear[len(_SKYWARD) :] - self._seen) * easing
-
-        size = self._stage.level.fires.size
-        power = lamps[:, 3] * self._seen * falloff(np.linalg.norm(ways, axis=1), size) / size**2
-        best = np.argsort(-power)[:FIRES_A_VERTEX]
-        fire, direct = np.zeros((2, FIRES_A_VERTEX))
-        fire[: len(best)], direct[: len(best)] = best, self._seen[best]
-        self._figure.set_shader_inputs(
-            fire=LVector4f(*fire), direct=LVector4f(*direct), sky_share=float(self._sky)
+        light, easing = self._light, 1 - math.exp(-6 * seconds) if seconds else 1.0
+        light.look(np.arange(1), centre[None], np.array([room]), lamps, easing)
+        self._node.set_shader_inputs(
+            fire=LVector4f(*light.fire[0]),
+            direct=LVector4f(*light.direct[0]),
+            sky_share=float(light.sky[0]),
+            flush=max(0.0, 1 - self._since_gesture / _FLUSH_SECONDS) * (self._gesture == "hurt"),
         )
 
         # One shadow stands for all the fires. It is faint where they pull different ways.
-        pull = power**2 @ unit(ways)
+        power = light.power[0, : len(lamps)]
+        pull = power**2 @ unit(lamps[light.fire[0, : len(lamps)].astype(int), :3] - centre)
         agreement = float(np.linalg.norm(pull) / (power @ power + 1e-9))
         toward = unit(pull)
         toward[2] = max(toward[2], _LOWEST_FIRE)
-        for shadow, light in zip(self._shadows, (MOON, unit(toward)), strict=True):
-            shadow.aim(centre, light, _SHADOW_SIZE, _SHADOW_DEPTHS)
-        self._stage.root.set_shader_input(
-            "hero", LVector4f(*np.r_[self._crowd.position[0], 0.85 * agreement])
-        )
+        for shadow, source in zip(self._shadows, (MOON, unit(toward)), strict=True):
+            shadow.aim(centre, source, _SHADOW_SIZE, _SHADOW_DEPTHS)
+        feet = self._animator.position[0]
+        self._stage.root.set_shader_input("hero", LVector4f(*feet, 0.85 * agreement))
         if shown:
-            self._figure.show()
+            self._node.show()
         else:
-            self._figure.hide()
+            self._node.hide()
+
+    def _point_gun(self, facing: float, seconds: float) -> None:
+        """The aim pose is level, so his arm is swung up or down from the shoulder."""
+        aiming = self._gesture == "shoot" or self._since_gesture > _GESTURE_SECONDS[self._gesture]
+        self._raised += ((self.aim or 0.0) * aiming - self._raised) * min(1.0, 14 * seconds)
+        matrices = self._animator.matrices.copy()
+        if self.aim is not None or abs(self._raised) > 0.01:
+            shoulder, elbow, hand = (self._animator.joint_position(name)[0] for name in _GUN_ARM)
+            x, y, z = rightward(facing) * math.sin(self._raised / 2)
+            swing = np.eye(4)
+            swing[:3, :3] = rotate((x, y, z, math.cos(self._raised / 2)), tuple(np.eye(3)))
+            swing[:3, 3] = shoulder - swing[:3, :3] @ shoulder
+            matrices[0, self._arm] = swing[:3, :3] @ matrices[0, self._arm]
+            matrices[0, self._arm, :, 3] += swing[:3, 3]
+            self.muzzle = swing[:3] @ np.append(hand + 0.5 * (hand - elbow), 1)
+        self._figure.show(matrices)
 
     def _verb(self, speed: float, climb: float, grounded: bool, seconds: float) -> str:
+        if self.is_dead:
+            return "die"
         self._since_landing += seconds
         if not grounded:
             self._drop = -climb

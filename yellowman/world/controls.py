@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats
 
@@ -27,13 +28,16 @@ class Controls(NamedTuple):
     shoot: bool = False
 
 
-def direction(yaw: float, pitch: float = 0.0) -> Floats:
-    level = math.cos(pitch)
-    return np.array([-math.sin(yaw) * level, math.cos(yaw) * level, math.sin(pitch)])
+def direction(yaw: ArrayLike, pitch: ArrayLike = 0.0) -> Floats:
+    """(..., 3) unit vectors. The angles broadcast."""
+    level = np.cos(pitch)
+    way = np.empty((*np.broadcast(yaw, pitch).shape, 3))
+    way[..., 0], way[..., 1], way[..., 2] = -np.sin(yaw) * level, np.cos(yaw) * level, np.sin(pitch)
+    return way
 
 
-def rightward(yaw: float) -> Floats:
-    return direction(yaw - math.pi / 2)
+def rightward(yaw: ArrayLike) -> Floats:
+    return direction(np.subtract(yaw, math.pi / 2))
 
 
 def yaw_of(way: Floats) -> float:

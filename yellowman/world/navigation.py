@@ -1,58 +1,170 @@
-"""Ways on foot through the portal graph."""
+"""Ways on foot through the portal graph, for any number of walkers bound for one place."""
 
 import heapq
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from yellowman.arrays import Floats
+from yellowman.algebra import Vector, add, dot, put_vector, scale, subtract, vector_at
+from yellowman.arrays import Bools, Floats, Ints
+from yellowman.jit import inline, kernel, subroutine
 from yellowman.world.rooms import NOWHERE, Rooms
-from yellowman.world.walkers import HEIGHT, RADIUS, STEEPEST
+from yellowman.world.sweep import box_gap, sweep
 
-_KERB = RADIUS * (1 - STEEPEST)
-"""The highest sill that a capsule rolls over."""
+WAIST = (0.0, 0.0, 0.95)
+_STRETCH = 0.5
+"""Ways are tried with a capsule that is clear of the floor, however that slopes."""
+_SLIM = 0.22
+"""Its radius for those on their way, who may stand against a wall and can slide past a corner."""
+_ARRIVED, _CLOSE = 0.5, 2.0
+_UNSEEN_COST = 30.0
+"""In metres, for a last stretch that is not clear: the goal may be on top of a prop."""
 
 
-class Gate(NamedTuple):
-    """A portal that a walker fits through."""
+class Ways(NamedTuple):
+    """W waypoints and the one-way links into each. `waypoints.find_ways` makes them."""
 
     point: Floats
-    """The middle of its sill."""
-    onward: Floats
-    """The level unit direction through it."""
-    room: int
-    """Where it leads."""
+    """(W, 3), on the floor."""
+    room: Ints
+    first_point: Ints
+    """(R + 1,): each room's waypoints."""
+    first_link: Ints
+    """(W + 1,)"""
+    source: Ints
+    """(links,): the waypoint that each comes from."""
+    length: Floats
+    jump: Bools
 
 
-def gates(rooms: Rooms, room: int) -> Iterator[Gate]:
-    floor = rooms.planes[rooms.first_plane[room]]
-    for face in rooms.faces_of(room):
-        beyond = int(rooms.beyond[face])
-        if beyond == NOWHERE or rooms.solid[beyond] or rooms.plane_of(face)[2] != 0:
+class Routes(NamedTuple):
+    """From every waypoint to one goal."""
+
+    goal: Floats
+    goal_room: int
+    distance: Floats
+    """(W,): infinite where there is no way."""
+    onward: Ints
+    """(W,): the next waypoint, or NOWHERE before the goal itself."""
+    jump: Bools
+    """(W,): whether it takes a jump to get there."""
+
+
+class Headings(NamedTuple):
+    """What each of N walkers is to do next."""
+
+    point: Floats
+    """(N, 3): where to go straight to."""
+    distance: Floats
+    """(N,): to the goal on foot. Infinite where there is no way."""
+    jump: Bools
+
+    @classmethod
+    def pool(cls, size: int) -> "Headings":
+        return cls(np.zeros((size, 3)), np.full(size, np.inf), np.zeros(size, bool))
+
+
+def routes_to(rooms: Rooms, ways: Ways, goal: Floats, room: int) -> Routes:
+    """`goal` is a point on the floor of `room`. The routes avoid rooms that are solid."""
+    count = len(ways.room)
+    routes = Routes(
+        goal.copy(), room, np.full(count, np.inf), np.full(count, NOWHERE), np.zeros(count, bool)
+    )
+    near = slice(*ways.first_point[room : room + 2])
+    points = ways.point[near]
+    seen = can_walk(rooms, ways.room[near], points, np.full(points.shape, goal), _SLIM)
+    routes.distance[near] = np.linalg.norm(points - goal, axis=1) + _UNSEEN_COST * ~seen
+    _spread(ways, rooms.solid, routes)
+    return routes
+
+
+@kernel
+def can_walk(rooms: Rooms, room: Ints, starts: Floats, ends: Floats, radius: float) -> Bools:
+    """(N,): whether nothing is in the way between feet at `starts` (N, 3) and at `ends`."""
+    met, clear = np.empty(len(rooms.cell_box), np.int64), np.empty(len(room), np.bool_)
+    for i in range(len(room)):
+        clear[i] = _is_clear(rooms, room[i], vector_at(starts, i), vector_at(ends, i), radius, met)
+    return clear
+
+
+@kernel
+def steer(
+    rooms: Rooms, ways: Ways, routes: Routes, feet: Floats, room: Ints, who: Ints, out: Headings
+) -> None:
+    """Renew the headings of `who`, among walkers at `feet` (N, 3) in `room` (N,)."""
+    met, total = np.empty(len(rooms.cell_box), np.int64), np.empty(len(ways.room))
+    goal = (routes.goal[0], routes.goal[1], routes.goal[2])
+    for i in who:
+        here, home = vector_at(feet, i), room[i]
+        put_vector(out.point, i, goal)
+        out.distance[i], out.jump[i] = _distance(here, goal), False
+        together, close = home == routes.goal_room, out.distance[i] < _CLOSE
+        beside = close and abs(goal[2] - here[2]) < 0.05
+        if (together or beside) and _is_clear(rooms, home, here, goal, _SLIM, met):
             continue
-        low, high = rooms.face_box[face].reshape(2, 3)
-        middle = np.array([*(low[:2] + high[:2]) / 2, 0, 1])
-        far_floor = rooms.planes[rooms.first_plane[beyond]]
-        here, there = (-plane @ middle / plane[2] for plane in (floor, far_floor))
-        sill = max(here, there)
-        fits = np.hypot(*(high - low)[:2]) > 2 * RADIUS and high[2] - sill > HEIGHT
-        if fits and sill - here <= _KERB and far_floor[2] >= STEEPEST:
-            yield Gate(np.array([*middle[:2], sill]), -rooms.plane_of(face)[:3], beyond)
+        best = _best_waypoint(rooms, ways, routes, here, home, total, met)
+        if best == NOWHERE:
+            out.distance[i] = out.distance[i] if together else np.inf
+            continue
+        out.distance[i] = routes.distance[best] + _distance(here, vector_at(ways.point, best))
+        while best != NOWHERE and _distance(here, vector_at(ways.point, best)) < _ARRIVED:
+            out.jump[i] |= routes.jump[best]
+            best = routes.onward[best]
+        if best != NOWHERE:
+            put_vector(out.point, i, vector_at(ways.point, best))
 
 
-def routes(rooms: Rooms, room: int, start: Floats) -> dict[int, tuple[float, Gate | None]]:
-    """For each room that can be walked to: how far its door is, and the first gate on the way."""
-    found: dict[int, tuple[float, Gate | None]] = {}
-    arrivals: list[tuple[int, Floats, Gate | None]] = [(room, start, None)]
-    waiting = [(0.0, 0)]
+@kernel
+def _spread(ways: Ways, solid: Bools, routes: Routes) -> None:
+    """Dijkstra's search, outwards from the waypoints of the goal's room."""
+    near = range(ways.first_point[routes.goal_room], ways.first_point[routes.goal_room + 1])
+    waiting = [(routes.distance[point], point) for point in near]
+    heapq.heapify(waiting)
     while waiting:
-        length, arrival = heapq.heappop(waiting)
-        room, point, first = arrivals[arrival]
-        if room not in found:
-            found[room] = length, first
-            for gate in gates(rooms, room):
-                further = length + float(np.linalg.norm(gate.point - point))
-                heapq.heappush(waiting, (further, len(arrivals)))
-                arrivals.append((gate.room, gate.point, first or gate))
-    return found
+        distance, point = heapq.heappop(waiting)
+        if distance > routes.distance[point]:
+            continue
+        for link in range(ways.first_link[point], ways.first_link[point + 1]):
+            source, further = ways.source[link], distance + ways.length[link]
+            if further < routes.distance[source] and not solid[ways.room[source]]:
+                routes.distance[source], routes.onward[source] = further, point
+                routes.jump[source] = ways.jump[link]
+                heapq.heappush(waiting, (further, source))
+
+
+@inline
+def _best_waypoint(
+    rooms: Rooms, ways: Ways, routes: Routes, here: Vector, room: int, total: Floats, met: Ints
+) -> int:
+    """Of a room's waypoints that can be walked straight to, the one on the shortest route."""
+    points = range(ways.first_point[room], ways.first_point[room + 1])
+    for point in points:
+        total[point] = routes.distance[point] + _distance(here, vector_at(ways.point, point))
+    while True:
+        best, least = NOWHERE, np.inf
+        for point in points:
+            if total[point] < least:
+                best, least = point, total[point]
+        if best == NOWHERE or _is_clear(rooms, room, here, vector_at(ways.point, best), _SLIM, met):
+            return best
+        total[best] = np.inf
+
+
+@subroutine
+def _is_clear(
+    rooms: Rooms, room: int, start: Vector, end: Vector, radius: float, met: Ints
+) -> bool:
+    move, floor = subtract(end, start), rooms.first_plane[room]
+    for face in range(rooms.first_face[floor], rooms.first_face[floor + 1]):
+        if rooms.beyond[face] != NOWHERE:  # A hole in the floor.
+            paces = int(_distance(start, end) / radius) + 1
+            for pace in range(paces + 1):
+                foot = add(start, scale(move, pace / paces))
+                if box_gap(rooms.face_box, face, foot, foot) < 0.5 * radius:
+                    return False
+    return sweep(rooms, room, add(start, WAIST), move, radius, _STRETCH, met)[2] == NOWHERE
+
+
+@inline
+def _distance(a: Vector, b: Vector) -> float:
+    return np.sqrt(dot(subtract(a, b), subtract(a, b)))

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.arrays import Floats
+from yellowman.algebra import put_vector, vector_at
+from yellowman.arrays import Bools, Floats
+from yellowman.jit import kernel
 from yellowman.world.bodies import Bodies, Substance, advance
-from yellowman.world.queries import cast, locate
-from yellowman.world.rooms import Rooms
+from yellowman.world.queries import Hits, cast, locate
+from yellowman.world.rooms import NOWHERE, Rooms
 
 RADIUS, HEIGHT = 0.3, 1.8
 STRETCH = HEIGHT / 2 - RADIUS
@@ -18,50 +20,88 @@ _GROUND_ACCELERATION, _AIR_ACCELERATION = 11.0, 3.0
 _EASING = 8.0
 """Close to the wished velocity, the share of the difference that is made up each second."""
 _STEP_DOWN, _LANDING_GAP = 0.25, 0.002
+_WEIGHT = Substance._fields.index("weight")
 
 
 class Walkers:
+    """One whose body's room is set to NOWHERE stays where it is, and costs nothing."""
+
     def __init__(self, rooms: Rooms, feet: ArrayLike) -> None:
         """Stand N characters on, or just above, the points `feet` (N, 3)."""
-        # High enough to clear the steepest floor that they can stand on.
-        lift = HEIGHT / 2 + RADIUS * (1 / STEEPEST - 1)
-        centres = np.add(np.array(feet, float, ndmin=2), (0, 0, lift))
-        count = len(centres)
-        self.rooms, self.bodies = rooms, Bodies.pool(count)
-        room = locate(rooms, centres)
-        self.bodies.spawn(np.arange(count), room, centres, 0.0, RADIUS, Substance(), STRETCH)
-        self.grounded = np.ones(count, bool)
-        self._ground = np.zeros((count, 3))
-        self._find_ground()
+        points = np.reshape(feet, (-1, 3))
+        self.rooms, self.bodies = rooms, Bodies.pool(len(points))
+        self.grounded = np.ones(len(points), bool)
+        self.ground = np.zeros((len(points), 3))
+        """The normal of what each stands on. In the air it points up."""
+        self.stand(points)
 
     @property
     def feet(self) -> Floats:
         """(N, 3). On a slope that is the floor under the centre, which the capsule clears."""
-        drop = STRETCH + RADIUS / self._ground[:, 2]
-        return self.bodies.position - np.outer(drop, (0, 0, 1))
+        feet = self.bodies.position.copy()
+        feet[:, 2] -= STRETCH + RADIUS / self.ground[:, 2]
+        return feet
+
+    def stand(self, feet: ArrayLike) -> None:
+        """Put them all at rest somewhere else."""
+        # High enough to clear the steepest floor that they can stand on.
+        lift = HEIGHT / 2 + RADIUS * (1 / STEEPEST - 1)
+        centres = np.reshape(feet, (-1, 3)) + np.array([0, 0, lift])
+        room, everyone = locate(self.rooms, centres), np.arange(len(centres))
+        self.bodies.spawn(everyone, room, centres, 0.0, RADIUS, Substance(), STRETCH)
+        self.grounded[:], self.ground[:] = True, (0, 0, 1)
+        self._find_ground(np.full((len(centres), 3), (0, 0, -_STEP_DOWN)))
+
+    def throw(self, who: ArrayLike, velocity: ArrayLike) -> None:
+        """Knock some off their feet."""
+        index = np.asarray(who)
+        self.bodies.velocity[index], self.grounded[index] = velocity, False
 
     def step(self, wish: ArrayLike, jump: ArrayLike, seconds: float) -> None:
         """Move towards the level velocities `wish` (N, 2). Those on the ground may `jump` (N,)."""
-        velocity, ground = self.bodies.velocity, self._ground
-        change = (np.asarray(wish) - velocity[:, :2]) * min(1.0, _EASING * seconds)
-        limit = np.where(self.grounded, _GROUND_ACCELERATION, _AIR_ACCELERATION) * seconds
-        velocity[:, :2] += change * (limit / np.maximum(np.hypot(*change.T), limit))[:, None]
-
-        jumping = self.grounded & np.asarray(jump, bool)
-        self.grounded &= ~jumping
-        climb = -(velocity[:, :2] * ground[:, :2]).sum(axis=1) / ground[:, 2]
-        velocity[:, 2] = np.where(self.grounded, climb, velocity[:, 2])
-        velocity[jumping, 2] = JUMP_SPEED + np.maximum(climb[jumping], 0) / 2
-        # The ground bears their weight, which is what holds them still on a slope.
-        self.bodies.substance[:, Substance._fields.index("weight")] = ~self.grounded
+        count = len(self.grounded)
+        wishes, jumps = np.full((count, 2), wish, float), np.full(count, jump, bool)
+        down = _push_off(self.bodies, self.grounded, self.ground, wishes, jumps, seconds)
         advance(self.rooms, self.bodies, seconds)
-        self._find_ground()
+        self._find_ground(down)
 
-    def _find_ground(self) -> None:
-        bodies = self.bodies
-        down = np.outer(np.where(self.grounded, _STEP_DOWN, _LANDING_GAP), (0, 0, -1))
-        below = cast(self.rooms, bodies.room, bodies.position, down, RADIUS, STRETCH)
-        self.grounded = below.normal[:, 2] >= STEEPEST
-        self._ground = np.where(self.grounded[:, None], below.normal, (0, 0, 1))
-        standing = np.flatnonzero(self.grounded)
-        bodies.place(standing, below.room[standing], below.position[standing])
+    def _find_ground(self, down: Floats) -> None:
+        below = cast(self.rooms, self.bodies.room, self.bodies.position, down, RADIUS, STRETCH)
+        _settle(self.bodies, self.grounded, self.ground, below)
+
+
+@kernel
+def _push_off(
+    bodies: Bodies, grounded: Bools, ground: Floats, wish: Floats, jump: Bools, seconds: float
+) -> Floats:
+    """Set the velocities. Returns how far (N, 3) each is to feel for the ground after moving."""
+    velocity, down = bodies.velocity, np.zeros((len(grounded), 3))
+    for i in range(len(grounded)):
+        if bodies.room[i] == NOWHERE:
+            continue
+        x, y = wish[i, 0] - velocity[i, 0], wish[i, 1] - velocity[i, 1]
+        limit = (_GROUND_ACCELERATION if grounded[i] else _AIR_ACCELERATION) * seconds
+        share = min(1.0, _EASING * seconds, limit / (np.sqrt(x * x + y * y) + 1e-30))
+        velocity[i, 0] += x * share
+        velocity[i, 1] += y * share
+        if grounded[i]:
+            climb = -(velocity[i, 0] * ground[i, 0] + velocity[i, 1] * ground[i, 1]) / ground[i, 2]
+            velocity[i, 2] = JUMP_SPEED + max(climb, 0.0) / 2 if jump[i] else climb
+            grounded[i] = not jump[i]
+        # The ground bears their weight, which is what holds them still on a slope.
+        bodies.substance[i, _WEIGHT] = 0.0 if grounded[i] else 1.0
+        down[i, 2] = -_STEP_DOWN if grounded[i] else -_LANDING_GAP
+    return down
+
+
+@kernel
+def _settle(bodies: Bodies, grounded: Bools, ground: Floats, below: Hits) -> None:
+    for i in range(len(grounded)):
+        if bodies.room[i] == NOWHERE:
+            continue
+        grounded[i] = below.normal[i, 2] >= STEEPEST
+        put_vector(ground, i, vector_at(below.normal, i) if grounded[i] else (0.0, 0.0, 1.0))
+        if grounded[i]:
+            bodies.room[i] = below.room[i]
+            bodies.clearance[i] -= bodies.position[i, 2] - below.position[i, 2]
+            put_vector(bodies.position, i, vector_at(below.position, i))

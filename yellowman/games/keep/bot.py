@@ -1,106 +1,182 @@
 """Plays the keep with the controls that a player has."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.games.keep.rules import LOFT, THROW_SPEED, Keep
-from yellowman.world.bodies import GRAVITY
-from yellowman.world.controls import MAX_PITCH, STEP, Controls, direction, turn_between, yaw_of
-from yellowman.world.mesh import UP
-from yellowman.world.navigation import Gate, routes
-from yellowman.world.queries import cast
-from yellowman.world.walkers import RADIUS, STEEPEST, STRETCH
+from yellowman.games.keep.lobs import find_lob, vantages
+from yellowman.games.keep.rules import Keep
+from yellowman.world.controls import (
+    MAX_PITCH,
+    STEP,
+    Controls,
+    direction,
+    rightward,
+    turn_between,
+    yaw_of,
+)
+from yellowman.world.gaze import EYE, SHOULDER
+from yellowman.world.grid import NOBODY
+from yellowman.world.mesh import UP, unit
+from yellowman.world.navigation import Headings, Routes, routes_to, steer
+from yellowman.world.queries import cast, floor_heights
+from yellowman.world.walkers import RADIUS
 
-_THROWING_RANGE = 6.0
-_LOOK_RATE = 4.5 * STEP
-_LOOK_AHEAD = 1.5
-_SWERVES = np.radians([0, *(side * angle for angle in range(15, 121, 15) for side in (1, -1))])
+_LOOK_RATE = 6.0 * STEP
+_NOTICE, _HOLD, _RETREAT = 15.0, 9.0, 4.5
+"""With a sentinel this near he opens fire, stops advancing, and backs off."""
+_GLANCE = 8
+"""Steps between looks round for sentinels."""
+_PACK = 3
+"""So many together are worth a ball."""
+_ESCAPES = direction(np.linspace(0, math.tau, 16, endpoint=False))
+_PATIENCE, _SIDESTEP = 90, 40
+"""Steps of getting nowhere before he tries a jump to one side, and how long that takes."""
+_STILL = np.zeros(3)
 
 
 class Bot:
     def __init__(self, game: Keep) -> None:
-        self._game = game
-        self._planned_for: tuple[int, int] | None = None
-        self._fire: int | None = None
-        self._gate: Gate | None = None
+        self._game, self._heading = game, Headings.pool(1)
+        self._planned_for: tuple[int, ...] | None = None
+        self._plans: Iterator[tuple[Floats, Routes] | None] = iter(())
+        self._plan: tuple[Floats, Routes] | None = None
+        """The brazier that he means to light, and the routes to where he will throw from."""
+        self._lob: tuple[float, float] | None = None
+        self._thrown_at: int | None = None
+        self._foe, self._danger, self._pack, self._escape = NOBODY, math.inf, False, _STILL
+        self._nearest, self._stuck = math.inf, 0
 
     def controls(self) -> Controls:
         game = self._game
-        if self._planned_for != (state := (game.room, game.progress[0])):
-            self._planned_for = state
-            self._plan()
-        yaw, pitch = self._game.controls.yaw, self._game.controls.pitch
-        if self._fire is None:
-            return Controls(yaw, pitch)
-        elif aim := self._aim(self._fire):
-            look = self._look(*aim)
-            settled = math.dist(look, aim) < 0.01
-            return Controls(*look, throw=settled and not len(game.balls.live()))
-        else:
-            wanted = self._steer(self._waypoint(self._fire))
-            look = self._look(wanted, -0.08)
-            error = abs(turn_between(look[0], wanted))
-            return Controls(*look, forward=float(error < 1), run=error < 0.5)
+        state = game.progress[0], int(game.rooms.solid.sum()), game.retries
+        if state != self._planned_for:
+            self._planned_for, self._plans = state, self._make_plans()
+            self._drop_plan()
+        self._plan = self._plan or next(self._plans, None)
+        if game.steps % _GLANCE == 0 or (self._foe != NOBODY and not game.host.up[self._foe]):
+            self._look_round()
 
-    def _plan(self) -> None:
-        """Choose the nearest cold brazier."""
-        game, fires = self._game, self._game.level.fires
-        feet = game.hero.feet[0]
-        ways, home = routes(game.rooms, game.room, feet), fires.room.tolist()
-        cold = [int(fire) for fire in np.flatnonzero(~game.lit) if home[fire] in ways]
-        self._fire = min(
-            cold,
-            key=lambda fire: (ways[home[fire]][0], math.dist(feet, fires.position[fire])),
-            default=None,
+        if (self._foe != NOBODY and not game.balls.is_winding_up) or self._danger < _HOLD:
+            return self._fight()
+        if self._plan is None:
+            return Controls(game.controls.yaw, game.controls.pitch)
+        way, jump = self._way(self._plan[1])
+        if self._plan is None or way.any():
+            return self._act((yaw_of(way), -0.08), way)._replace(jump=jump)
+        return self._throw(self._plan[0])
+
+    def _make_plans(self) -> Iterator[tuple[Floats, Routes] | None]:
+        game, hearths = self._game, self._game.hearths
+        for _ in range(3):  # A place may have failed only because a crowd was in the way.
+            for fire in sorted(hearths.cold.tolist(), key=lambda fire: fire != hearths.next):
+                for place in vantages(game, hearths.coals[fire]):
+                    yield place and (hearths.coals[fire], routes_to(game.rooms, game.ways, *place))
+
+    def _drop_plan(self) -> None:
+        self._plan = self._lob = self._thrown_at = None
+        self._nearest, self._stuck = math.inf, 0
+
+    def _way(self, routes: Routes) -> tuple[Floats, bool]:
+        """How hard to push which way, which is zero once he is there, and whether to jump."""
+        game, heading, hero = self._game, self._heading, self._game.hero
+        feet = hero.feet
+        if hero.grounded[0] or self._nearest == math.inf:
+            steer(game.rooms, game.ways, routes, feet, hero.bodies.room, np.arange(1), heading)
+        left = float(heading.distance[0])
+        if left < (0.6 if self._lob else 0.2):
+            return _STILL, False
+        self._lob = self._thrown_at = None
+        if left < self._nearest - 0.3:
+            self._nearest, self._stuck = left, 0
+        self._stuck += 1
+        if self._nearest == math.inf or self._stuck > 5 * _PATIENCE:
+            self._drop_plan()
+        way = unit((heading.point[0] - feet[0]) * (1, 1, 0)) * min(1.0, 0.1 + left / 1.5)
+        tries, since = divmod(self._stuck, _PATIENCE)
+        if tries and since < _SIDESTEP:
+            return 0.4 * way + rightward(yaw_of(way)) * (-1) ** tries, True
+        return way, bool(heading.jump[0])
+
+    def _throw(self, coals: Floats) -> Controls:
+        game = self._game
+        waiting = Controls(game.controls.yaw, game.controls.pitch)
+        if self._thrown_at is not None:
+            if not game.balls.is_winding_up and not len(game.balls.bodies.live()):
+                self._drop_plan()
+            return waiting
+        if self._lob is None:
+            if np.linalg.norm(game.hero.bodies.velocity[0]) < 0.05:
+                self._lob = find_lob(game, coals)
+                if self._lob is None:
+                    self._drop_plan()
+            return waiting
+        controls = self._act(self._lob, _STILL)
+        error = abs(turn_between(controls.yaw, self._lob[0])) + abs(controls.pitch - self._lob[1])
+        if error < 0.004 and not game.is_throwing:
+            self._thrown_at = game.steps
+        return controls._replace(throw=self._thrown_at is not None)
+
+    def _look_round(self) -> None:
+        """Choose the nearest sentinel that he can see and that can get at him."""
+        game, host = self._game, self._game.host
+        centre, self._foe, self._danger = game.hero.bodies.position[0], NOBODY, math.inf
+        near = np.flatnonzero(host.up & (host.headings.distance < 1.5 * _NOTICE))
+        ways = host.centres[near] - centre
+        ranges = np.linalg.norm(ways, axis=1)
+        order = np.argsort(ranges, kind="stable")[:12]
+        order = order[ranges[order] < _NOTICE]
+        if not len(order):
+            return
+        eye = cast(game.rooms, game.room, centre, EYE + SHOULDER * rightward(game.controls.yaw))
+        sight = host.centres[near[order]] + 0.3 * UP - eye.position
+        seen = order[cast(game.rooms, eye.room, eye.position, sight).share == 1]
+        if len(seen):
+            self._foe, self._danger = int(near[seen[0]]), float(ranges[seen[0]])
+            self._pack = (np.linalg.norm(ways - ways[seen[0]], axis=1) < 2.5).sum() >= _PACK
+            self._escape = self._way_out(ways) if self._danger < _RETREAT else _STILL
+
+    def _way_out(self, foes: Floats) -> Floats:
+        """The open direction that leads furthest from `foes` (N, 3), which are relative to him."""
+        game = self._game
+        hits = cast(game.rooms, game.room, game.hero.bodies.position[0], 3 * _ESCAPES, RADIUS)
+        stops = _ESCAPES * 3 * hits.share[:, None]
+        threat = sum(
+            (1 / (0.3 + np.square(share * stops[:, None] - foes).sum(axis=2))).sum(axis=1)
+            for share in (0.4, 1.0)
         )
-        self._gate = None if self._fire is None else ways[home[self._fire]][1]
+        feet = game.hero.feet[0]
+        drop = feet[2] - floor_heights(game.rooms, feet + 0.5 * stops)
+        return _ESCAPES[np.argmin(threat * (2 - hits.share) + 100 * (drop > 1))]
 
-    def _aim(self, fire: int) -> tuple[float, float] | None:
-        """The look that lobs a ball into a brazier, if one is in range and its arc is clear."""
-        game = self._game
-        hand, room = game.hand(self._game.controls.yaw)
-        way = game.target(fire) + 0.15 * UP - hand
-        far, high = math.hypot(way[0], way[1]), way[2]
-        spare = THROW_SPEED**4 - GRAVITY * (GRAVITY * far**2 + 2 * high * THROW_SPEED**2)
-        if self._gate or far > _THROWING_RANGE or spare < 0:
-            return None
-        pitch = math.atan2(THROW_SPEED**2 - math.sqrt(spare), GRAVITY * far)
-        # From his middle too, or turning to aim would swing his hand behind what he just cleared.
-        body = game.hero.bodies.position[0] + STRETCH * UP
-        starts = np.array([hand, body])
-        ways = (hand + way - starts) * max(0.0, 1 - 0.6 / np.linalg.norm(way))
-        if cast(game.rooms, (room, game.room), starts, ways, 0.2).share.min() < 1:
-            return None
-        yaw = self._game.controls.yaw + turn_between(self._game.controls.yaw, yaw_of(way))
-        return yaw, min(pitch - LOFT, MAX_PITCH)
+    def _fight(self) -> Controls:
+        game, host, jump = self._game, self._game.host, False
+        way = self._escape
+        if self._danger > _HOLD and self._plan:
+            way, jump = self._way(self._plan[1])
+        else:
+            self._nearest, self._stuck = math.inf, 0
+        self._lob = self._thrown_at = None
 
-    def _waypoint(self, fire: int) -> Floats:
-        if self._gate is None:
-            return self._game.target(fire)
-        point, onward, _ = self._gate
-        offset = (self._game.hero.feet[0] - point) * (1, 1, 0)
-        # Line up in front of a door before going through it.
-        astray = float(np.linalg.norm(offset - onward * (offset @ onward)))
-        return point + onward * max(-1.2, 0.6 - 1.5 * astray)
+        mark = host.centres[self._foe] + 0.3 * UP - game.hero.bodies.position[0] - EYE
+        if self._pack and self._danger > _RETREAT:
+            mark -= 1.1 * UP  # At their feet, where a near miss still counts.
+        far = math.hypot(mark[0], mark[1])
+        look = yaw_of(mark) + math.asin(SHOULDER / max(far, 1.2)), math.atan2(mark[2], far)
+        controls = self._act(look, way)
+        error = far * abs(turn_between(controls.yaw, look[0]))
+        throws = self._pack and error < 1
+        return controls._replace(jump=jump, throw=throws, shoot=error < 0.4)
 
-    def _steer(self, goal: Floats) -> float:
-        """The yaw nearest to the goal's along which nothing is in the way."""
-        game = self._game
-        centre = game.hero.bodies.position[0]
-        way = (goal - centre)[:2]
-        yaws = yaw_of(way) + _SWERVES
-        moves = np.array([direction(yaw) for yaw in yaws]) * min(_LOOK_AHEAD, math.hypot(*way))
-        hits = cast(game.rooms, game.room, centre, moves, RADIUS + 0.1, STRETCH - 0.2)
-        blocked = (hits.share < 1) & (hits.normal[:, 2] < STEEPEST)
-        # Keeping to the side already chosen stops him dithering in front of a pillar.
-        change = np.abs([turn_between(self._game.controls.yaw, yaw) for yaw in yaws])
-        return float(yaws[np.argmin(np.abs(_SWERVES) + 0.6 * change + 10 * blocked)])
-
-    def _look(self, yaw: float, pitch: float) -> tuple[float, float]:
-        """Turn towards a direction no faster than a hand on a mouse."""
+    def _act(self, look: tuple[float, float], way: Floats) -> Controls:
+        """Run one way, and turn towards a look no faster than a hand on a mouse."""
         now = self._game.controls
-        change = np.array([turn_between(now.yaw, yaw), pitch - now.pitch])
-        turn, tilt = np.clip(0.25 * change, -_LOOK_RATE, _LOOK_RATE).tolist()
-        return now.yaw + turn, now.pitch + tilt
+        turn, tilt = (
+            min(_LOOK_RATE, max(-_LOOK_RATE, 0.22 * change))
+            for change in (turn_between(now.yaw, look[0]), look[1] - now.pitch)
+        )
+        yaw, pitch = now.yaw + turn, min(MAX_PITCH, max(-MAX_PITCH, now.pitch + tilt))
+        forward, right = np.clip([way @ direction(yaw), way @ rightward(yaw)], -1, 1).tolist()
+        return Controls(yaw, pitch, forward, right, run=True)

@@ -6,52 +6,54 @@ from typing import Literal
 
 import numpy as np
 
-from yellowman.arrays import Floats
+from yellowman.arrays import Bools, Floats
+from yellowman.games.keep.aim import Aim, take_aim
+from yellowman.games.keep.difficulty import TUNING
+from yellowman.games.keep.difficulty import Difficulty as Difficulty
 from yellowman.games.keep.events import Event as Event
-from yellowman.world.bodies import Bodies, Substance, advance
+from yellowman.games.keep.hearths import Hearths
+from yellowman.games.keep.host import Host
+from yellowman.games.keep.lessons import Lesson as Lesson
+from yellowman.games.keep.lessons import Teacher
+from yellowman.games.keep.weapons import Balls, Gun
 from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
-from yellowman.world.queries import cast
+from yellowman.world.mesh import unit
+from yellowman.world.navigation import routes_to
 from yellowman.world.rooms import NOWHERE
 from yellowman.world.walkers import Walkers
+from yellowman.world.waypoints import find_ways
+
+Outcome = Literal["won", "lost", "unfinished"]
 
 WALK_SPEED, RUN_SPEED = 1.4, 4.2
-THROW_SPEED = 13.0
-LOFT = math.radians(11)
-"""A ball leaves this far above the line of sight, so that it comes down through the crosshair."""
-BALL_RADIUS = 0.11
-
-_RELEASE, _RECOVERY = round(0.25 / STEP), round(0.65 / STEP)
-"""Steps from the start of a throw until the ball leaves, and until he can throw again."""
-_SCATTER = 0.004
-_CATCH = 0.85
-"""A ball this close to a cold brazier's flame, with nothing between them, lights it."""
 _TURN_RATE, _FASTEST_TURN = 9.0, math.radians(520)
-_MOST_BALLS = 16
-
-
-Difficulty = Literal["easy", "normal", "hard"]
-Outcome = Literal["won", "lost", "unfinished"]
-Lesson = Literal["look", "move", "run", "jump", "throw", "lob", "shoot", "view"]
+_LANDING_SPEED = 2.0
+_GUARD_SECONDS, _REST_SECONDS = 0.6, 5.0
+"""After a blow: how long no other can hurt him, and how long until he heals."""
+_KNOCK = 3.0
+_WAKING_DELAY, _RETRY_DELAY = 1.5, 3.0
+_REROUTE = 15
+"""Steps between searches for the ways to him."""
 
 
 class Keep:
     def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
-        self.difficulty, self.health, self.gun_ready, self.awake = difficulty, 1.0, 1.0, 0
-        self.lesson: Lesson | None = "look"
-        self.has_checkpoint = False
-        self.level, self.rooms = level, level.rooms
-        self.hero = Walkers(level.rooms, level.places.start[:3])
-        self.facing = float(level.places.start[3])
-        """Of his body, in radians anticlockwise from +Y."""
-        self.balls = Bodies.pool(_MOST_BALLS)
-        self.lit = level.fires.lit.copy()
-        self.steps = self.throws = self.jumps = 0
-        self.controls = Controls(yaw=self.facing)
+        self.level, self.difficulty, self.tuning = level, difficulty, TUNING[difficulty]
+        # Gates open in this game's own copy, so that the level can be played again.
+        self.rooms = rooms = level.rooms._replace(solid=level.rooms.solid.copy())
+        self.ways, random = find_ways(rooms), np.random.default_rng(seed)
+        self.hearths = Hearths(level, rooms)
+        self.host = Host(rooms, self.ways, level.posts, self.tuning, random)
+        self.gun, self.balls = Gun(self.host, rooms), Balls(self.host, rooms, random)
+        self.hero = Walkers(rooms, level.places.start[:3])
+        self.steps = self.jumps = self.felled = self.retries = 0
+        self._teacher = Teacher()
+        self.controls = Controls()
         """Those of the last step."""
-        self._since_throw = _RECOVERY
-        self._random = np.random.default_rng(seed)
+        self._begin(level.places.start)
+        self.host.rouse(self.hearths.lit[level.posts.fire], self.hero.feet[0], _RETRY_DELAY)
+        self.aim()  # So that none of its kernels is first compiled in the middle of play.
 
     @property
     def seconds(self) -> float:
@@ -64,103 +66,160 @@ class Keep:
     @property
     def progress(self) -> tuple[int, int]:
         """How many braziers he has lit, and how many were cold at the start."""
-        cold = ~self.level.fires.lit
-        return int(self.lit[cold].sum()), int(cold.sum())
+        return len(self.hearths.order), len(self.hearths.order) + len(self.hearths.cold)
 
     @property
     def outcome(self) -> Outcome:
-        """A map with no cold brazier is for walking about in, and never ends."""
+        """A map with no cold brazier is for walking about in, and cannot be won."""
         lit, wanted = self.progress
-        return "won" if 0 < lit == wanted else "unfinished"
+        return "won" if 0 < lit == wanted else "lost" if self.health <= 0 else "unfinished"
+
+    @property
+    def lit(self) -> Bools:
+        return self.hearths.lit
+
+    @property
+    def awake(self) -> int:
+        return int(self.host.up.sum())
 
     @property
     def goal(self) -> Floats | None:
-        cold = np.flatnonzero(~self.lit)
-        return self.target(int(cold[0])) if len(cold) else None
+        """Where the next brazier is."""
+        fire = self.hearths.next
+        return None if fire is None else self.hearths.coals[fire]
 
-    def retry(self) -> None:
-        self.health = 1.0
+    @property
+    def gun_ready(self) -> float:
+        return self.gun.charge
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self._teacher.lesson if self.outcome == "unfinished" else None
+
+    @property
+    def has_checkpoint(self) -> bool:
+        return bool(self.hearths.order)
 
     @property
     def is_throwing(self) -> bool:
-        return self._since_throw < _RECOVERY
+        return self.balls.is_throwing
 
     def step(self, controls: Controls) -> list[Event]:
+        """Once the game is won or lost, nothing more happens."""
+        if self.outcome != "unfinished":
+            return []
         self.steps += 1
-        self.controls = controls
-        return self._move(controls) + self._throw(controls) + self._fly()
+        before, self.controls = self.controls, controls
+        if self.steps % _REROUTE == 0 or self.routes.goal_room != self.room:
+            self._reroute()
+        events = self._move(controls)
+        events += self.gun.step(controls.shoot and not self.balls.is_winding_up, self.aim)
+        events += self.balls.throw(controls.throw, self.aim)
+        events += self._fly()
+        self.hearths.step()
+        self.felled += sum(event.kind == "fell" for event in events)
+        hunted = bool((self.host.up & (self.host.headings.distance < 25)).any())
+        self._teacher.step(before, controls, self.progress[0], hunted)
+        if (outcome := self.outcome) != "unfinished":
+            events.append(Event(outcome, self.hero.feet[0], self.room))
+        return events
 
-    def hand(self, yaw: float) -> tuple[Floats, int]:
-        """Where a ball leaves from, and its room. It is never beyond a wall that he stands at."""
-        reach = 0.3 * rightward(yaw) + 0.4 * direction(yaw) + 0.65 * UP
-        hit = cast(self.rooms, self.room, self.hero.bodies.position[0], reach, BALL_RADIUS)
-        return hit.position[0], int(hit.room[0])
+    def retry(self) -> None:
+        """Go back to the last brazier that he lit. Those that it woke are statues again."""
+        fires, order = self.level.posts.fire, self.hearths.order
+        latest = fires == order[-1] if order else self.hearths.lit[fires]
+        self._begin(self.level.places.checkpoints[order[-1]] if order else self.level.places.start)
+        self.host.reset(gone=self.hearths.lit[fires] & ~latest)
+        self.host.rouse(latest, self.hero.feet[0], _RETRY_DELAY)
+        self.balls.bodies.room[:] = NOWHERE
+        self.retries += 1
 
-    def target(self, fire: int) -> Floats:
-        return self.level.fires.position[fire] + 0.25 * UP
+    def aim(self, controls: Controls | None = None) -> Aim:
+        """What a shot or a throw would do just now."""
+        look, hearths = controls or self.controls, self.hearths
+        place, coals = (self.rooms, self.room, self.hero.bodies.position[0]), hearths.cold_coals
+        return take_aim(*place, (look.yaw, look.pitch), look.first_person, coals, self.host)
 
     def report(self) -> dict[str, object]:
-        body, balls = self.hero.bodies, self.balls
-        counters = np.array([self.steps, self.throws, self._since_throw, self.facing])
-        state = (body.position, body.velocity, balls.position, balls.velocity, balls.room, self.lit)
-        digest = hashlib.sha256(b"".join(part.tobytes() for part in (counters, *state)))
+        host, gun, balls = self.host, self.gun, self.balls
+        counters = [self.steps, balls.since_throw, gun.charge, self.facing, self.health]
+        state = [np.array(counters), self.hearths.lit, host.strength, *host.minds]
+        for bodies in (self.hero.bodies, balls.bodies, host.walkers.bodies):
+            state += [bodies.position, bodies.velocity, bodies.room]
+        digest = hashlib.sha256(b"".join(part.tobytes() for part in state))
         return {
             "outcome": self.outcome,
             "seconds": round(self.seconds, 3),
             "state_hash": digest.hexdigest()[:16],
+            "difficulty": self.difficulty,
             "braziers_lit": self.progress[0],
-            "throws": self.throws,
+            "health": round(self.health, 3),
+            "awake": self.awake,
+            "felled": self.felled,
+            "throws": balls.throws,
+            "shots": gun.shots,
             "jumps": self.jumps,
+            "retries": self.retries,
             "first_person": self.controls.first_person,
             "yaw": round(math.degrees(turn_between(0, self.controls.yaw)), 1),
             "room": str(self.level.places.room_names[self.room]),
             "position": (self.hero.feet[0].round(3) + 0.0).tolist(),
         }
 
+    def _begin(self, place: Floats) -> None:
+        """`place` is his feet, then his facing."""
+        self.hero.stand(place[:3])
+        self.facing = float(place[3])
+        """Of his body, in radians anticlockwise from +Y."""
+        self.controls = Controls(self.facing, first_person=self.controls.first_person)
+        self.health, self.gun.charge, self._since_hurt = 1.0, 1.0, _REST_SECONDS
+        self._reroute()
+        self.hearths.choose_next(self.ways, self.routes)
+
+    def _reroute(self) -> None:
+        self.routes = routes_to(self.rooms, self.ways, self.hero.feet[0], self.room)
+
     def _move(self, controls: Controls) -> list[Event]:
+        hero = self.hero
         way = controls.forward * direction(controls.yaw) + controls.right * rightward(controls.yaw)
         push = math.hypot(controls.forward, controls.right)
         wish = way[:2] * (RUN_SPEED if controls.run else WALK_SPEED) / max(1.0, push)
-        jumps = controls.jump and bool(self.hero.grounded[0])
-        self.hero.step(wish, jumps, STEP)
+        events = self._suffer(self.host.step(self.routes, hero, wish, self.steps))
+
+        jumps, drop = controls.jump and bool(hero.grounded[0]), -hero.bodies.velocity[0, 2]
+        was_falling = not hero.grounded[0] and drop > _LANDING_SPEED
+        hero.step(wish, jumps, STEP)
         self.jumps += jumps
+        if jumps or (was_falling and hero.grounded[0]):
+            events.append(Event("jump" if jumps else "land", hero.feet[0], self.room))
 
-        aims = controls.first_person or self.is_throwing
+        aims = controls.first_person or self.is_throwing or self.gun.is_raised
         wanted = controls.yaw if aims else yaw_of(way) if push else self.facing
+        haste = 2 if aims else 1
         rate = _TURN_RATE * turn_between(self.facing, wanted)
-        self.facing += STEP * min(_FASTEST_TURN, max(-_FASTEST_TURN, rate))
-        return [Event("jump", self.hero.feet[0], self.room)] if jumps else []
-
-    def _throw(self, controls: Controls) -> list[Event]:
-        self._since_throw += 1
-        if controls.throw and not self.is_throwing:
-            self._since_throw = 0
-            return [Event("throw", *self.hand(controls.yaw))]
-        if self._since_throw == _RELEASE:
-            yaw, pitch = self._random.normal((controls.yaw, controls.pitch + LOFT), _SCATTER)
-            position, room = self.hand(controls.yaw)
-            velocity = THROW_SPEED * direction(yaw, min(pitch, math.pi / 2))
-            slot = self.throws % _MOST_BALLS
-            self.balls.spawn(slot, room, position, velocity, BALL_RADIUS, Substance(friction=1e6))
-            self.throws += 1
-        return []
-
-    def _fly(self) -> list[Event]:
-        balls, events = self.balls, []
-        advance(self.rooms, balls, STEP)
-        for ball in balls.live():
-            position, room = balls.position[ball].copy(), int(balls.room[ball])
-            cold = np.flatnonzero(~self.lit).tolist()
-            caught = [fire for fire in cold if self._catches(fire, position, room)]
-            for fire in caught:
-                self.lit[fire] = True
-                events.append(Event("lit", self.target(fire), int(self.level.fires.room[fire])))
-            if caught or balls.struck[ball] != NOWHERE:
-                normal = UP if caught else self.rooms.plane_of(balls.struck[ball])[:3]
-                events.append(Event("burst", position, room, normal))
-                balls.room[ball] = NOWHERE
+        self.facing += haste * STEP * min(_FASTEST_TURN, max(-_FASTEST_TURN, rate))
         return events
 
-    def _catches(self, fire: int, position: Floats, room: int) -> bool:
-        way = self.target(fire) - position
-        return bool(way @ way < _CATCH**2 and cast(self.rooms, room, position, way).share[0] == 1)
+    def _suffer(self, deeds: list[Event]) -> list[Event]:
+        """Take the first blow among the sentinels' deeds, unless he has just taken one."""
+        self._since_hurt += STEP
+        events = [deed for deed in deeds if deed.kind != "hurt"]
+        blow = next((deed for deed in deeds if deed.kind == "hurt"), None)
+        if blow and self._since_hurt > _GUARD_SECONDS:
+            self.health, self._since_hurt = max(0.0, round(self.health - self.tuning.blow, 6)), 0.0
+            way, body = unit(blow.vector * (1, 1, 0)), self.hero.bodies
+            body.velocity[0] += _KNOCK * way
+            events.append(Event("hurt", body.position[0].copy(), self.room, way))
+        elif self._since_hurt > _REST_SECONDS:
+            self.health = min(1.0, self.health + self.tuning.healing * STEP)
+        return events
+
+    def _fly(self) -> list[Event]:
+        hearths = self.hearths
+        events, caught = self.balls.fly(hearths.cold_coals)
+        for fire in sorted(set(hearths.cold[caught].tolist())):
+            events += hearths.light(fire)
+            hearths.choose_next(self.ways, self.routes)
+            self.host.rouse(self.level.posts.fire == fire, self.hero.feet[0], _WAKING_DELAY)
+            self.health = 1.0
+        return events

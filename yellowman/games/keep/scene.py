@@ -1,18 +1,33 @@
 """Draws the keep. It reads the rules' state and never changes it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from panda3d.core import GraphicsOutput
 
 from yellowman.arrays import Floats
-from yellowman.games.keep.rules import Event, Keep
-from yellowman.view.camera import FollowCamera
+from yellowman.games.keep.debris import Debris
+from yellowman.games.keep.events import Event
+from yellowman.games.keep.guide import Guide
+from yellowman.games.keep.host_view import HostView
+from yellowman.games.keep.rules import Keep
+from yellowman.view.camera import FollowCamera, Shot, eagle_shot
 from yellowman.view.energy import Energy
 from yellowman.view.fire import Flames
 from yellowman.view.hero import Hero
-from yellowman.view.stage import Stage
-from yellowman.world.controls import STEP, Controls, turn_between
+from yellowman.view.shots import Shots
+from yellowman.view.stage import FIELD_OF_VIEW, Stage
+from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between
+from yellowman.world.gaze import CLEARANCE
+from yellowman.world.mesh import UP
+from yellowman.world.queries import cast, floor_heights
+
+_SHAKES = {"burst": 0.8, "hurt": 1.0, "lit": 0.7, "gate": 0.8, "shot": 0.35, "land": 0.4}
+"""How hard each event shakes the camera from close by."""
+_FOV = math.degrees(FIELD_OF_VIEW)
+_HIDDEN_WITHIN = 0.85
+"""A camera this close to his head would see only the inside of it."""
 
 
 class Footsteps(NamedTuple):
@@ -25,56 +40,119 @@ class Footsteps(NamedTuple):
 class KeepScene:
     def __init__(self, game: Keep, output: GraphicsOutput, quality: int = 1) -> None:
         self._game = game
-        self.stage = Stage(output, game.level)
-        self._flames = Flames(game.level)
-        self._energy = Energy(game.rooms)
-        self._hero = Hero(self.stage)
-        self._camera = FollowCamera(game.rooms)
+        self.stage = Stage(output, game.level, quality)
+        self.stage.set_gates(game.hearths.open, 0.0)
+        self._flames, self._guide = Flames(game.level), Guide(game)
+        self._energy, self._shots = Energy(game.rooms), Shots(game.rooms)
+        self._debris, self._camera = Debris(game.rooms), FollowCamera(game.rooms)
+        self._hero, self.host = Hero(self.stage), HostView(game, self.stage)
         self.eye: tuple[Floats, float] = (game.hero.feet[0], game.facing)
+        """The camera's position and yaw. An eagle listens from where he is."""
         self.footsteps = Footsteps(np.zeros((0, 3)), np.zeros((0, 3)))
         self._before = self._now = (game.hero.feet[0], game.facing)
+        self._title_time = self._since_end = 0.0
 
     def follow(self, events: list[Event]) -> None:
         """Take note of one step of the rules."""
         game = self._game
         self._before, self._now = self._now, (game.hero.feet[0], game.facing)
-        for kind, position, room, normal in events:
-            if kind == "jump":
-                self._hero.jump()
-            elif kind == "throw":
-                self._hero.throw()
-            elif kind == "burst":
-                self._energy.burst(position, room, normal)
-            else:
+        self.host.follow()
+        for kind in dict.fromkeys(event.kind for event in events):
+            places = [(event.position, event.room) for event in events if event.kind == kind]
+            positions, rooms = map(np.array, zip(*places, strict=True))
+            self._debris.scatter(kind, positions, rooms)
+            if kind in _SHAKES:
+                apart = np.linalg.norm(positions - self._now[0], axis=1).min()
+                self._camera.shake(_SHAKES[kind] / max(1.0, 0.6 + apart / 12))
+        for kind, position, room, vector in events:
+            if kind == "burst":
+                self._energy.burst(position, room, vector)
+            elif kind == "lit":
                 self._flames.flare(position, room)
+            elif kind == "ricochet":
+                self._shots.ricochet(position, room, vector)
+            elif kind == "shot":
+                self._shots.fire(position + vector)
+                self._hero.gesture("shoot")
+            elif kind == "jump":
+                self._hero.jump()
+            elif kind == "throw" or kind == "hurt":
+                self._hero.gesture(kind)
 
     def draw(
-        self, controls: Controls, blend: float, seconds: float, fov: float = 58, eagle: bool = False
+        self,
+        controls: Controls,
+        blend: float,
+        seconds: float,
+        fov: float = _FOV,
+        eagle: bool = False,
     ) -> None:
-        """Show the moment `blend` of the way through the last step, `seconds` on."""
-        game, stage, body = self._game, self.stage, self._game.hero.bodies
-        feet = self._before[0] + (self._now[0] - self._before[0]) * blend
-        turn = turn_between(self._before[1], self._now[1])
-        eye, room, distance = self._camera.follow(
-            body.position[0], game.room, feet, controls, seconds
-        )
-        stage.look(eye, room, controls.yaw, controls.pitch)
-        self.eye = eye, controls.yaw
+        """Show the moment `blend` of the way through the last step, `seconds` on.
 
-        facing, grounded = self._before[1] + turn * blend, bool(game.hero.grounded[0])
-        self._hero.move(feet, facing, body.velocity[0], turn / STEP, grounded, seconds)
-        flames = self._flames.update(game.lit, stage.visible, seconds)
-        stage.set_fires(self._flames.lamps)
-        self._hero.light(self._flames.lamps, body.position[0], game.room, distance > 0.7, seconds)
+        `fov` is in degrees, from the bottom of the picture to its top.
+        """
+        game, hero, ended = self._game, self._game.hero, self._game.outcome != "unfinished"
+        self._since_end = self._since_end + seconds if ended else 0.0
+        shift = (self._before[0] - self._now[0]) * (1 - blend)
+        turn, centre = turn_between(self._before[1], self._now[1]), hero.bodies.position[0]
+        if ended:
+            controls = controls._replace(first_person=False)
+        shot = self._camera.follow(centre, game.room, shift, controls, seconds)
+        self.eye = shot.eye, shot.yaw
+        if eagle := eagle and not controls.first_person:
+            shot = eagle_shot(centre + shift, game.room, controls.yaw)
 
-        live = game.balls.live()
-        balls = game.balls.position[live] - game.balls.velocity[live] * STEP * (1 - blend)
-        sparks = self._energy.update(game.balls, balls, self._hero.held_ball(), seconds)
-        stage.set_glows(self._energy.glows)
-        stage.set_sprites(np.concatenate([flames, sparks]))
+        feet, velocity = self._now[0] + shift, hero.bodies.velocity[0] * (not ended)
+        if ended:  # The rules have stopped, perhaps with him in the air.
+            feet[2] = max(floor_heights(game.rooms, feet)[0], feet[2] - 5 * self._since_end**2)
+        self._hero.aim = controls.pitch if game.gun.is_raised and not ended else None
+        self._hero.is_dead = game.outcome == "lost"
+        facing, grounded = self._before[1] + turn * blend, ended or bool(hero.grounded[0])
+        self._hero.move(feet, facing, velocity, turn / STEP, grounded, seconds)
+        guides = self._guide.update(controls, shift, seconds)
+        self._show(shot, math.radians(fov), eagle, blend, seconds, guides)
 
     def draw_title(self, seconds: float) -> None:
-        self.draw(self._game.controls, 1.0, seconds)
+        """He stands to the right of the menu with the keep behind him, and the camera drifts."""
+        game = self._game
+        self._title_time += seconds
+        sway = math.sin(self._title_time / 7)
+        yaw, centre = game.facing + 0.16 * sway, game.hero.bodies.position[0]
+        arm = -(3.7 + 0.3 * math.cos(self._title_time / 11)) * direction(yaw) + 0.05 * UP
+        eye = cast(game.rooms, game.room, centre, arm - 1.5 * rightward(yaw), CLEARANCE)
+        shot = Shot(eye.position[0], int(eye.room[0]), yaw, 0.2, math.dist(eye.position[0], centre))
+        self.eye = shot.eye, yaw
+        self._hero.move(game.hero.feet[0], game.facing + 2.3, np.zeros(3), 0.0, True, seconds)
+        self._show(shot, FIELD_OF_VIEW, False, 1.0, seconds, [])
 
     def destroy(self) -> None:
         self.stage.destroy()
+
+    def _show(
+        self, shot: Shot, fov: float, eagle: bool, blend: float, seconds: float, rows: list[Floats]
+    ) -> None:
+        """All but his pose. `rows` are further sprites."""
+        game, stage, hero = self._game, self.stage, self._hero
+        stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, eagle)
+        if seconds:
+            stage.set_gates(game.hearths.open, seconds)
+        flames = self._flames.update(game.lit, stage.visible, seconds)
+        lamps, shown = self._flames.lamps, shot.distance > _HIDDEN_WITHIN
+        stage.set_fires(lamps)
+        hero.light(lamps, game.hero.bodies.position[0], game.room, shown, seconds)
+        ahead = direction(shot.yaw, shot.pitch)
+        self.footsteps = Footsteps(
+            hero.footsteps(), self.host.draw(blend, seconds, shot.eye, ahead, lamps)
+        )
+        if len(toppled := self.host.toppled):
+            self._debris.scatter("fell", game.host.centres[toppled], game.host.room[toppled])
+
+        balls = game.balls.bodies
+        live = balls.live()[: None if game.outcome == "unfinished" else 0]
+        flying = balls.position[live] - balls.velocity[live] * STEP * (1 - blend)
+        # In first person his arm is not drawn, so shots come from the corner of the picture.
+        corner = shot.eye + 0.7 * ahead + 0.28 * rightward(shot.yaw) - 0.26 * UP
+        rows += self._shots.update(hero.muzzle if shown else corner, seconds)
+        rows.append(self._energy.update(balls, live, flying, hero.held_ball(), seconds))
+        stage.set_glows(np.concatenate([self._energy.glows, self._shots.glows]))
+        stage.set_sprites(np.concatenate([flames, self._debris.update(seconds), *rows]))

@@ -2,12 +2,14 @@
 #pragma include "lighting.glsl"
 
 uniform float sky_share;
+uniform float flush;  // from a blow
 
 in vec3 v_position;
 in vec3 v_normal;
 in vec3 v_colour;
 in vec4 v_fire;
 in vec3 v_moon;
+in float v_glow;
 
 out vec4 pixel;
 
@@ -20,5 +22,6 @@ void main() {
     vec3 own = v_colour * vec3(1.0, 0.85, 0.6) * (0.03 + 0.15 * max(dot(normal, key), 0.0))
         + MOONLIGHT * (0.07 * rim * rim * rim);
     vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, sky_share));
-    pixel = develop(colour + own, v_position);
+    colour = mix(colour + own, 1.2 * v_colour, v_glow);
+    pixel = develop(mix(colour, vec3(1.2, 0.05, 0.02), flush * (0.4 + 0.6 * rim)), v_position);
 }

@@ -10,12 +10,14 @@ uniform vec4 direct;
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
 in vec4 p3d_Color;
+in vec2 p3d_MultiTexCoord0;
 
 out vec3 v_position;
 out vec3 v_normal;
 out vec3 v_colour;
 out vec4 v_fire;
 out vec3 v_moon;
+out float v_glow;
 
 void main() {
     mat4 skin = skin_matrix();
@@ -25,5 +27,6 @@ void main() {
     v_normal = normalize(mat3(skin) * p3d_Normal);
     v_colour = p3d_Color.rgb * p3d_Color.rgb;
     v_fire = gather_fires(v_position, v_normal, fire, direct, direct);
+    v_glow = p3d_MultiTexCoord0.x;
     v_moon = (to_moon_shadow * position).xyz;
 }

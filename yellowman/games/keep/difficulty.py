@@ -1,0 +1,26 @@
+"""What the three difficulties change."""
+
+from typing import Literal, NamedTuple
+
+Difficulty = Literal["easy", "normal", "hard"]
+
+
+class Tuning(NamedTuple):
+    blow: float
+    """The share of his health that a sentinel's blow takes."""
+    wind_up: float
+    """Seconds of warning before it lands."""
+    toughness: float
+    """The damage that fells a sentinel."""
+    runners: float
+    """The share of sentinels that run, and do not walk, when they are near him."""
+    run_speed: float
+    healing: float
+    """Health a second, once he has been left alone for a while."""
+
+
+TUNING: dict[Difficulty, Tuning] = {
+    "easy": Tuning(0.07, 0.8, toughness=0.7, runners=0.25, run_speed=3.0, healing=0.08),
+    "normal": Tuning(0.12, 0.6, toughness=1.0, runners=0.45, run_speed=3.5, healing=0.04),
+    "hard": Tuning(0.2, 0.45, toughness=1.4, runners=0.7, run_speed=3.9, healing=0.02),
+}

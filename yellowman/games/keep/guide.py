@@ -1,0 +1,72 @@
+"""Helps him find the next brazier and lob a ball into it: a beacon, and the arc of a throw."""
+
+import math
+
+import numpy as np
+
+from yellowman.arrays import Floats
+from yellowman.games.keep.lobs import RANGE, flight
+from yellowman.games.keep.rules import Keep
+from yellowman.view.sprites import sprites
+from yellowman.world.controls import Controls, turn_between, yaw_of
+from yellowman.world.mesh import UP
+from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
+
+_WIDEST_ANGLE = math.radians(40)
+_MISSING, _CATCHING = np.array([0.35, 0.7, 1.0, 0.45]), np.array([1.0, 0.75, 0.2, 0.8])
+_DOT_SPACING, _MOTES = 0.45, 14
+_BUSY = 5.0
+"""The arc would only be in the way with a sentinel this near."""
+
+
+class Guide:
+    def __init__(self, game: Keep) -> None:
+        self._game, self._opacity, self._time = game, 0.0, 0.0
+        self._arc(game.controls, game.hero.feet[0])  # Loads its kernels before play.
+
+    def update(self, controls: Controls, shift: Floats, seconds: float) -> list[Floats]:
+        """The sprites. `shift` is from where the rules have him to where he is drawn."""
+        game, goal = self._game, self._game.goal
+        if goal is None or game.outcome != "unfinished":
+            return []
+        self._time += seconds
+        way = goal - game.hero.feet[0]
+        wanted = (
+            math.hypot(way[0], way[1]) < RANGE
+            and abs(turn_between(controls.yaw, yaw_of(way))) < _WIDEST_ANGLE
+            and game.level.fires.room[game.hearths.next] in game.hearths.joined
+            and not (game.gun.is_raised or len(game.balls.bodies.live()))
+            and not (game.host.up & (game.host.headings.distance < _BUSY)).any()
+        )
+        self._opacity = min(1.0, max(0.0, self._opacity + (3 if wanted else -8) * seconds))
+        rows = self._beacon(goal)
+        for dots in self._arc(controls, goal) if self._opacity else []:
+            dots[:, :3] += shift
+            dots[:, 4:8] *= self._opacity
+            rows.append(dots)
+        return rows
+
+    def _beacon(self, goal: Floats) -> list[Floats]:
+        """Motes wind up from the coals, high enough to show over whatever hides them."""
+        age = (0.22 * self._time + np.arange(_MOTES) / _MOTES) % 1
+        angle = 2.4 * np.arange(_MOTES) + 1.5 * self._time
+        motes = goal + np.c_[0.3 * np.cos(angle), 0.3 * np.sin(angle), 4.5 * age]
+        fade = np.outer(np.sin(math.pi * age), (1.0, 0.62, 0.18, 0.3))
+        return [
+            sprites(motes, 0.045, fade, SPARK_FRAME, 0.04 * UP),
+            sprites((goal + 1.6 * UP)[None], 0.6, (0.3, 0.15, 0.04, 0), GLOW_FRAME, 2.0 * UP),
+        ]
+
+    def _arc(self, controls: Controls, goal: Floats) -> list[Floats]:
+        aim = self._game.aim(controls)
+        points, catches = flight(self._game, aim.hand[0], int(aim.room[0]), aim.velocity[0], goal)
+        along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+        marks = np.arange(self._time % 1 * _DOT_SPACING + 0.5, along[-1], _DOT_SPACING)
+        dots = np.column_stack([np.interp(marks, along, axis) for axis in points.T])
+        colour = _CATCHING if catches else _MISSING
+        fading = np.outer(np.minimum(1, marks / 2.5), colour)
+        return [
+            sprites(dots, 0.022 + 0.0045 * marks, fading, SPARK_FRAME),
+            sprites(points[-1:], 0.55, colour * (0.7, 0.7, 0.7, 0), GLOW_FRAME),
+            sprites(points[-1:], 0.1, colour, SPARK_FRAME),
+        ]

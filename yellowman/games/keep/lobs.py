@@ -1,0 +1,99 @@
+"""Whether a throw lights a brazier; and, for the bot, where to stand and how to look."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from yellowman.arrays import Floats, Ints
+from yellowman.games.keep.aim import BALL_RADIUS, CATCH, THROW_SPEED, launch, take_aim
+from yellowman.games.keep.rules import Keep
+from yellowman.world.arcs import trace_arcs
+from yellowman.world.bodies import GRAVITY
+from yellowman.world.controls import MAX_PITCH, yaw_of
+from yellowman.world.grid import NOBODY
+from yellowman.world.mesh import UP
+from yellowman.world.navigation import Headings, steer
+from yellowman.world.waypoints import standing_places
+
+RANGE = THROW_SPEED**2 / GRAVITY
+_PITCHES = np.arange(-1.0, MAX_PITCH, 0.012)
+_SURE = CATCH - 0.15
+_GRID, _BATCH = 0.7, 16
+_EASY_RANGE, _ONE_WAY = 6.0, 200.0
+"""A longer throw is worth a walk to shorten; a place with no way back counts as this far off."""
+
+
+def flight(
+    game: Keep, hand: Floats, room: int, velocity: Floats, coals: Floats
+) -> tuple[Floats, bool]:
+    """The points (P, 3) of a ball's path until it bursts, and whether it lights the brazier."""
+    arcs = trace_arcs(game.rooms, np.array([room]), hand[None], velocity[None], BALL_RADIUS, coals)
+    points, catches = arcs.points[0, : arcs.count[0]], bool(arcs.miss[0] < CATCH - 0.05)
+    if catches:
+        points = points[: max(1, int(np.linalg.norm(points - coals, axis=1).argmin())) + 1]
+    met, _ = game.host.first_met(points[:-1], np.diff(points, axis=0), BALL_RADIUS)
+    if (met != NOBODY).any():
+        points = points[: np.argmax(met != NOBODY) + 2]
+        catches &= bool(np.linalg.norm(points[-2] - coals) < CATCH)
+    return points, catches
+
+
+def vantages(game: Keep, coals: Floats) -> Iterator[tuple[Floats, int] | None]:
+    """Places, with their rooms, from which some arc reaches a brazier, the handiest first.
+
+    It yields None now and then, so that the search can be spread over several steps.
+    """
+    feet, room = _places(game, coals)
+    walks = Headings.pool(len(room))
+    steer(game.rooms, game.ways, game.routes, feet, room, np.arange(len(room)), walks)
+    reach = np.linalg.norm(feet - coals, axis=1)
+    effort = np.minimum(walks.distance, _ONE_WAY) + 2 * np.abs(reach - _EASY_RANGE)
+    order = np.argsort(effort, kind="stable")
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        hands, miss = feet[batch] + 1.5 * UP, np.full(len(batch), np.inf)
+        for high, above in ((False, 0.1), (False, 0.5), (True, 0.1)):
+            velocity = launch(coals + above * UP - hands, high)
+            arcs = trace_arcs(game.rooms, room[batch], hands, velocity, 2 * BALL_RADIUS, coals)
+            miss = np.minimum(miss, arcs.miss)
+        yield from ((feet[i], int(room[i])) for i in batch[miss < _SURE])
+        yield None
+
+
+def find_lob(game: Keep, coals: Floats) -> tuple[float, float] | None:
+    """The yaw and pitch that light a brazier from where he stands, in third person."""
+    centre = game.hero.bodies.position[0]
+    yaw = np.full(len(_PITCHES), yaw_of(coals - centre))
+    for _ in range(3):  # His hand is not on the line of sight, so the yaw has to be felt for.
+        look = yaw, _PITCHES
+        aim = take_aim(game.rooms, game.room, centre, look, False, game.hearths.cold_coals, None)
+        wanted, flown = (coals - aim.hand) @ (1, 1j, 0), aim.velocity @ (1, 1j, 0)
+        yaw = yaw + np.angle(wanted * flown.conj())
+    miss = trace_arcs(game.rooms, aim.room, aim.hand, aim.velocity, BALL_RADIUS, coals).miss
+    # Best of all is a pitch whose neighbours would do as well.
+    risk = np.convolve(np.pad(np.minimum(miss, 1.5), 1, "edge"), (1, 1, 1), "valid")
+    for i in np.argsort(risk, kind="stable"):
+        if miss[i] < _SURE:
+            found = float(look[0][i]), float(_PITCHES[i])
+            real = game.aim(game.controls._replace(yaw=found[0], pitch=found[1]))
+            if flight(game, real.hand[0], int(real.room[0]), real.velocity[0], coals)[1]:
+                return found
+    return None
+
+
+def _places(game: Keep, coals: Floats) -> tuple[Floats, Ints]:
+    """A lattice on the floors in range, and their waypoints, which narrow rooms need."""
+    rooms, ways = game.rooms, game.ways
+    boxes = rooms.cell_box[: len(rooms.solid)]
+    low = np.maximum(boxes[:, :2], coals[:2] - RANGE)
+    high = np.minimum(boxes[:, 3:5], coals[:2] + RANGE)
+    feet, room = [np.zeros((0, 3))], [np.zeros(0, np.int64)]
+    for index in np.flatnonzero((low < high).all(axis=1) & ~rooms.solid).tolist():
+        x, y = (
+            np.arange(a + _GRID / 2, b, _GRID) for a, b in zip(low[index], high[index], strict=True)
+        )
+        lattice = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+        waypoints = ways.point[slice(*ways.first_point[index : index + 2])]
+        feet.append(np.r_[standing_places(rooms, index, lattice), waypoints])
+        room.append(np.full(len(feet[-1]), index))
+    return np.concatenate(feet), np.concatenate(room)

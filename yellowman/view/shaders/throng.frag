@@ -1,0 +1,38 @@
+#version 150
+#pragma include "lighting.glsl"
+
+in vec3 v_position;
+in vec3 v_normal;
+in vec4 v_colour;
+in vec4 v_fire;
+in vec3 v_moon;
+in vec4 v_rest;
+flat in vec4 v_looks;
+
+out vec4 pixel;
+
+const vec3 SPIRIT = vec3(0.5, 0.16, 1.5);
+const vec3 WRATH = vec3(2.2, 0.22, 0.04);
+
+void main() {
+    float glow = v_looks.x, anger = v_looks.y, flash = v_looks.z, decay = v_looks.w;
+    // Blotches weather the stone, and are where it crumbles first.
+    vec3 wave = sin(v_rest.xyz * 23.0 + 2.0 * sin(v_rest.yzx * 37.0));
+    float grain = 0.5 + (wave.x + wave.y + wave.z) / 6.0;
+    if (grain < decay) {
+        discard;
+    }
+    vec3 normal = normalize(v_normal);
+    vec3 stone = mix(v_colour.rgb * (0.75 + 0.5 * grain), vec3(0.02), v_colour.a);
+    Surface surface = Surface(v_position, normal, stone, 0.35);
+    vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, v_rest.w));
+
+    // One that is awake has an edge of its own light, so that it is never lost in the dark.
+    vec3 own = mix(SPIRIT, WRATH, anger);
+    float facing = abs(dot(normal, normalize(eye - v_position)));
+    float rim = (1.0 - facing) * (1.0 - facing);
+    colour += stone * (0.03 + 0.07 * glow) * facing;
+    colour += own * glow * (v_colour.a * (1.3 + anger) + rim * rim * (0.035 + 0.3 * anger));
+    colour += SPIRIT * step(grain, 1.25 * decay) + vec3(0.5, 0.7, 0.9) * flash * (0.25 + rim);
+    pixel = develop(colour, v_position);
+}

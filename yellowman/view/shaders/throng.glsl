@@ -1,0 +1,22 @@
+// What view/throng.py says about the character that is being drawn.
+
+uniform samplerBuffer throng;
+
+struct Member {
+    vec4 fire;
+    vec4 direct;
+    vec4 looks;  // glow, anger, flash, decay
+    vec3 feet;
+    float sky;
+    vec2 ground;  // the level part of the floor's normal
+    vec2 lean;
+};
+
+Member member() {
+    int first = 5 * gl_InstanceID;
+    vec4 place = texelFetch(throng, first + 3);
+    vec4 tilt = texelFetch(throng, first + 4);
+    return Member(
+        texelFetch(throng, first), texelFetch(throng, first + 1), texelFetch(throng, first + 2),
+        place.xyz, place.w, tilt.xy, tilt.zw);
+}

@@ -1,0 +1,102 @@
+"""A crowd on a stage: lit by its fires, with shadows, and drawn only where it can be seen."""
+
+from pathlib import Path
+
+import numpy as np
+from panda3d.core import ColorBlendAttrib, GeomEnums, OmniBoundingVolume, Texture
+
+from yellowman.animation.animator import Animator
+from yellowman.animation.packing import PROBES
+from yellowman.arrays import Bools, Floats, Ints
+from yellowman.view.asset import load_asset
+from yellowman.view.figure import Figure
+from yellowman.view.figure_light import FigureLight
+from yellowman.view.resources import load_shader
+from yellowman.view.scenery import triangles_node
+from yellowman.view.stage import Stage
+from yellowman.world.mesh import UP
+
+_TEXELS = 5
+"""For each character. See shaders/throng.glsl."""
+_RELIT_A_FRAME = 24
+
+
+class Throng(Animator):
+    """Move the characters yourself, write their looks, and call `draw` every frame."""
+
+    def __init__(self, stage: Stage, path: Path, count: int) -> None:
+        asset = load_asset(path)
+        super().__init__(asset.repertoire(), count)
+        self.root_motion = False
+        self.glow, self.anger, self.flash, self.decay = np.zeros((4, count))
+        """Each from 0 to 1: its glowing parts shine; they turn hot; it turns white; it crumbles."""
+        self.lean = np.zeros((count, 2))
+        """How far the head is thrown aside, in metres."""
+        self.shown: Ints = np.zeros(0, np.int64)
+        self._stage, self._light = stage, FigureLight(stage.level, count)
+        self._unlit_for = np.full(count, np.inf)
+        self._on_slopes = np.zeros(0, np.int64)
+
+        self._root = stage.root.attach_new_node("throng")
+        self._rows = Texture("throng")
+        self._rows.setup_buffer_texture(
+            max(count, 1) * _TEXELS, Texture.T_float, Texture.F_rgba32, GeomEnums.UH_dynamic
+        )
+        self._root.set_shader_input("throng", self._rows)
+        self._figure = Figure(asset.model, len(asset.skeleton), count)
+        self._figure.set_shader(load_shader("throng.vert", "throng.frag"))
+        self._figure.node.reparent_to(self._root)
+
+        square = np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+        blots = triangles_node({"vertex": square}, np.array([(0, 1, 2), (0, 2, 3)]))
+        blots.reparent_to(self._root)
+        blots.set_shader(load_shader("blot.vert", "blot.frag"))
+        blend = ColorBlendAttrib
+        blots.set_attrib(blend.make(blend.M_add, blend.O_zero, blend.O_incoming_color))
+        blots.set_depth_write(False)
+        blots.set_bin("transparent", 0)
+        blots.node().set_bounds(OmniBoundingVolume())
+        blots.node().set_final(True)
+        self._instanced = (self._figure.node.get_child(0), blots)
+
+    def draw(
+        self, seconds: float, wanted: Bools, room: Ints, ground: Floats, lamps: Floats
+    ) -> None:
+        """Pose all, and show those `wanted` in rooms that are seen. `ground` (N, 3) are normals."""
+        self.shown = shown = np.flatnonzero(wanted & self._stage.visible[room])
+        self._on_slopes = shown[ground[shown, 2] < 0.999]
+        self.update(seconds, self._heights)
+        self._relight(room, lamps, seconds)
+
+        light, looks = self._light, (self.glow, self.anger, self.flash, self.decay)
+        fields = (light.fire, light.direct, *looks, self.position, light.sky, ground[:, :2])
+        rows = np.column_stack([*fields, self.lean])[shown]
+        # Shadows lie on the noses of the steps.
+        rows[:, 14] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
+        target = np.frombuffer(memoryview(self._rows.modify_ram_image()), np.float32)
+        target[: rows.size] = rows.ravel()
+        self._figure.show(self.matrices[shown])
+        for node in self._instanced:
+            node.set_instance_count(len(shown))
+        if len(shown):
+            self._root.show()
+        else:
+            self._root.hide()
+
+    def _heights(self, probes: Floats) -> Floats:
+        """Only feet that are seen on a slope or a stair need to look for the ground."""
+        heights = np.full((len(self), PROBES), np.nan)
+        if len(self._on_slopes):
+            points = probes.reshape(-1, PROBES, 3)[self._on_slopes].reshape(-1, 3)
+            heights[self._on_slopes] = self._stage.level.tread_heights(points).reshape(-1, PROBES)
+        return heights
+
+    def _relight(self, room: Ints, lamps: Floats, seconds: float) -> None:
+        """A few at a time, the stalest first. Those never yet seen cannot wait."""
+        self._unlit_for += seconds
+        waited = self._unlit_for[self.shown]
+        due = self.shown[np.argsort(-waited)[: max(_RELIT_A_FRAME, np.isinf(waited).sum())]]
+        if len(due):
+            ease = 1 - np.exp(-5 * self._unlit_for[due])
+            self._light.look(due, self.position[due] + UP, room[due], lamps, ease)
+            self._unlit_for[due] = 0

@@ -1,0 +1,105 @@
+"""Characters against each other, and against what is thrown or shot at them."""
+
+import numpy as np
+
+from yellowman.algebra import Vector, add, dot, scale, subtract, vector_at
+from yellowman.arrays import Floats, Ints
+from yellowman.jit import inline, kernel
+
+NOBODY = -1
+_STOREY = 1.5
+"""Characters further apart than this in height do not meet."""
+_MOST_BLOCKED = 0.88
+"""Of a step towards a neighbour. The rest gets through, so that nobody is penned in for good."""
+_CONTACT = 1e-4
+
+
+@kernel
+def give_way(
+    centres: Floats, shove: Floats, movers: Ints, spacing: float, wishes: Floats, velocity: Floats
+) -> None:
+    """Bend the level `wishes` (N, 2) and velocities (N, 3) of `movers` round their neighbours.
+
+    Each of `centres` (N, 3) pushes those closer than `spacing` away, at up to its `shove` (N,) in
+    metres a second. One whose shove is negative is not there. Nobody is moved here, so nobody is
+    pushed through a wall. A hashed grid finds the neighbours, in time linear in the crowd.
+    """
+    buckets = 4 * len(centres) + 1
+    first, following = np.full(buckets, NOBODY), np.empty(len(centres), np.int64)
+    squares = np.empty((len(centres), 2), np.int64)
+    for i in range(len(centres)):
+        if shove[i] >= 0.0:
+            for axis in range(2):
+                squares[i, axis] = int(np.floor(centres[i, axis] / spacing))
+            bucket = _hash(squares[i, 0], squares[i, 1]) % buckets
+            following[i], first[bucket] = first[bucket], i
+
+    for i in movers:
+        push_x = push_y = 0.0
+        for near in range(9):
+            column, row = squares[i, 0] + near % 3 - 1, squares[i, 1] + near // 3 - 1
+            j = first[_hash(column, row) % buckets]
+            while j != NOBODY:
+                x, y, z = subtract(vector_at(centres, i), vector_at(centres, j))
+                x += 1e-6 * np.sign(i - j)  # Parts two that stand on the very same spot.
+                apart = np.sqrt(x * x + y * y)
+                here = squares[j, 0] == column and squares[j, 1] == row
+                if here and j != i and apart < spacing and abs(z) < _STOREY:
+                    x, y, overlap = x / apart, y / apart, 1.0 - apart / spacing
+                    _deflect(wishes, i, x, y, min(_MOST_BLOCKED, 5.0 * overlap))
+                    _deflect(velocity, i, x, y, min(0.5, 2.0 * overlap))
+                    push_x += x * overlap * shove[j]
+                    push_y += y * overlap * shove[j]
+                j = following[j]
+        wishes[i, 0] += push_x
+        wishes[i, 1] += push_y
+
+
+@kernel
+def first_met(
+    starts: Floats, moves: Floats, centres: Floats, among: Ints, reach: float, stretch: float
+) -> tuple[Ints, Floats]:
+    """For each move (M, 3): whom it meets first, or NOBODY, and the share of it that is free.
+
+    Characters are the upright capsules at `centres[among]`. `reach` is their radius and the moving
+    sphere's together. It is continuous, so that speed does not matter.
+    """
+    met, shares = np.full(len(starts), NOBODY), np.ones(len(starts))
+    for m in range(len(starts)):
+        for i in among:
+            offset = subtract(vector_at(starts, m), vector_at(centres, i))
+            share = _contact(offset, vector_at(moves, m), reach, stretch)
+            if share < shares[m]:
+                met[m], shares[m] = i, share
+    return met, shares
+
+
+@inline
+def _hash(column: int, row: int) -> int:
+    return (column * 73856093) ^ (row * 19349663)
+
+
+@inline
+def _deflect(rows: Floats, i: int, x: float, y: float, share: float) -> None:
+    """Take a share off the motion against the unit normal (x, y), and turn some of that aside."""
+    lost = -min(0.0, rows[i, 0] * x + rows[i, 1] * y) * share
+    aside = np.copysign(0.3 * lost, rows[i, 1] * x - rows[i, 0] * y)
+    rows[i, 0] += x * lost - y * aside
+    rows[i, 1] += y * lost + x * aside
+
+
+@inline
+def _contact(start: Vector, move: Vector, reach: float, stretch: float) -> float:
+    """By Newton's method on the distance from the capsule's axis, which is convex in time."""
+    share = 0.0
+    while share < 1.0:
+        x, y, z = add(start, scale(move, share))
+        apart = (x, y, z - min(stretch, max(-stretch, z)))
+        length = np.sqrt(dot(apart, apart))
+        if length - reach < _CONTACT:
+            return share
+        closing = -dot(apart, move) / length
+        if not closing > 0.0:
+            break
+        share += (length - reach) / closing
+    return 1.0
