@@ -60,7 +60,8 @@ def checkout(assets, python, tmp_path):
     for folder in ("pipeline", "yellowman", "characters", "clips", "maps"):
         shutil.copytree(SOURCES / folder, tmp_path / folder)
     shutil.copytree(assets["YELLOWMAN_ASSETS"], tmp_path / "assets")
-    env = {**assets, "YELLOWMAN_ASSETS": tmp_path / "assets"}
+    # A copy compiles kernels of its own, which would pile up in the user's cache.
+    env = {**assets, "YELLOWMAN_ASSETS": tmp_path / "assets", "YELLOWMAN_KERNELS": tmp_path / "jit"}
 
     def run(*arguments):
         said = python(*arguments, env=env, cwd=tmp_path).stderr
