@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.files import read_toml
 from pipeline.levels import gates, layout, ornament, schema
 from pipeline.levels.furniture import Furnisher, Mark
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear
+from pipeline.levels.skyline import skyline
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
@@ -47,6 +49,7 @@ class Draft(NamedTuple):
     posts: Posts
     start: Floats
     checkpoints: Floats
+    spires: tuple[schema.Spire, ...]
 
 
 def write_level(out: Path, source: Path) -> None:
@@ -80,7 +83,9 @@ def compile_map(path: Path) -> Level:
     names, beams = np.array([room.name for room in shapes]), _moonbeams(rooms, draft.passages)
     places = Places(names, draft.start, beams, draft.checkpoints, stairs)
     light = bake(rooms, scenery, draft.fires)
-    return Level(rooms, places, draft.fires, scenery, light, draft.gates, draft.leaves, draft.posts)
+    outside = skyline(draft.texts, shapes, rooms, draft.spires)
+    play = draft.gates, draft.leaves, draft.posts
+    return Level(rooms, places, draft.fires, scenery, light, *play, outside)
 
 
 def draft_map(path: Path) -> Draft:
@@ -91,7 +96,8 @@ def draft_map(path: Path) -> Draft:
 
 
 def _draft(path: Path) -> Draft:
-    texts = layout.read_rooms(path)
+    whole = read_toml(path, schema.MapText)
+    texts = layout.read_rooms(whole)
     if sum(math.prod(thing.grid) for text in texts for thing in text.things) > schema.MAX_THINGS:
         raise UserError(f"places over {schema.MAX_THINGS:,} things. Make its grids smaller.")
     typed = [layout.shape_room(text) for text in texts]
@@ -134,9 +140,8 @@ def _draft(path: Path) -> Draft:
     home, waker = table[:, 4:].T.astype(np.int64, order="C")
     posts = Posts(table[:, :3].copy(), home, table[:, 3].copy(), waker)
     gates.check_order(rooms, names, starts[0].room, hung, fires)
-    return Draft(
-        texts, shapes, passages, furnisher, rooms, fires, hung, leaves, posts, start, checkpoints
-    )
+    play = hung, leaves, posts, start, checkpoints
+    return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, whole.spires)
 
 
 def _check_space(mark: Mark, rooms: Rooms, name: str) -> None:

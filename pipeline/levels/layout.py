@@ -3,13 +3,11 @@
 import math
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from pipeline.files import read_toml
 from pipeline.levels.schema import KINDS, MapText, Opening, Ramp, RoomText, Window
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
@@ -48,9 +46,9 @@ class WallPoint(NamedTuple):
     inward: Floats
 
 
-def read_rooms(path: Path) -> list[RoomText]:
+def read_rooms(whole: MapText) -> list[RoomText]:
     texts: dict[str, RoomText] = {}
-    for number, table in enumerate(read_toml(path, MapText).room, 1):
+    for number, table in enumerate(whole.room, 1):
         if isinstance(things := table.get("things"), list):
             table["things"] = [_tagged(thing) for thing in things]
         try:

@@ -170,7 +170,17 @@ class RoomText(Table, frozen=True):
     things: tuple[AnyThing, ...] = ()
 
 
+class Spire(Table, frozen=True):
+    """A tower outside the rooms, which is only seen."""
+
+    at: Point
+    height: Length = 25
+    radius: Annotated[float, Meta(ge=1, le=20)] = 3.5
+    roof: bool = True
+
+
 class MapText(Table, frozen=True):
     room: Annotated[list[dict[str, object]], Meta(min_length=1, max_length=MAX_ROOMS)]
     """Each is a `RoomText`, converted by itself so that an error can give its name."""
+    spires: Annotated[tuple[Spire, ...], Meta(max_length=100)] = ()
     version: int = VERSION

@@ -222,7 +222,9 @@ def _turf(random: Generator) -> Surface:
         clouds(random, SIZE, 110, 1.8),
         smoothstep(0.5, 1.6, clouds(random, SIZE, 4, 1.4)),
     )
-    green = mix((0.06, 0.12, 0.035), (0.17, 0.2, 0.06), smoothstep(-2, 2, clouds(random, SIZE, 9)))
+    green = mix(
+        (0.06, 0.085, 0.04), (0.16, 0.155, 0.065), smoothstep(-2, 2, clouds(random, SIZE, 9))
+    )
     colour = mix(green, (0.15, 0.115, 0.075), bare) * (1 + 0.28 * blades[..., None])
     return Surface(colour, 0.002 * blades + 0.012 * clouds(random, SIZE, 12, 0.6), 0.1 * bare)
 

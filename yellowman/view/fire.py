@@ -82,7 +82,10 @@ class Flames:
         self.lamps[:, :3] = fires.lamp + 0.04 * waves
         # A cold brazier smoulders, so that it can be found in the dark.
         self.lamps[:, 3] = (
-            _POWER * fires.size**2 * flicker * np.maximum(self._strength, _SMOULDER * self._is_cold)
+            _POWER
+            * fires.size**1.5
+            * flicker
+            * np.maximum(self._strength, _SMOULDER * self._is_cold)
         )
 
         smoking = np.maximum(self._strength, 0.3 * self._is_cold) * fires.size**2

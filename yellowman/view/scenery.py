@@ -16,6 +16,7 @@ from panda3d.core import (
 
 from yellowman.arrays import Floats, Ints
 from yellowman.world.level import Level
+from yellowman.world.mesh import Mesh
 from yellowman.world.plan import Material
 
 _PATCH = 6.0
@@ -47,17 +48,18 @@ def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     return geom
 
 
+def skyline_node(mesh: Mesh) -> NodePath:
+    return triangles_node(_columns(mesh), mesh.triangles)
+
+
+def _columns(mesh: Mesh) -> dict[str, Floats]:
+    return dict(zip(("vertex", "normal", "along", "texel", "tint"), mesh, strict=False))
+
+
 def level_nodes(level: Level) -> tuple[list[NodePath], list[NodePath], list[NodePath]]:
     """What is built in each room, the faces where each shows the sky, and each gate's leaves."""
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = {
-        "vertex": mesh.position,
-        "normal": mesh.normal,
-        "along": mesh.tangent,
-        "texel": mesh.texel,
-        "tint": mesh.tint,
-        **level.light._asdict(),
-    }
+    columns = _columns(mesh) | level.light._asdict()
     owner = mesh.room + rooms * (mesh.texel[:, 2] == Material.SKY)
     for leaf, (first, end) in enumerate(level.leaves.vertices):
         owner[first:end] = 2 * rooms + leaf

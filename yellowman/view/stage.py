@@ -7,6 +7,7 @@ from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
     Camera,
+    DepthOffsetAttrib,
     GraphicsOutput,
     LMatrix4f,
     LVector3f,
@@ -21,7 +22,7 @@ from panda3d.core import (
 from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
 from yellowman.view.resources import load_picture, load_shader
-from yellowman.view.scenery import level_nodes
+from yellowman.view.scenery import level_nodes, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.world.level import Level
@@ -34,11 +35,25 @@ MAX_GLOWS = 4
 FIELD_OF_VIEW = math.radians(58)
 """From the bottom of the picture to its top."""
 _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
+_DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
+"""The parts of the depth buffer for the rooms, the skyline and the sky."""
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
 def is_software(output: GraphicsOutput) -> bool:
     return any(name in output.get_gsg().driver_renderer.lower() for name in _SOFTWARE_RENDERERS)
+
+
+def _put_behind(node: NodePath, layer: int) -> None:
+    """Draw it late and far away, so that it fills only what nearer layers leave bare."""
+    node.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[layer]))
+    node.set_bin("fixed", layer - len(_DEPTHS), 1)
+    node.hide(_FROM_ABOVE)
+
+
+def _clip(node: NodePath, frame: Floats) -> None:
+    """Draw only what is inside a part of the screen: left, bottom, right, top, from 0 to 1."""
+    node.set_effect(ScissorEffect.make_screen(tuple(frame[[0, 2, 1, 3]])))
 
 
 class Stage:
@@ -47,6 +62,8 @@ class Stage:
         self.output, self.level, self.quality = output, level, quality
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
+        self.root.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[0]))
+        self._outdoors = level.rooms.is_outdoors()
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
         self._eye: Floats = np.zeros(3)
@@ -108,11 +125,13 @@ class Stage:
         # Nearer rooms have larger windows. Drawn first, they save shading what they hide.
         shown = np.flatnonzero(visible)
         frames = np.clip((windows[shown] + 1) / 2 + (-0.01, -0.01, 0.01, 0.01), 0, 1)
+        bare = frames[self._outdoors[shown]]
+        low, high = bare[:, :2].min(axis=0, initial=1), bare[:, 2:].max(axis=0, initial=0)
+        _clip(self._skyline, np.r_[low, np.maximum(low, high)])
         for order, index in enumerate(np.argsort(-np.prod(frames[:, 2:] - frames[:, :2], axis=1))):
-            left, bottom, right, top = frames[index]
             node = self._rooms[shown[index]]
             node.set_bin("background", order)
-            node.set_effect(ScissorEffect.make_screen((left, right, bottom, top)))
+            _clip(node, frames[index])
 
     def set_gates(self, is_open: Bools, seconds: float) -> None:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
@@ -160,7 +179,7 @@ class Stage:
         heavens = load_shader("plain.vert", "sky.frag")
         builts, skies, leaves = level_nodes(self.level)
         for built, sky in zip(builts, skies, strict=True):
-            sky.hide(_FROM_ABOVE)
+            _put_behind(sky, 2)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
             for node, shader in ((built, stone), (sky, heavens)):
@@ -169,6 +188,10 @@ class Stage:
         for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
             leaf.reparent_to(rooms[self.level.gates.room[gate]])
             leaf.set_shader(stone)
+        self._skyline = skyline_node(self.level.skyline)
+        self._skyline.reparent_to(self.root)
+        self._skyline.set_shader(load_shader("skyline.vert", "skyline.frag"))
+        _put_behind(self._skyline, 1)
         self._gates = MovingGates(self.level.leaves, leaves)
         self._cast_moon_shadows(casters)
         return rooms

@@ -75,6 +75,8 @@ class Level(NamedTuple):
     gates: Gates
     leaves: Leaves
     posts: Posts
+    skyline: Mesh
+    """The buildings from outside, which show where the rooms leave the sky bare."""
 
     def tread_heights(self, points: ArrayLike) -> Floats:
         """As `floor_heights`, but on stairs it gives the step, where bodies meet only a slope."""

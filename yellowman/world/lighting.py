@@ -21,6 +21,7 @@ FIRES_A_VERTEX = 4
 _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
 _OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
+_ACROSS_ANY_MAP = 4000.0
 
 
 class Fires(NamedTuple):
@@ -50,7 +51,7 @@ class Light(NamedTuple):
     bounced: Floats
     """(V, 4): the share of its room that each lights, which stands for reflected light."""
     ambient: Floats
-    """(V, 2): how open it is to its surroundings, and to the sky."""
+    """(V, 3): how open it is to its surroundings and to the sky; 1 if the moon enters its room."""
 
 
 def reach(size: Floats) -> Floats:
@@ -89,7 +90,7 @@ def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
 
 
 def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
-    total = np.zeros((2, len(points)))
+    total = np.zeros((3, len(points)))
     frames = np.array([mesh.tangent, np.cross(mesh.normal, mesh.tangent), mesh.normal], float)
     outdoors = rooms.is_outdoors()[room]
     for ray in range(_OPENNESS_RAYS):
@@ -99,7 +100,13 @@ def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
         share = trace(rooms, room, points, np.tensordot(_SKY_REACH * lean, frames, 1))
         total[0] += np.minimum(1, share * _SKY_REACH / _OPENNESS_REACH)
         total[1] += np.isinf(share) | ((share == 1) & outdoors)
-    return total.T.astype(np.float32) / _OPENNESS_RAYS
+    total /= _OPENNESS_RAYS
+    moonlit = np.isinf(trace(rooms, room, points, np.tile(_ACROSS_ANY_MAP * MOON, (len(room), 1))))
+    share = (np.bincount(room, moonlit) / np.maximum(np.bincount(room), 1))[room]
+    # Moonlight on a floor lifts the gloom of the whole room, as a little more sky would.
+    total[1] = np.maximum(total[1], np.minimum(0.3, 2.2 * np.sqrt(share)))
+    total[2] = share > 0
+    return total.T.astype(np.float32)
 
 
 def _into_the_air(rooms: Rooms, mesh: Mesh, members: list[Ints]) -> Floats:

@@ -43,7 +43,7 @@ def steps(mesh: MeshBuilder, room: Room) -> tuple[float, float]:
         mesh.polygon(np.array(tread), room.materials[0], 1.15)
         heights_between = [(0, 0, 1, riser - level), (0, 0, -1, level)]
         if face := section(flipped(nose), [*room.walls, *heights_between]):
-            mesh.polygon(np.array(face), Material.DRESSED, 0.6)
+            mesh.polygon(np.array(face), Material.DRESSED, 0.95)
     return float(levels[0]), riser
 
 
@@ -178,7 +178,7 @@ def _moulding(
     inward: Floats,
     profile: tuple[tuple[float, float], ...],
 ) -> None:
-    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 0.6) + 1)
+    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 1.1) + 1)
     rails = [line + out * inward + up * UP for out, up in profile]
     mesh.loft(np.array(rails), Material.DRESSED, 0.85)
 

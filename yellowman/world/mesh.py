@@ -1,12 +1,14 @@
 """Builds the scenery's triangles, finely enough for light to be stored at their corners."""
 
 import math
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from yellowman.algebra import add, cross, scale
 from yellowman.arrays import Floats, Ints
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
@@ -33,7 +35,9 @@ class Mesh(NamedTuple):
 
 
 class MeshBuilder:
-    def __init__(self) -> None:
+    def __init__(self, spacing: float = _SPACING) -> None:
+        """`spacing` is about the longest that a triangle's side may be."""
+        self._spacing = spacing
         self.room = 0
         """The owner of whatever is added next."""
         self._parts: list[Mesh] = []
@@ -79,15 +83,17 @@ class MeshBuilder:
 
     def polygon(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
         """A flat convex polygon (K, 3), anticlockwise. Its picture continues its neighbours'."""
-        spokes = corners[1:] - corners[0]
-        normal = unit(np.cross(spokes[:-1], spokes[1:]).sum(axis=0))
-        frame: Floats = np.array(axes(tuple(normal)))
+        # On tuples, since NumPy's overhead would be most of a map's building time.
+        spokes = (corners[1:] - corners[0]).tolist()
+        area = reduce(add, map(cross, spokes[:-1], spokes[1:]))
+        normal = scale(area, 1 / (math.hypot(*area) + 1e-30))
+        frame: Floats = np.array(axes(normal))
         flat = corners @ frame.T
-        if material == Material.SKY or np.ptp(flat, axis=0).max() < 1.6 * _SPACING:
+        if material == Material.SKY or np.ptp(flat, axis=0).max() < 1.6 * self._spacing:
             fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
             self.add(corners, normal, frame[0], flat, fan, material, tint)
         else:
-            metres, triangles = _tessellate(flat)
+            metres, triangles = _tessellate(flat, self._spacing)
             position = corners[0] + (metres - flat[0]) @ frame
             self.add(position, normal, frame[0], metres, triangles, material, tint)
 
@@ -116,7 +122,7 @@ class MeshBuilder:
         height = float(rails[0, 0, 2])
         for lower, upper in pairwise(rails):
             width = float(np.linalg.norm(upper - lower, axis=1).mean())
-            rows = math.ceil(width / _SPACING) + 1
+            rows = max(1, round(width / self._spacing)) + 1
             strip, heights = np.linspace(lower, upper, rows), height + np.linspace(0, width, rows)
             height += width
             tangent = np.gradient(strip, axis=1)
@@ -166,21 +172,21 @@ def grid_triangles(rows: int, columns: int) -> Ints:
     return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
 
 
-def _tessellate(outline: Floats) -> tuple[Floats, Ints]:
+def _tessellate(outline: Floats, spacing: float) -> tuple[Floats, Ints]:
     """Points on and inside a convex outline (K, 2), and anticlockwise triangles over them."""
     from scipy.spatial import Delaunay
 
     edges = np.roll(outline, -1, axis=0) - outline
     lengths = np.linalg.norm(edges, axis=1)
     rim = [
-        np.linspace(start, start + edge, math.ceil(length / _SPACING), endpoint=False)
+        np.linspace(start, start + edge, math.ceil(length / spacing), endpoint=False)
         for start, edge, length in zip(outline, edges, lengths, strict=True)
     ]
-    low, high = np.floor(outline.min(axis=0) / _SPACING), outline.max(axis=0) / _SPACING
-    grid = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T * _SPACING
+    low, high = np.floor(outline.min(axis=0) / spacing), outline.max(axis=0) / spacing
+    grid = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T * spacing
     inward = unit(edges[:, ::-1] * (-1, 1))
     depth = (grid @ inward.T - (outline * inward).sum(axis=1)).min(axis=1)
-    points = np.concatenate([*rim, grid[depth > 0.3 * _SPACING]])
+    points = np.concatenate([*rim, grid[depth > 0.3 * spacing]])
     # Joggled, since a grid's points lie on common circles and a sliver's nearly on one line.
     triangles = Delaunay(points, qhull_options="QJ Qbb").simplices
     sides = points[triangles[:, 1:]] - points[triangles[:, :1]]

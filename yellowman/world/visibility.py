@@ -5,6 +5,7 @@ import numpy as np
 from yellowman.algebra import dot, vector_at
 from yellowman.arrays import Floats
 from yellowman.jit import inline, kernel
+from yellowman.world.plan import SKY_HEIGHT
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _IN_THE_DOORWAY = 0.2
@@ -30,9 +31,15 @@ def room_windows(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Flo
             ahead += rooms.planes[plane, 3]
             for face in range(rooms.first_face[plane], rooms.first_face[plane + 1]):
                 there = rooms.beyond[face]
-                if there == NOWHERE or rooms.solid[there] or ahead < -_IN_THE_DOORWAY:
+                if there == NOWHERE or rooms.solid[there]:
                     continue
-                left, bottom, right, top = _on_screen(rooms, face, to_screen)
+                # Between two roofless rooms the walls frame nothing: one sees over them.
+                if rooms.face_box[face, 5] > SKY_HEIGHT - 1:
+                    left, bottom, right, top = -1.0, -1.0, 1.0, 1.0
+                elif ahead < -_IN_THE_DOORWAY:
+                    continue
+                else:
+                    left, bottom, right, top = _on_screen(rooms, face, to_screen)
                 left, bottom = max(left, windows[here, 0]), max(bottom, windows[here, 1])
                 right, top = min(right, windows[here, 2]), min(top, windows[here, 3])
                 known = windows[there]

@@ -16,7 +16,7 @@ vec4 gather_fires(vec3 position, vec3 normal, vec4 which, vec4 direct, vec4 boun
         // A fire behind the surface must not cancel one in front.
         float in_front = clamp(dot(way, normal) * 3.0 + 1.0, 0.0, 1.0);
         total.xyz += way * (power * direct[slot] * in_front / (1.0 + squared));
-        total.w += power * bounced[slot] * 0.11 / (7.0 + squared);
+        total.w += power * bounced[slot] * 0.17 / (11.0 + squared);
     }
     return total;
 }

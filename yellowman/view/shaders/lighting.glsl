@@ -9,7 +9,7 @@ uniform int glow_count;
 const vec3 FIRE = vec3(1.0, 0.44, 0.13);
 const vec3 MOONLIGHT = vec3(0.38, 0.57, 1.15);
 const vec3 SKYLIGHT = vec3(0.06, 0.11, 0.24);
-const vec3 GLOOM = vec3(0.026, 0.042, 0.085);
+const vec3 GLOOM = vec3(0.036, 0.056, 0.105);
 const vec3 GLOW = vec3(0.16, 0.58, 1.25);
 const vec3 FOG = vec3(0.012, 0.021, 0.046);
 

@@ -41,7 +41,7 @@ uniform mat4 to_hero_fire_shadow;
 in vec3 v_normal;
 in vec3 v_tangent;
 in vec4 v_fire;
-in vec2 v_openness;
+in vec3 v_openness;
 
 const float DEPTH = 0.014;  // of the relief, in widths of the picture
 
@@ -93,13 +93,13 @@ void main() {
     vec3 normal = normalize(v_normal * sqrt(max(1.0 - dot(lean, lean), 0.01))
         + v_tangent * lean.x + upward * lean.y);
 
-    float moonlit = lit(moon_shadow, v_moon, 0.7) * clamp(dot(v_normal, moon) * 8.0, 0.0, 1.0);
+    float moonlit = lit(moon_shadow, v_moon, 0.7) * clamp(dot(v_normal, moon) * 8.0, 0.0, v_openness.z);
     moonlit *= 1.0 - hidden(hero_moon_shadow, to_hero_moon_shadow);
     vec4 fire = v_fire;
     fire.xyz *= 1.0 - hero.w * hidden(hero_fire_shadow, to_hero_fire_shadow);
 
     vec3 colour = albedo(texel + vec3(0.12 * water * lean, 0.0));
-    vec3 light = shade(Surface(v_position, normal, colour, relief.b), fire, moonlit, v_openness);
+    vec3 light = shade(Surface(v_position, normal, colour, relief.b), fire, moonlit, v_openness.xy);
     if (water > 0.0) light += sheen(normal, sight, fire, moonlit);
     pixel = develop(texel.z > GLOWING - 0.5 ? colour * EMISSION : light, v_position);
 }

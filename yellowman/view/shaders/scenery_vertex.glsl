@@ -15,7 +15,7 @@ in vec3 tint;
 in vec4 fire;
 in vec4 direct;
 in vec4 bounced;
-in vec2 ambient;
+in vec3 ambient;
 
 out vec3 v_position;
 out vec3 v_texel;
@@ -28,7 +28,7 @@ out vec3 v_normal;
 out vec3 v_tangent;
 out vec3 v_tint;
 out vec4 v_fire;
-out vec2 v_openness;
+out vec3 v_openness;
 #endif
 
 void main() {
@@ -42,7 +42,7 @@ void main() {
     v_moon = (to_moon_shadow * vec4(v_position + normal * 0.08, 1.0)).xyz;
     vec4 fires = gather_fires(v_position, normal, fire, direct, bounced);
 #if QUALITY == 0
-    v_light = vec4(diffuse(v_position, normal, fires, ambient), max(dot(normal, moon), 0.0));
+    v_light = vec4(diffuse(v_position, normal, fires, ambient.xy), max(dot(normal, moon), 0.0) * ambient.z);
     if (texel.z > GLOWING - 0.5) v_light = vec4(vec3(EMISSION), 0.0);
 #else
     v_normal = normal;

@@ -1,0 +1,102 @@
+"""The outside of the buildings, as it shows over a wall or through a window: few, large faces."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.levels import schema
+from yellowman.arrays import Floats
+from yellowman.world.mesh import UP, Mesh, MeshBuilder, unit
+from yellowman.world.plan import Material, Room
+from yellowman.world.rooms import NOWHERE, Rooms
+
+_SLATE, _ROCK, _LAMPLIGHT = (0.32, 0.42, 0.62), 0.45, (1.0, 0.42, 0.1)
+_CRAG_DEPTH, _CRAG_SPREAD = 60.0, 22.0
+
+
+def skyline(
+    texts: list[schema.RoomText], shapes: list[Room], rooms: Rooms, spires: Sequence[schema.Spire]
+) -> Mesh:
+    mesh = MeshBuilder(spacing=math.inf)
+    for index, (text, room) in enumerate(zip(texts, shapes, strict=False)):
+        floor = np.array([(*corner, room.floor_at(*corner)) for corner in room.outline])
+        _crag(mesh, floor)
+        if text.sky:
+            _open_room(mesh, rooms, index, room)
+        else:
+            _house(mesh, room, floor)
+        for thing in text.things:
+            if isinstance(thing, schema.Tower):
+                foot = np.array([*thing.at, room.floor_at(*thing.at)])
+                _turret(mesh, foot, thing.radius - 0.1, thing.height)
+    for spire in spires:
+        _spire(mesh, spire)
+    return mesh.finish()
+
+
+def _band(mesh: MeshBuilder, lower: Floats, upper: Floats, material: Material, tint: float) -> None:
+    """Join two anticlockwise rings (K, 3)."""
+    for corner in range(len(lower)):
+        a, b, c, d = lower[corner - 1], lower[corner], upper[corner], upper[corner - 1]
+        for triangle in ((a, b, c), (a, c, d)):
+            mesh.polygon(np.array(triangle), material, tint)
+
+
+def _crag(mesh: MeshBuilder, floor: Floats) -> None:
+    outward = unit((floor - floor.mean(axis=0)) * (1, 1, 0))
+    footing = floor - 5 * UP
+    _band(mesh, footing, floor, Material.ASHLAR, 0.8)
+    base = footing + outward * _CRAG_SPREAD - _CRAG_DEPTH * UP
+    _band(mesh, base, footing, Material.FIELDSTONE, _ROCK)
+
+
+def _open_room(mesh: MeshBuilder, rooms: Rooms, index: int, room: Room) -> None:
+    for face in rooms.faces_of(index):
+        if rooms.beyond[face] == NOWHERE and rooms.material[face] != Material.SKY:
+            for way in (1, -1):
+                mesh.polygon(rooms.polygon(face)[::way], Material(rooms.material[face]))
+
+
+def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
+    """Walls up to the eaves, and a roof whose ridge runs as a vault would."""
+    eaves = floor + (room.height + 0.3 * room.rise) * UP
+    _band(mesh, floor, eaves, Material.ASHLAR, 1.0)
+    across, middle = np.array([*room.across, 0]), eaves.mean(axis=0)
+    aside = (eaves - middle) @ across
+    ridge = eaves - np.outer(aside, across) + max(0.9 * room.rise, 0.3 * np.ptp(aside)) * UP
+    for corner in range(len(eaves)):
+        a, b, c, d = eaves[corner - 1], eaves[corner], ridge[corner], ridge[corner - 1]
+        if np.allclose(c, d):
+            mesh.polygon(np.array([a, b, c]), Material.ASHLAR)
+        else:
+            for triangle in ((a, b, c), (a, c, d)):
+                mesh.polygon(np.array(triangle), Material.BRICK, _SLATE)
+
+
+def _turret(mesh: MeshBuilder, foot: Floats, radius: float, top: float) -> None:
+    profile = ((radius, 0), (radius, top - 1.3), (radius + 0.3, top - 0.9), (radius + 0.3, top))
+    mesh.lathe(foot, (*profile, (0, top)), Material.ASHLAR, 16)
+    for angle in np.linspace(0, math.tau, round(radius * 4.5), endpoint=False):
+        out = np.array([math.cos(angle), math.sin(angle), 0])
+        side = np.cross(UP, out) * 0.8
+        corner = foot + out * (radius - 0.1) - side / 2 + top * UP
+        mesh.block(corner, (side, out * 0.35, 0.8 * UP), Material.ASHLAR)
+
+
+def _spire(mesh: MeshBuilder, spire: schema.Spire) -> None:
+    foot, radius = np.array([*spire.at, -_CRAG_DEPTH]), spire.radius
+    top = spire.height + _CRAG_DEPTH
+    _turret(mesh, foot, radius, top)
+    if spire.roof:
+        cone = (
+            (radius + 0.8, top + 0.7),
+            (0.55 * radius, top + 1.2 * radius),
+            (0, top + 3 * radius),
+        )
+        mesh.lathe(foot, ((0, top + 0.7), *cone), Material.BRICK, 16, _SLATE)
+    for window in range(7):
+        out = np.array([math.cos(2.4 * window + radius), math.sin(2.4 * window + radius), 0])
+        side, sill = np.cross(UP, out), foot + out * (radius + 0.05) + (top - 4 - 1.3 * window) * UP
+        lancet = np.array([(-0.25, 0), (0.25, 0), (0.25, 1.1), (0, 1.5), (-0.25, 1.1)])
+        mesh.polygon(sill + lancet @ (side, UP), Material.GLOW, _LAMPLIGHT if window % 2 else 0.002)

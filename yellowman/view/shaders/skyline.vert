@@ -1,0 +1,22 @@
+#version 150
+#pragma include "lighting.glsl"
+#pragma include "materials.glsl"
+
+uniform mat4 p3d_ModelViewProjectionMatrix;
+
+in vec4 p3d_Vertex;
+in vec3 p3d_Normal;
+in vec3 texel;
+in vec3 tint;
+
+out vec3 v_position;
+out vec3 v_texel;
+out vec3 v_light;
+
+void main() {
+    gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+    v_position = p3d_Vertex.xyz;
+    v_texel = texel;
+    vec3 light = GLOOM + 0.8 * SKYLIGHT + 0.8 * MOONLIGHT * max(dot(p3d_Normal, moon), 0.0);
+    v_light = tint * (texel.z > GLOWING - 0.5 ? vec3(EMISSION) : light);
+}
