@@ -8,11 +8,11 @@ from scipy.ndimage import map_coordinates
 from pipeline.media.noise import clouds, mix, save_picture, smoothstep
 from yellowman.world.lighting import MOON
 
-SIZE = 2048
+SIZE = 1536
 _REACH = 1.3
 """The picture spans ±this in direction.xy / (1 + direction.z). sky.frag has the same number."""
 _MOON_RADIUS = 0.05
-_HAZE = (0.19, 0.26, 0.4)
+_HAZE = (0.24, 0.33, 0.5)
 
 
 def write_sky(out: Path) -> None:
@@ -24,7 +24,7 @@ def write_sky(out: Path) -> None:
     from_moon = np.sqrt((x - MOON[0]) ** 2 + (y - MOON[1]) ** 2 + (z - MOON[2]) ** 2)
     halo = 0.55 * np.exp(-from_moon * 9) + 0.2 * np.exp(-from_moon * 1.9)
 
-    sky = mix((0.025, 0.04, 0.105), _HAZE, np.exp(-3.4 * np.maximum(z, 0)))
+    sky = mix((0.035, 0.06, 0.15), _HAZE, np.exp(-2.6 * np.maximum(z, 0)))
     sky += halo[..., None] * (0.55, 0.68, 0.9)
     disc = smoothstep(_MOON_RADIUS, _MOON_RADIUS - 0.002, from_moon)
     seas = smoothstep(-0.4, 1.2, clouds(random, SIZE, 26, 0.8))
@@ -36,8 +36,8 @@ def write_sky(out: Path) -> None:
     density = map_coordinates(layer, [y * depth * 130, x * depth * 210], order=1, mode="grid-wrap")
     density -= 1.6 * np.exp(-((from_moon / 0.13) ** 2))
     cover = smoothstep(-0.1, 1.3, density) * smoothstep(0.03, 0.25, z)
-    lining = (0.1 + 2.1 * halo) * (1 - 0.62 * smoothstep(0.5, 2, density))
-    sky = mix(sky, (0.045, 0.055, 0.09) + lining[..., None] * (0.72, 0.82, 1), 0.9 * cover)
+    lining = (0.13 + 2.1 * halo) * (1 - 0.4 * smoothstep(0.2, 2.6, density))
+    sky = mix(sky, (0.06, 0.085, 0.15) + lining[..., None] * (0.72, 0.82, 1), 0.9 * cover)
     stars = (1 - cover) ** 2 * smoothstep(0.03, 0.35, z) * smoothstep(0.12, 0.6, from_moon)
 
     bearing = np.arctan2(y, x) / (2 * np.pi)

@@ -1,6 +1,6 @@
 """A level's mesh as Panda3D nodes."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from panda3d.core import (
@@ -56,18 +56,32 @@ def _columns(mesh: Mesh) -> dict[str, Floats]:
     return dict(zip(("vertex", "normal", "along", "texel", "tint"), mesh, strict=False))
 
 
-def level_nodes(level: Level) -> tuple[list[NodePath], list[NodePath], list[NodePath]]:
-    """What is built in each room, the faces where each shows the sky, and each gate's leaves."""
+class LevelNodes(NamedTuple):
+    """A node for each room, or for each of the gates' leaves."""
+
+    built: list[NodePath]
+    skies: list[NodePath]
+    pools: list[NodePath]
+    """Level water."""
+    leaves: list[NodePath]
+
+
+def level_nodes(level: Level) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
     columns = _columns(mesh) | level.light._asdict()
-    owner = mesh.room + rooms * (mesh.texel[:, 2] == Material.SKY)
+    floor = level.rooms.planes[level.rooms.first_plane[mesh.room], 2:]
+    still = (floor[:, 0] == 1) & (np.abs(mesh.position[:, 2] + floor[:, 1]) < 1e-3)
+    material = mesh.texel[:, 2]
+    owner = mesh.room + rooms * (
+        (material == Material.SKY) + 2 * (still & (material == Material.WATER))
+    )
     for leaf, (first, end) in enumerate(level.leaves.vertices):
-        owner[first:end] = 2 * rooms + leaf
+        owner[first:end] = 3 * rooms + leaf
     first = mesh.triangles[:, 0]
     keys = np.c_[owner[first], mesh.position[first, :2] // _PATCH].astype(np.int64)
     # Walls and floors are listed last, so that what stands before them saves shading them.
-    order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))
-    nodes = [NodePath(GeomNode("scenery")) for _ in range(2 * rooms + len(level.leaves.gate))]
+    order = np.lexsort((material[first] < Material.DRESSED, *keys.T[::-1]))
+    nodes = [NodePath(GeomNode("scenery")) for _ in range(3 * rooms + len(level.leaves.gate))]
     for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
         nodes[keys[patch[0], 0]].node().add_geom(_geom(columns, mesh.triangles[patch]))
-    return nodes[:rooms], nodes[rooms : 2 * rooms], nodes[2 * rooms :]
+    return LevelNodes(*(nodes[i * rooms : (i + 1) * rooms] for i in range(3)), nodes[3 * rooms :])

@@ -7,16 +7,19 @@ from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
     Camera,
+    CullFaceAttrib,
     DepthOffsetAttrib,
     GraphicsOutput,
     LMatrix4f,
     LVector3f,
     NodePath,
+    OmniBoundingVolume,
     PerspectiveLens,
     PTA_float,
     PTA_LVecBase4f,
     SamplerState,
     ScissorEffect,
+    TransparencyAttrib,
 )
 
 from yellowman.arrays import Bools, Floats
@@ -49,6 +52,17 @@ def _put_behind(node: NodePath, layer: int) -> None:
     node.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[layer]))
     node.set_bin("fixed", layer - len(_DEPTHS), 1)
     node.hide(_FROM_ABOVE)
+
+
+def _reflect(built: NodePath, pool: NodePath) -> None:
+    """Hang a room upside down under its water."""
+    image = built.copy_to(built.parent)
+    image.set_shader_input("mirror", (1.0, pool.get_tight_bounds()[0].z))
+    image.set_attrib(CullFaceAttrib.make_reverse())
+    image.node().set_bounds(OmniBoundingVolume())
+    image.node().set_final(True)
+    pool.set_transparency(TransparencyAttrib.M_alpha)
+    pool.set_bin("transparent", 0)
 
 
 def _clip(node: NodePath, frame: Floats) -> None:
@@ -84,6 +98,7 @@ class Stage:
             fire_reach=PTA_float(reaches.tolist()),
             glows=self._glows,
             glow_count=0,
+            mirror=(0.0, 0.0),
             moon=LVector3f(*MOON),
         )
         self._rooms = self._build_rooms()
@@ -177,14 +192,16 @@ class Stage:
         casters.set_two_sided(True)
         stone = load_shader(f"scenery{self.quality}.vert", f"scenery{self.quality}.frag")
         heavens = load_shader("plain.vert", "sky.frag")
-        builts, skies, leaves = level_nodes(self.level)
-        for built, sky in zip(builts, skies, strict=True):
+        builts, skies, pools, leaves = level_nodes(self.level)
+        for built, sky, pool in zip(builts, skies, pools, strict=True):
             _put_behind(sky, 2)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
-            for node, shader in ((built, stone), (sky, heavens)):
+            for node, shader in ((built, stone), (pool, stone), (sky, heavens)):
                 node.reparent_to(rooms[-1])
                 node.set_shader(shader)
+            if self.quality and pool.node().get_num_geoms():
+                _reflect(built, pool)
         for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
             leaf.reparent_to(rooms[self.level.gates.room[gate]])
             leaf.set_shader(stone)

@@ -41,9 +41,10 @@ def steps(mesh: MeshBuilder, room: Room) -> tuple[float, float]:
         nose, back = plane_through(tuple(start), tuple(uphill)), (*-uphill, end @ uphill)
         tread = section((0, 0, 1, -level), [*room.walls, nose, back])
         mesh.polygon(np.array(tread), room.materials[0], 1.15)
-        heights_between = [(0, 0, 1, riser - level), (0, 0, -1, level)]
-        if face := section(flipped(nose), [*room.walls, *heights_between]):
-            mesh.polygon(np.array(face), Material.DRESSED, 0.95)
+        # A worn, pale edge over a dark riser shows each step in any light.
+        for low, high, tint in ((level - 0.05, level, 1.5), (level - riser, level - 0.05, 0.55)):
+            if face := section(flipped(nose), [*room.walls, (0, 0, 1, -low), (0, 0, -1, high)]):
+                mesh.polygon(np.array(face), Material.DRESSED, tint)
     return float(levels[0]), riser
 
 
@@ -148,7 +149,7 @@ def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> No
             for out in (-0.03, reach)
             for point, gap in ((a, joint), (b, -joint))
         ]
-        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3))
+        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3), hidden=1)
 
 
 def _solid_runs(

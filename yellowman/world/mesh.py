@@ -17,7 +17,7 @@ TEXTURE_METRES = 3.0
 """The side of the square that a material's picture covers."""
 UP = np.array([0.0, 0.0, 1.0])
 _SPACING = 0.7
-_BLOCK_SIDES = ((4, 5, 7, 6), (0, 2, 3, 1), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
+_BLOCK_SIDES = ((0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
 
 
 class Mesh(NamedTuple):
@@ -104,10 +104,15 @@ class MeshBuilder:
         bits = (np.arange(8)[:, None] >> np.arange(3)) & 1
         self.hexahedron(np.add(corner, bits @ np.asarray(edges)), material, tint)
 
-    def hexahedron(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
-        """A box of any shape. Each bit of a corner's index says which end of one axis it is at."""
+    def hexahedron(
+        self, corners: Floats, material: Material, tint: ArrayLike = 1.0, hidden: int = 0
+    ) -> None:
+        """A box of any shape. Each bit of a corner's index says which end of one axis it is at.
+
+        With `hidden` 1, the side of the first four corners is left out.
+        """
         winding = 1 if np.linalg.det(corners[[1, 2, 4]] - corners[0]) > 0 else -1
-        for side in _BLOCK_SIDES:
+        for side in _BLOCK_SIDES[hidden:]:
             self.polygon(corners[list(side[::winding])], material, tint)
 
     def loft(self, rails: Floats, material: Material, tint: ArrayLike = 1.0) -> None:

@@ -66,16 +66,12 @@ float hidden(sampler2DShadow map, mat4 to_map) {
     return (1.0 - lit(map, place, 1.0 + 4.0 * place.z)) * min(1.0, 2.0 - 2.0 * place.z);
 }
 
-// Water mirrors no picture of the room, only its lights: long glints, and the sky's blue.
-vec3 sheen(vec3 normal, vec3 sight, vec4 fire, float moonlit) {
-    vec3 mirrored = reflect(sight, normal);
-    float grazing = pow(clamp(1.0 + dot(sight, normal), 0.0, 1.0), 3.0);
-    float power = length(fire.xyz) + 1e-6;
+// The long glint of a fire on ripples.
+vec3 glint(vec3 mirrored, vec3 fire) {
+    float power = length(fire) + 1e-6;
     vec2 aside = normalize(mirrored.xy + 1e-5) - normalize(fire.xy + 1e-5);
     float above = mirrored.z - fire.z / power;
-    float glint = exp(-70.0 * dot(aside, aside) - 22.0 * above * above);
-    return FIRE * (glint * 1.5 * sqrt(power) * (0.25 + grazing) + 0.6 * fire.w * grazing)
-        + (SKYLIGHT * (0.1 + 1.5 * mirrored.z) + 0.2 * MOONLIGHT * moonlit) * (0.04 + 0.6 * grazing);
+    return FIRE * (2.0 * sqrt(power) * exp(-160.0 * dot(aside, aside) - 40.0 * above * above));
 }
 
 void main() {
@@ -100,8 +96,10 @@ void main() {
 
     vec3 colour = albedo(texel + vec3(0.12 * water * lean, 0.0));
     vec3 light = shade(Surface(v_position, normal, colour, relief.b), fire, moonlit, v_openness.xy);
-    if (water > 0.0) light += sheen(normal, sight, fire, moonlit);
+    if (water > 0.0) light += glint(reflect(sight, normal), fire.xyz);
     pixel = develop(texel.z > GLOWING - 0.5 ? colour * EMISSION : light, v_position);
+    // Still water is blended over the room's mirror image, which shows most at a glance.
+    pixel.a = clamp(0.2 - 0.9 * dot(sight, normal) + pixel.r * pixel.r, 0.0, 1.0);
 }
 
 #endif

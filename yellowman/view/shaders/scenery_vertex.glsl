@@ -6,6 +6,7 @@
 uniform mat4 p3d_ViewProjectionMatrix;
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 to_moon_shadow;
+uniform vec2 mirror;  // 1 in a reflection, and the height of the water
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -36,7 +37,9 @@ void main() {
     v_position = (p3d_ModelMatrix * p3d_Vertex).xyz;
     float hanging = abs(texel.z - CLOTH) < 0.5 ? 1.0 - texel.y : 0.0;
     v_position += normal * (0.06 * hanging * sin(1.7 * osg_FrameTime + dot(v_position, vec3(2.0))));
-    gl_Position = p3d_ViewProjectionMatrix * vec4(v_position, 1.0);
+    float depth = mirror.x * (v_position.z - mirror.y);
+    float ripple = 0.05 * min(depth, 1.0) * sin(2.0 * osg_FrameTime + 4.0 * depth + v_position.x);
+    gl_Position = p3d_ViewProjectionMatrix * vec4(v_position + vec3(ripple, ripple, -2.0 * depth), 1.0);
     v_texel = texel;
     v_tint = tint * (0.55 + 0.45 * ambient.x);
     v_moon = (to_moon_shadow * vec4(v_position + normal * 0.08, 1.0)).xyz;

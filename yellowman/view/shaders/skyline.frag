@@ -12,5 +12,6 @@ out vec4 pixel;
 void main() {
     vec3 colour = texture(colours, v_texel).rgb;
     float mist = smoothstep(0.0, -45.0, v_position.z);
-    pixel = develop(mix(colour * colour * v_light, 0.6 * FOG, mist), v_position);
+    // With less fog than its distance would give, it stays dark against the sky.
+    pixel = develop(mix(colour * colour * v_light, 0.6 * FOG, mist), mix(eye, v_position, 0.45));
 }

@@ -17,6 +17,6 @@ void main() {
     gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
     v_position = p3d_Vertex.xyz;
     v_texel = texel;
-    vec3 light = GLOOM + 0.8 * SKYLIGHT + 0.8 * MOONLIGHT * max(dot(p3d_Normal, moon), 0.0);
+    vec3 light = 0.55 * (GLOOM + SKYLIGHT) + 0.8 * MOONLIGHT * max(dot(p3d_Normal, moon), 0.0);
     v_light = tint * (texel.z > GLOWING - 0.5 ? vec3(EMISSION) : light);
 }
