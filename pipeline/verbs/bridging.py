@@ -100,4 +100,6 @@ def _at_speed(stride: Stride, speed: float) -> Stride:
     rotations = rot.multiply(rot.from_vector(extra), local.rotations)
     local = replace(local, rotations=rotations, frame_time=local.frame_time * longer / ratio)
     takes = tuple(f"{take} (stretched)" for take in stride.takes)
-    return replace(stride, cycle=Cycle(local, cycle.velocity * ratio, cycle.turn), takes=takes)
+    stances = stride.stances / longer ** (0.4 * stride.flies)  # A jogger's foot stays down longer.
+    faster = Cycle(local, cycle.velocity * ratio, cycle.turn)
+    return replace(stride, cycle=faster, stances=stances, takes=takes)
