@@ -17,13 +17,14 @@ from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.level import Gates, Leaves, Level, Places, Posts, save_level
-from yellowman.world.lighting import MOON, Fires, bake
+from yellowman.world.lighting import MOON, Fires, Light, bake
 from yellowman.world.mesh import UP, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms, build_rooms
 from yellowman.world.walkers import HEIGHT, RADIUS
 
+_COARSE = ("normal", "tangent", "tint")
 _STONE = (
     Material.ASHLAR,
     Material.FLAGSTONE,
@@ -82,7 +83,10 @@ def compile_map(path: Path) -> Level:
     scenery = _weathered(mesh.finish(), draft)
     names, beams = np.array([room.name for room in shapes]), _moonbeams(rooms, draft.passages)
     places = Places(names, draft.start, beams, draft.checkpoints, stairs)
-    light = bake(rooms, scenery, draft.fires)
+    # Half precision is plenty for all but positions, and halves what the game holds.
+    light = Light._make(each.astype(np.float16) for each in bake(rooms, scenery, draft.fires))
+    halved = {name: getattr(scenery, name).astype(np.float16) for name in _COARSE}
+    scenery = scenery._replace(**halved)
     outside = skyline(draft.texts, shapes, rooms, draft.spires)
     play = draft.gates, draft.leaves, draft.posts
     return Level(rooms, places, draft.fires, scenery, light, *play, outside)
@@ -160,11 +164,10 @@ def _moonbeams(rooms: Rooms, passages: list[Passage]) -> Floats:
     beams = []
     for window, inner, outer, _ in passages:
         if outer is None and MOON[:2] @ window.axis > 0.3:
-            for share in (0.3, 0.65):
-                sill = np.array([*np.mean(window.outline[:2], axis=0), window.floor])
-                enters = sill + (window.height + window.rise) * share * UP
-                lands = cast(rooms, inner, enters, -40 * MOON).position[0]
-                beams.append([*enters, *lands, np.ptp(window.arch()[:, 0]) * 0.7])
+            sill = np.array([*np.mean(window.outline[:2], axis=0), window.floor])
+            enters = sill + (window.height + window.rise) / 2 * UP
+            lands = cast(rooms, inner, enters, -40 * MOON).position[0]
+            beams.append([*enters, *lands, np.ptp(window.arch()[:, 0]) * 0.85])
     return np.reshape(beams, (-1, 7))
 
 

@@ -143,4 +143,4 @@ class Flames:
 def _moonbeams(beams: Floats) -> Floats:
     enters, lands = beams[:, :3], beams[:, 3:6]
     centre = enters + 0.42 * (lands - enters)
-    return sprites(centre, beams[:, 6], (0.075, 0.11, 0.18, 0), GLOW_FRAME, 0.5 * (lands - enters))
+    return sprites(centre, beams[:, 6], (0.11, 0.16, 0.27, 0), GLOW_FRAME, 0.5 * (lands - enters))

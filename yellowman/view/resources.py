@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 from panda3d.core import Filename, SamplerState, Shader, Texture
 from PIL import Image
 
@@ -21,10 +20,12 @@ def load_picture(name: str, layered: bool = False) -> Texture:
     path = assets_folder() / "textures" / name
     try:
         with Image.open(path) as image:
-            pixels = np.asarray(image.convert("RGBA"))[::-1, :, [2, 1, 0, 3]]
+            pixels, (width, height) = (
+                image.convert("RGBA").tobytes("raw", "BGRA", 0, -1),
+                image.size,
+            )
     except OSError as error:
         raise UserError("cannot be read. Run `invoke build-assets`.", path) from error
-    height, width, _ = pixels.shape
     texture = Texture(name)
     if layered:
         texture.setup_2d_texture_array(
@@ -32,7 +33,7 @@ def load_picture(name: str, layered: bool = False) -> Texture:
         )
     else:
         texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image(pixels.tobytes())
+    texture.set_ram_image(pixels)
     texture.keep_ram_image = False
     texture.minfilter = SamplerState.FT_linear_mipmap_linear
     return texture

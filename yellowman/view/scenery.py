@@ -11,6 +11,7 @@ from panda3d.core import (
     GeomVertexArrayFormat,
     GeomVertexData,
     GeomVertexFormat,
+    LODNode,
     NodePath,
 )
 
@@ -21,6 +22,9 @@ from yellowman.world.plan import Material
 
 _PATCH = 6.0
 """A room is drawn in squares of this side, so that those out of sight cost nothing."""
+_DETAIL_AREA = 0.009
+_DETAILED = (Material.DRESSED, Material.IRON, Material.WOOD, Material.LEAF, Material.PLAIN)
+_BUILT, _SKY, _POOL, _DETAIL, _LEAF = range(5)
 
 
 def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
@@ -31,12 +35,18 @@ def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
 
 
 def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
-    layout = GeomVertexArrayFormat()
+    """A column of bytes reaches the shader as shares from 0 to 1."""
+    layout, (used, corners) = GeomVertexArrayFormat(), np.unique(triangles, return_inverse=True)
+    parts = []
     for name, column in columns.items():
-        contents: Literal[0, 1] = Geom.C_point if name == "vertex" else Geom.C_other
-        layout.add_column(name, column.shape[1], Geom.NT_float32, contents, column_alignment=4)
-    used, corners = np.unique(triangles, return_inverse=True)
-    rows = np.hstack([column[used] for column in columns.values()], dtype=np.float32)
+        if column.dtype == np.uint8:
+            layout.add_column(name, column.shape[1], Geom.NT_uint8, Geom.C_color)
+            parts.append(column[used])
+        else:
+            contents: Literal[0, 1] = Geom.C_point if name == "vertex" else Geom.C_other
+            layout.add_column(name, column.shape[1], Geom.NT_float32, contents, column_alignment=4)
+            parts.append(column[used].astype(np.float32).view(np.uint8))
+    rows = np.hstack(parts)
     data = GeomVertexData("", GeomVertexFormat.register_format(layout), Geom.UH_static)
     data.modify_array_handle(0).set_data(rows.tobytes())
     primitive = GeomTriangles(Geom.UH_static)
@@ -53,7 +63,22 @@ def skyline_node(mesh: Mesh) -> NodePath:
 
 
 def _columns(mesh: Mesh) -> dict[str, Floats]:
-    return dict(zip(("vertex", "normal", "along", "texel", "tint"), mesh, strict=False))
+    """Packed as materials.glsl unpacks them."""
+    return {
+        "vertex": mesh.position,
+        "texel": mesh.texel,
+        "packed_normal": _bytes(mesh.normal, 0.5, 0.5),
+        "packed_tangent": _bytes(mesh.tangent, 0.5, 0.5),
+        "packed_tint": _bytes(np.sqrt(mesh.tint), 0.5),
+    }
+
+
+def _bytes(values: Floats, scale: float = 1.0, shift: float = 0.0) -> Floats:
+    """Up to four values a vertex, which the scale and shift bring between 0 and 1."""
+    packed = np.zeros((len(values), 4), np.uint8)
+    levels = values.astype(np.float32) * (255 * scale) + (255 * shift + 0.5)
+    packed[:, : values.shape[1]] = levels.clip(0, 255)
+    return packed  # type: ignore[return-value]
 
 
 class LevelNodes(NamedTuple):
@@ -63,25 +88,48 @@ class LevelNodes(NamedTuple):
     skies: list[NodePath]
     pools: list[NodePath]
     """Level water."""
+    details: list[NodePath]
+    """Triangles so small that they are drawn only from close by, and cast no shadow."""
     leaves: list[NodePath]
 
 
-def level_nodes(level: Level) -> LevelNodes:
+def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = _columns(mesh) | level.light._asdict()
-    floor = level.rooms.planes[level.rooms.first_plane[mesh.room], 2:]
-    still = (floor[:, 0] == 1) & (np.abs(mesh.position[:, 2] + floor[:, 1]) < 1e-3)
-    material = mesh.texel[:, 2]
-    owner = mesh.room + rooms * (
-        (material == Material.SKY) + 2 * (still & (material == Material.WATER))
-    )
-    for leaf, (first, end) in enumerate(level.leaves.vertices):
-        owner[first:end] = 3 * rooms + leaf
+    columns = _columns(mesh) | {
+        name: _bytes(values, 1 / 255 if name == "fire" else 1)
+        for name, values in level.light._asdict().items()
+    }
     first = mesh.triangles[:, 0]
-    keys = np.c_[owner[first], mesh.position[first, :2] // _PATCH].astype(np.int64)
+    part, owner = _parts(level), mesh.room[first]
+    for leaf, (start, end) in enumerate(level.leaves.vertices):
+        moves = (start <= first) & (first < end)
+        part[moves], owner[moves] = _LEAF, leaf
+    keys = np.c_[part, owner, mesh.position[first, :2] // _PATCH].astype(np.int16)
     # Walls and floors are listed last, so that what stands before them saves shading them.
-    order = np.lexsort((material[first] < Material.DRESSED, *keys.T[::-1]))
-    nodes = [NodePath(GeomNode("scenery")) for _ in range(3 * rooms + len(level.leaves.gate))]
+    order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))
+    counts = [rooms] * _LEAF + [len(level.leaves.gate)]
+    nodes = LevelNodes(*([NodePath(GeomNode("")) for _ in range(count)] for count in counts))
     for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
-        nodes[keys[patch[0], 0]].node().add_geom(_geom(columns, mesh.triangles[patch]))
-    return LevelNodes(*(nodes[i * rooms : (i + 1) * rooms] for i in range(3)), nodes[3 * rooms :])
+        kind, index = keys[patch[0], :2].tolist()
+        node = nodes[kind][index]
+        if kind == _DETAIL:
+            switch = LODNode("near")
+            switch.add_switch(detail_range, 0)
+            switch.set_center(tuple(mesh.position[first[patch]].mean(axis=0)))
+            node = node.attach_new_node(switch).attach_new_node(GeomNode(""))
+        node.node().add_geom(_geom(columns, mesh.triangles[patch]))
+    return nodes
+
+
+def _parts(level: Level) -> Ints:
+    """Which field of `LevelNodes` each triangle belongs in, if it does not move."""
+    mesh, first = level.mesh, level.mesh.triangles[:, 0]
+    a, b, c = (mesh.position[corner] for corner in mesh.triangles.T)
+    small = np.linalg.norm(np.cross(b - a, c - a), axis=1) < 2 * _DETAIL_AREA
+    floor = level.rooms.planes[level.rooms.first_plane[mesh.room[first]], 2:]
+    still = (floor[:, 0] == 1) & (np.abs(a[:, 2] + floor[:, 1]) < 1e-3)
+    material = mesh.texel[first, 2]
+    # A sliver of a wall or a floor would leave a hole, and a candle's flame shows from afar.
+    small &= np.isin(material, _DETAILED)
+    cases = [material == Material.SKY, still & (material == Material.WATER), small]
+    return np.select(cases, [_SKY, _POOL, _DETAIL], _BUILT)

@@ -1,5 +1,7 @@
 """Shadow maps for light that falls in one direction."""
 
+import numpy as np
+from numpy.typing import ArrayLike
 from panda3d.core import (
     Camera,
     FrameBufferProperties,
@@ -33,8 +35,10 @@ class ShadowMap:
     """The depths of everything under `casters`. Shaders under `lit` get `name` and `to_name`."""
 
     def __init__(
-        self, output: GraphicsOutput, name: str, size: int, casters: NodePath, lit: NodePath
+        self, output: GraphicsOutput, name: str, size: ArrayLike, casters: NodePath, lit: NodePath
     ) -> None:
+        """`size` is in texels: one number, or a width and a height."""
+        width, height = np.broadcast_to(size, 2).astype(int).tolist()
         properties = FrameBufferProperties()
         properties.set_depth_bits(16)
         self.buffer = output.engine.make_output(
@@ -42,7 +46,7 @@ class ShadowMap:
             name,
             -10,
             properties,
-            WindowProperties(size=(size, size)),
+            WindowProperties(size=(width, height)),
             GraphicsPipe.BF_refuse_window,
             output.get_gsg(),
             output,

@@ -40,6 +40,8 @@ FIELD_OF_VIEW = math.radians(58)
 _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
 _DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
 """The parts of the depth buffer for the rooms, the skyline and the sky."""
+_MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (13, 20, 28), (3072, 4096, 6144)
+_DETAIL_RANGE = (24.0, 50.0, 120.0)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -174,30 +176,28 @@ class Stage:
         self._sprites.show(rows, self._eye)
 
     def _build_rooms(self) -> list[NodePath]:
-        surfaces = (
-            load_picture("colour.png", layered=True),
-            load_picture("relief.png", layered=True),
-        )
-        for picture in surfaces:
-            if is_software(self.output):
+        for name in ("colour", "relief")[: 2 if self.quality else 1]:
+            picture = load_picture(f"{name}.png", layered=True)
+            if is_software(self.output) or not self.quality:
                 picture.minfilter = SamplerState.FT_linear_mipmap_nearest
             else:
-                picture.anisotropic_degree = 8
+                picture.anisotropic_degree = 8 * self.quality
+            self.root.set_shader_input(f"{name}s", picture)
         night = load_picture("sky.png")
         night.minfilter = SamplerState.FT_linear
-        self.root.set_shader_inputs(colours=surfaces[0], reliefs=surfaces[1], sky=night)
+        self.root.set_shader_input("sky", night)
 
         casters, rooms = NodePath("casters"), []
         casters.set_shader(load_shader("plain.vert", "depth.frag"))
         casters.set_two_sided(True)
         stone = load_shader(f"scenery{self.quality}.vert", f"scenery{self.quality}.frag")
         heavens = load_shader("plain.vert", "sky.frag")
-        builts, skies, pools, leaves = level_nodes(self.level)
-        for built, sky, pool in zip(builts, skies, pools, strict=True):
+        *parts, leaves = level_nodes(self.level, _DETAIL_RANGE[self.quality])
+        for built, sky, pool, detail in zip(*parts, strict=True):
             _put_behind(sky, 2)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
-            for node, shader in ((built, stone), (pool, stone), (sky, heavens)):
+            for node, shader in ((built, stone), (pool, stone), (detail, stone), (sky, heavens)):
                 node.reparent_to(rooms[-1])
                 node.set_shader(shader)
             if self.quality and pool.node().get_num_geoms():
@@ -217,9 +217,12 @@ class Stage:
         """Neither the moon nor the walls move, so this is drawn once."""
         mesh = self.level.mesh
         frame = np.array([*axes(tuple(MOON)), MOON])
-        seen = mesh.position[mesh.texel[:, 2] != Material.SKY] @ frame.T
+        seen = mesh.position[mesh.texel[:, 2] != Material.SKY] @ frame.T.astype(np.float32)
         size = np.ptp(seen, axis=0) + 2
-        shadow = ShadowMap(self.output, "moon_shadow", 4096, casters, self.root)
+        texels = np.minimum(
+            size[:2] * _MOON_TEXELS_A_METRE[self.quality], _LARGEST_MOON_MAP[self.quality]
+        )
+        shadow = ShadowMap(self.output, "moon_shadow", texels, casters, self.root)
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
         shadow.aim(middle, MOON, size[:2], (-size[2] / 2, size[2] / 2))
         shadow.buffer.set_one_shot(True)

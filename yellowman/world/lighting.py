@@ -98,7 +98,7 @@ def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
         out, angle = math.sqrt((ray + 0.5) / _OPENNESS_RAYS), ray * 2.39996
         lean = np.array([out * math.cos(angle), out * math.sin(angle), math.sqrt(1 - out**2)])
         share = trace(rooms, room, points, np.tensordot(_SKY_REACH * lean, frames, 1))
-        total[0] += np.minimum(1, share * _SKY_REACH / _OPENNESS_REACH)
+        total[0] += np.clip(share * _SKY_REACH / _OPENNESS_REACH, 0, 1)
         total[1] += np.isinf(share) | ((share == 1) & outdoors)
     total /= _OPENNESS_RAYS
     moonlit = np.isinf(trace(rooms, room, points, np.tile(_ACROSS_ANY_MAP * MOON, (len(room), 1))))
