@@ -119,7 +119,7 @@ def input_name(device: Device, spelling: str) -> str | None:
 
 def parse_inputs(device: Device, text: str) -> tuple[str, ...]:
     """Read `mouse-right, ctrl+c`. Raises ValueError with what a right value is."""
-    if text.lower() in ("", "none"):
+    if text.lower() == "none":
         return ()
     names = []
     for part in text.split(","):
@@ -127,7 +127,7 @@ def parse_inputs(device: Device, text: str) -> tuple[str, ...]:
         name = input_name(device, chord[1] if chord and device == "key" else part)
         if not name:
             example = "g, mouse-left or ctrl+f" if device == "key" else "a or left-trigger"
-            raise ValueError(f"a list of inputs such as {example} (see docs/settings.md)")
+            raise ValueError(f"inputs such as {example}, or none (see docs/settings.md)")
         names.append(CHORD + name if chord else name)
     return tuple(dict.fromkeys(names))
 

@@ -31,9 +31,9 @@ _LONGEST_FRAME = 0.25
 _CURTAIN_SECONDS = 2.5
 """From a win or a loss to its menu."""
 _DIFFICULTIES = {
-    "easy": "The sentinels are slow, and their blows are light.",
+    "easy": "Most sentinels walk, their blows are light, and he heals fast.",
     "normal": "Keep moving, and keep them at a distance.",
-    "hard": "The sentinels are swift, and a few blows are enough.",
+    "hard": "Most sentinels run, they are tougher, and five blows are enough.",
 }
 
 
@@ -173,6 +173,7 @@ class Session:
 
     def _draw(self, seconds: float) -> None:
         settings, canvas, is_paused = self.settings, self.canvas, bool(self.menus.pages)
+        is_eagle = settings.frame_rate and not settings.first_person
         canvas.clear()
         if self.is_at_title:
             self.scene.draw_title(seconds)
@@ -187,7 +188,7 @@ class Session:
                 min(1.0, self._unspent / STEP),
                 0.0 if is_frozen else seconds,
                 fov=settings.field_of_view,
-                eagle=settings.frame_rate and not look.first_person,
+                eagle=is_eagle,
             )
         if self.is_at_title or not is_paused:
             self._sounds.update(self.scene, seconds)
@@ -196,7 +197,7 @@ class Session:
         if is_paused:
             draw_menus(canvas, self.menus)
         else:
-            self._hud.draw(canvas, self.scene.eye, seconds)
+            self._hud.draw(canvas, self.scene.eye, seconds, is_eagle)
         if settings.frame_rate:
             self._frame_rate.draw(canvas)
         if opacity := self.notice.opacity(seconds):
@@ -224,8 +225,14 @@ class Session:
 
     def _summary(self) -> str:
         (lit, wanted), (minutes, seconds) = self.game.progress, divmod(int(self.game.seconds), 60)
-        level = self.game.difficulty.capitalize()
-        return f"{lit} of {wanted} braziers  ·  {minutes} min {seconds} s  ·  {level}"
+        felled = self.game.felled
+        facts = (
+            wanted and f"{lit} of {wanted} braziers",
+            felled and f"{felled} sentinel{'s' * (felled > 1)} felled",
+            f"{minutes} min {seconds} s" if minutes else f"{seconds} s",
+            self.game.difficulty.capitalize(),
+        )
+        return "  ·  ".join(fact for fact in facts if fact)
 
     def _settings_rows(self) -> list[Row]:
         return [

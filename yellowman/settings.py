@@ -161,19 +161,23 @@ class SettingsFile:
                 cause += f" Did you mean {known[like[0]]}?" if like else ""
             if cause:
                 self.complaints.append(UserError(cause, self.path, number))
-        self._free_taken_inputs(seen)
+        self._check_shared_inputs(seen)
 
-    def _free_taken_inputs(self, lines: dict[str, int]) -> None:
-        """`keyJump = g` takes G from the gun, which has it only by default."""
-        bindings = self.settings.bindings
-        stated = [place for place in bindings if _camel(*place) in lines]
-        taken = {(place[0], name): _camel(*place) for place in stated for name in bindings[place]}
-        for place in (place for place in bindings if place not in stated):
+    def _check_shared_inputs(self, lines: dict[str, int]) -> None:
+        """`keyJump = g` takes G from the gun if that has it only by default. Else G does both."""
+        bindings, owners = self.settings.bindings, dict[tuple[Device, str], str]()
+        for place in sorted(bindings, key=lambda place: _camel(*place) not in lines):
+            key = _camel(*place)
             for name in bindings[place]:
-                if taker := taken.get((place[0], name)):
+                owner = owners.setdefault((place[0], name), key)
+                if owner == key:
+                    continue
+                if key in lines:
+                    cause = f"{owner} and {key} both have {name}, which will do both."
+                else:
                     bindings[place] = tuple(other for other in bindings[place] if other != name)
-                    cause = f"{taker} takes {name} from {_camel(*place)}. Give that another."
-                    self.complaints.append(UserError(cause, self.path, lines[taker]))
+                    cause = f"{owner} takes {name} from {key}. Give that another."
+                self.complaints.append(UserError(cause, self.path, lines[owner]))
 
 
 def _lines(text: str) -> list[str]:

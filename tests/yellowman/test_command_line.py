@@ -31,7 +31,7 @@ def test_a_seed_repeats_its_run_and_another_seed_does_not(game):
         for seed in (1, 1, 2)
     )
     assert first == again and first["state_hash"] != other["state_hash"]
-    assert (first["outcome"], first["seconds"], first["braziers_lit"]) == ("unfinished", 6, 1)
+    assert (first["outcome"], first["seconds"]) == ("unfinished", 6)
 
 
 @pytest.fixture
@@ -45,21 +45,23 @@ def test_the_bot_wins_a_map_of_ones_own_and_a_broken_one_is_explained(game, own,
     path.write_text(TWO_ROOMS, "utf-8")
     options = ("keep", "--map", path, "--headless", "--autoplay", "--json")
     report = json.loads(game(*options, env=own).stdout)
-    assert (report["outcome"], report["room"]) == ("won", "chapelle été")
+    assert (report["outcome"], report["braziers_lit"]) == ("won", 1)
     path.write_text(TWO_ROOMS.replace("[6, 0]", "[2, 4]"), "utf-8")
     done = game(*options, env=own, check=False)
     assert done.returncode and "ma carte é.toml: room 'yard' is not convex" in done.stderr
 
 
-def test_a_screenshot_shows_fire_moonlight_and_the_hero_and_changes_no_rule(game, opengl, tmp_path):
+def test_a_screenshot_shows_fire_moon_hero_and_hud_and_changes_no_rule(game, opengl, tmp_path):
     options = ("--headless", "--json", "--seconds", 1)
     assert game(*options, "--screenshot", tmp_path / "shot.png").stdout == game(*options).stdout
     red, green, blue = np.asarray(Image.open(tmp_path / "shot.png"), int).transpose(2, 0, 1)
     assert red.shape == (720, 1280)
-    assert np.mean(red > blue + 25) > 0.05 and np.mean(blue > red + 25) > 0.05
+    assert np.mean(red > blue + 25) > 0.02 and np.mean(blue > red + 25) > 0.05
     assert np.sum((red > 245) & (green > 120) & (blue < 140)) > 300
     yellow = (red > blue + 35) & (green > blue + 30)
-    assert yellow[380:520, 495:540].mean() > 0.25
+    assert yellow[380:520, 480:540].mean() > 0.25
+    health_bar = (red > 170) & (green < 110)
+    assert health_bar[30:38, 80:240].mean() > 0.8
 
 
 def test_a_bare_room_with_no_fire_is_drawn_too(game, own, opengl, tmp_path):

@@ -72,6 +72,7 @@ def test_any_spelling_reads_alike_and_saving_changes_only_the_changed_value(path
         ("sound =", "not on or off"),
         ("quality = ultra", "one of auto, low, medium, high"),
         ("keyJump = spaec", "Using space."),
+        ("keyJump = ;", "Using space."),
         ("padJump = ctrl+a", "Using a."),
         ("fulscreen = on", "Did you mean fullscreen?"),
         ("fullscreen", "name = value"),
@@ -105,6 +106,11 @@ def test_a_file_that_cannot_be_read_is_never_written(path, data, said):
     with pytest.raises(UserError, match=said):
         file.save()
     assert path.read_bytes() == data
+
+
+def test_an_input_given_to_two_actions_is_named(path):
+    (complaint,) = opened(path, "keyJump = g\nkeyShoot = g").complaints
+    assert "line 1: keyJump and keyShoot both have g" in str(complaint)
 
 
 def test_a_folder_in_its_place_is_explained(path):

@@ -75,7 +75,7 @@ class FrameRate:
 
 
 def crosshair(canvas: Canvas, ready: float, struck: float) -> None:
-    """Its ring closes as the gun gets ready, and four marks show that a shot has struck."""
+    """Its ring closes as the gun recharges, and four marks show that a shot has struck."""
     x, y = canvas.width / 2, canvas.height / 2
     canvas.ring(x, y, 3.6, 4, NIGHT.faded(0.6))
     canvas.ring(x, y, 2.3, 3, PARCHMENT)

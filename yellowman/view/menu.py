@@ -85,6 +85,9 @@ class Menus:
         self._has_lone_ctrl = False
 
     def open(self, page: Page) -> None:
+        if not self.pages:
+            # Wherever the pointer went during play, it has not pointed at this page.
+            self._pointer = None
         self.pages.append(page)
         self._forget()
 

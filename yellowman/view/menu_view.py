@@ -30,7 +30,7 @@ def draw_menus(canvas: Canvas, menus: Menus) -> None:
     if page.style == "title":
         _title(canvas, menus, page)
     else:
-        canvas.vignette(NIGHT.faded(0.85), 0.68)
+        canvas.vignette(NIGHT.faded(0.8), 0.5)
         (_panel if page.style == "panel" else _plain)(canvas, menus, page)
         _footer(canvas, menus, page)
     menus.spots.reverse()

@@ -66,6 +66,8 @@ def use_hot_key(settings: Settings, action: str) -> str:
         settings.first_person = not settings.first_person
     elif action == "frameRate":
         settings.frame_rate = not settings.frame_rate
+        if settings.frame_rate and not settings.first_person:
+            return "Eagle's-eye view, for as long as the frame rate shows"
     elif action == "fullscreen":
         settings.fullscreen = not settings.fullscreen
     elif action in ("widen", "narrow"):

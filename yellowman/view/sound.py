@@ -1,5 +1,6 @@
 """Plays the sounds, placed in 3D. With no sound device, Panda3D's silent stand-ins take over."""
 
+import atexit
 import math
 import os
 import random
@@ -28,6 +29,7 @@ _FADE_SECONDS = 0.5
 class Sound:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._manager = settings, _open_device()
+        atexit.register(self._manager.shutdown)
         self._random = random.Random(0)
         self._ear: Floats = np.zeros(3)
         self._voices = {name: self._load(name) for name in SOUNDS}
@@ -83,9 +85,6 @@ class Sound:
                 del self._levels[place]
         self._wanted.clear()
         self._manager.update()
-
-    def close(self) -> None:
-        self._manager.shutdown()
 
     def _gain(self, name: str) -> float:
         mixing = SOUNDS[name]

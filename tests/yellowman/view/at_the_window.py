@@ -24,6 +24,7 @@ things = [
   { kind = "start", at = [15, 10] },
   { kind = "brazier", name = "north", at = [15.3, 13] },
   { kind = "brazier", name = "south", at = [14.7, 7] },
+  { kind = "checkpoint", fire = "north", at = [15, 10] },
   { kind = "post", fire = "north", at = [12, 12] },
   { kind = "post", fire = "north", at = [18, 12] },
   { kind = "post", fire = "north", at = [12, 9] },
@@ -64,7 +65,7 @@ def keys_and_mouse_play(seat):
     seat.wait(0.5)
     seat.do("key space click 1")
     seat.wait(0.5)
-    assert (seat.game.jumps, seat.game.throws) == (1, 1)
+    assert (seat.game.jumps, seat.game.report()["throws"]) == (1, 1)
     for words, is_first_person in (("click 3", True), ("key ctrl+c", False), ("key c", False)):
         seat.do(words)
         seat.wait(0.05)
@@ -75,9 +76,10 @@ def hot_keys_change_the_view(seat):
     begin(seat)
     seat.do("key ctrl+plus ctrl+equal ctrl+KP_Add ctrl+minus")
     assert seat.settings.field_of_view == 70
+    before = np.asarray(seat.picture(), int)
     seat.do("key ctrl+f")
-    seat.wait(1)
-    assert seat.settings.frame_rate and seat.session.scene.eye[0][2] > 6
+    # From high above, there is ground where the sky was.
+    assert seat.settings.frame_rate and np.abs(seat.picture() - before)[40:80].mean() > 8
     for key, size in (
         ("1", (800, 600)),
         ("space", (1280, 720)),
@@ -106,7 +108,7 @@ def the_mouse_works_the_menus(seat):
     seat.click("Play")
     seat.click("Easy")
     seat.wait(0.4)
-    assert (seat.page, seat.game.difficulty, seat.game.throws) == (None, "easy", 0)
+    assert (seat.page, seat.game.difficulty, seat.game.report()["throws"]) == (None, "easy", 0)
 
 
 def a_pause_stops_the_game_and_losing_focus_pauses(seat):
@@ -175,7 +177,7 @@ def a_gamepad_does_it_all_and_may_be_unplugged(seat):
     seat.wait(0.5)
     controls = seat.game.controls
     assert controls.forward == approx(-0.5) and controls.yaw > 1.2 and controls.first_person
-    assert (seat.game.jumps, seat.game.throws > 0) == (1, True)
+    assert (seat.game.jumps, seat.game.report()["throws"] > 0) == (1, True)
     seat.tap("start")
     assert seat.page == "Paused"
     seat.tap("start")

@@ -23,7 +23,6 @@ sound.update(0)
 for north in (4, -4, 20):
     sound.play("hit", np.array([10.0, north, 0]))
     time.sleep(1.1 if sys.argv[1] == "on" else 0.1)
-sound.close()
 """
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's OpenAL Soft")
 

@@ -19,7 +19,7 @@ _LESSONS = {
     "run": ("Hold", ("run",), "to run"),
     "jump": ("Press", ("jump",), "to jump"),
     "throw": ("Aim at the cold brazier, and throw with", ("throw",), ""),
-    "lob": ("Balls fall as they fly. Aim high, and lob one with", ("throw",), ""),
+    "lob": ("Aim until the arc turns gold, then lob a ball with", ("throw",), ""),
     "shoot": ("Shoot the sentinels with", ("shoot",), ""),
     "view": ("Press", ("view",), "to see through his eyes, and again to step back"),
 }
@@ -32,6 +32,10 @@ class KeepHud:
         self._health = Health()
         self._news, self._place, self._struck = Notice(), Notice(), Notice(0.02)
         self._tidings = ""
+        lit, wanted = game.progress
+        if lit < wanted:
+            self._news.show("He rises again" if lit else "The keep is dark", 5)
+            self._tidings = f"Light its cold braziers: {wanted - lit} to go."
         self._lesson, self._lesson_opacity = game.lesson, 0.0
         self._clock = 0.0
 
@@ -43,13 +47,15 @@ class KeepHud:
             self._struck.show("", 0.22)
         if "lit" in kinds:
             lit, wanted = self._game.progress
-            self._news.show("One brazier is left" if lit == wanted - 1 else "The fire is lit")
+            self._news.show("One brazier is left" if lit == wanted - 1 else "The fire is lit", 5)
             self._tidings = ""
         for kind, words in (("gate", "A gate opens."), ("wake", "Sentinels wake.")):
             if kind in kinds and words not in self._tidings:
                 self._tidings = f"{self._tidings} {words}".strip()
 
-    def draw(self, canvas: Canvas, eye: tuple[Floats, float], seconds: float) -> None:
+    def draw(
+        self, canvas: Canvas, eye: tuple[Floats, float], seconds: float, eagle: bool = False
+    ) -> None:
         game = self._game
         self._clock += seconds
         self._health.draw(canvas, game.health, seconds)
@@ -58,15 +64,17 @@ class KeepHud:
         self._draw_progress(canvas)
         if game.outcome != "unfinished":
             return
-        crosshair(canvas, game.gun_ready, self._struck.opacity(seconds))
+        struck = self._struck.opacity(seconds)
+        if not eagle:
+            crosshair(canvas, game.gun_ready, struck)
         if (goal := game.goal) is not None:
             turn, way = turn_between(eye[1], yaw_of(goal - eye[0])), goal - game.hero.feet[0]
             compass(canvas, turn, math.hypot(*way), way[2] - 1, self._clock)
         if opacity := self._news.opacity(seconds):
             canvas.glow(
-                Box.about(canvas.width / 2, 180, 900, 260), NIGHT.faded(0.55 * opacity), 1.3
+                Box.about(canvas.width / 2, 160, 900, 260), NIGHT.faded(0.55 * opacity), 1.3
             )
-            ornaments.heading(canvas, self._news.words, self._tidings, 150, 46, opacity)
+            ornaments.heading(canvas, self._news.words, self._tidings, 130, 46, opacity)
         self._draw_place(canvas, seconds)
         self._draw_lesson(canvas, seconds)
 
