@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.world.controls import Controls, direction, rightward
-from yellowman.world.gaze import CLEARANCE, EYE, SHOULDER, gaze_origin
+from yellowman.world.controls import Controls, direction
+from yellowman.world.gaze import CLEARANCE, EYE, gaze_origin, over_shoulder
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms
 
-_BEHIND = 3.5
-_ABOVE_THE_FLOOR = 1.25
+_BEHIND = 3.4
+_ABOVE_THE_FLOOR = 1.4
 """How far below his eye the arm may reach. It shortens as he looks up, ahead of the floor."""
 _EASING = 7.0
-_EAGLE_DISTANCE, _EAGLE_PITCH = 24.0, math.radians(-66)
+_EAGLE_DISTANCE, _EAGLE_PITCH = 19.0, math.radians(-66)
 _SHAKE, _CALMING = math.radians(1.3), 1.8
 _SHAKE_RATES = np.array([47.0, 59.0])
 
@@ -33,7 +33,7 @@ class FollowCamera:
     """It lies on the line through the crosshair, however long its arm is just now."""
 
     def __init__(self, rooms: Rooms) -> None:
-        self._rooms, self._aside, self._behind = rooms, SHOULDER, _BEHIND
+        self._rooms, self._aside, self._behind = rooms, 1.0, _BEHIND
         self._upset = self._time = 0.0
 
     def shake(self, strength: float) -> None:
@@ -48,10 +48,12 @@ class FollowCamera:
         longest = _ABOVE_THE_FLOOR / max(math.sin(controls.pitch), _ABOVE_THE_FLOOR / _BEHIND)
         # An arm shortens at once for a wall, and glides back out.
         easing = 1 - math.exp(-_EASING * seconds)
-        self._aside += (SHOULDER * out - self._aside) * easing
+        self._aside += (out - self._aside) * easing
         self._behind = min(longest, self._behind + (longest * out - self._behind) * easing)
         # Sideways and then back, so that a wall beside him does not pull the camera in close.
-        pivot = gaze_origin(self._rooms, room, centre, head, self._aside * rightward(controls.yaw))
+        pivot = gaze_origin(
+            self._rooms, room, centre, head, self._aside * over_shoulder(controls.yaw)
+        )
         back = -self._behind * direction(controls.yaw, controls.pitch)
         eye = cast(self._rooms, pivot.room, pivot.position, back, CLEARANCE)
         self._aside *= pivot.share[0]

@@ -17,7 +17,7 @@ from yellowman.view.shadows import ShadowMap
 from yellowman.view.stage import Stage
 from yellowman.world.controls import rightward, turn_between, yaw_of
 from yellowman.world.lighting import MOON
-from yellowman.world.mesh import unit
+from yellowman.world.mesh import UP, unit
 
 _STANDING_SPEED = 0.15
 _FALLING_SPEED, _HARD_LANDING = 2.5, 3.0
@@ -25,7 +25,7 @@ _LANDING_SECONDS, _WIND_UP_SECONDS, _FLUSH_SECONDS = 0.35, 0.25, 0.35
 _SHADOW_SIZE, _SHADOW_DEPTHS = np.array([2.6, 2.6]), (-1.3, 7.0)
 _LOWEST_FIRE = 0.3
 """His shadow falls as if a fire were at least this far up, or it would never reach the floor."""
-_GUN_ARM = ("RightUpperArm", "RightLowerArm", "RightHand")
+_MOST_TWIST, _BACKWARDS, _TWISTING_SPEED = math.radians(70), math.radians(112), 2.0
 _GESTURE_SECONDS = {"shoot": 0.2, "hurt": 0.3, "throw": 0.55}
 """How long each holds the upper body before the aim takes it back."""
 
@@ -35,7 +35,7 @@ class Hero:
         self._stage, asset = stage, load_asset(assets_folder() / "yellowman.bam")
         self._animator = Animator(asset.repertoire())
         self._animator.root_motion = False
-        self._arm = [asset.skeleton.names.index(joint) for joint in _GUN_ARM]
+        self._skeleton, self._matrices = asset.skeleton, self._animator.matrices.copy()
         self._figure = Figure(asset.model, len(asset.skeleton), 1)
         self._figure.set_shader(load_shader("hero.vert", "hero.frag"))
         self._node = stage.root.attach_new_node("hero")
@@ -51,8 +51,7 @@ class Hero:
         self.is_dead = self._jumped = False
         self.aim: float | None = None
         """While he holds his gun out: how far above the horizon, in radians."""
-        self.muzzle: Floats = np.zeros(3)
-        self._turn = self._drop = self._raised = 0.0
+        self._turn = self._drop = self._raised = self._twist = 0.0
         self._gesture = "shoot"
         self._since_landing = self._since_gesture = math.inf
 
@@ -69,11 +68,14 @@ class Hero:
         animator = self._animator
         return animator.position[animator.happened("left_step") | animator.happened("right_step")]
 
+    def muzzle(self) -> Floats:
+        return 1.5 * self._place("RightHand") - 0.5 * self._place("RightLowerArm")
+
     def held_ball(self) -> Floats:
         """(0 or 1, 4): where a ball is forming in his hand, and how far it has grown."""
         if self._gesture != "throw" or self._since_gesture >= _WIND_UP_SECONDS:
             return np.zeros((0, 4))
-        hand = np.ravel(self._animator.joint_position("RightHand"))
+        hand = self._place("RightHand")
         return np.array([[*hand, 0.3 + 0.7 * self._since_gesture / _WIND_UP_SECONDS]])
 
     def move(
@@ -95,11 +97,23 @@ class Hero:
         self._since_gesture += seconds
         self._turn += (turn - self._turn) * (1 - math.exp(-8 * seconds))
         heading = turn_between(facing, yaw_of(velocity)) if speed > _STANDING_SPEED else 0.0
-        animator.position[0], animator.facing[0] = feet, facing
-        animator.set(speed=speed, turn=math.degrees(self._turn), heading=math.degrees(heading))
+        # Nobody runs sideways: his hips turn towards his way, or from it, and his chest does not.
+        along = heading if abs(heading) < _BACKWARDS else turn_between(math.pi, heading)
+        twist = min(_MOST_TWIST, max(-_MOST_TWIST, along)) * min(1.0, speed / _TWISTING_SPEED)
+        self._twist += (twist - self._twist) * min(1.0, 9 * seconds)
+        animator.position[0], animator.facing[0] = feet, facing + self._twist
+        heading = math.degrees(turn_between(self._twist, heading))
+        animator.set(speed=speed, turn=math.degrees(self._turn), heading=heading)
         animator.play(self._verb(speed, float(velocity[2]), grounded, seconds))
         animator.update(seconds, ground=self._stage.level.tread_heights if grounded else None)
-        self._point_gun(facing, seconds)
+
+        aiming = self._gesture == "shoot" or self._since_gesture > _GESTURE_SECONDS[self._gesture]
+        self._raised += ((self.aim or 0.0) * aiming - self._raised) * min(1.0, 14 * seconds)
+        self._matrices[:] = animator.matrices
+        self._bend("Spine", UP, -0.5 * self._twist)
+        self._bend("Chest", UP, -0.5 * self._twist)
+        self._bend("RightUpperArm", rightward(facing), self._raised)  # The aim pose is level.
+        self._figure.show(self._matrices)
 
     def light(self, lamps: Floats, centre: Floats, room: int, shown: bool, seconds: float) -> None:
         """Light him by the fires (F, 4) that he sees. Even unseen, he casts his shadows."""
@@ -127,21 +141,22 @@ class Hero:
         else:
             self._node.hide()
 
-    def _point_gun(self, facing: float, seconds: float) -> None:
-        """The aim pose is level, so his arm is swung up or down from the shoulder."""
-        aiming = self._gesture == "shoot" or self._since_gesture > _GESTURE_SECONDS[self._gesture]
-        self._raised += ((self.aim or 0.0) * aiming - self._raised) * min(1.0, 14 * seconds)
-        matrices = self._animator.matrices.copy()
-        if self.aim is not None or abs(self._raised) > 0.01:
-            shoulder, elbow, hand = (self._animator.joint_position(name)[0] for name in _GUN_ARM)
-            x, y, z = rightward(facing) * math.sin(self._raised / 2)
-            swing = np.eye(4)
-            swing[:3, :3] = rotate((x, y, z, math.cos(self._raised / 2)), tuple(np.eye(3)))
-            swing[:3, 3] = shoulder - swing[:3, :3] @ shoulder
-            matrices[0, self._arm] = swing[:3, :3] @ matrices[0, self._arm]
-            matrices[0, self._arm, :, 3] += swing[:3, 3]
-            self.muzzle = swing[:3] @ np.append(hand + 0.5 * (hand - elbow), 1)
-        self._figure.show(matrices)
+    def _place(self, joint: str) -> Floats:
+        index = self._skeleton.names.index(joint)
+        matrix = self._matrices[0, index]
+        return matrix[:, :3] @ self._skeleton.rest_positions[index] + matrix[:, 3]
+
+    def _bend(self, joint: str, axis: Floats, angle: float) -> None:
+        """Turn a joint, and all that hangs from it, about a unit axis in the world."""
+        if abs(angle) > 1e-3:
+            pivot, (x, y, z) = self._place(joint), axis * math.sin(angle / 2)
+            turn = np.array(rotate((x, y, z, math.cos(angle / 2)), tuple(np.eye(3))))
+            moved = [self._skeleton.names.index(joint)]
+            for child, parent in enumerate(self._skeleton.parents.tolist()):
+                if parent in moved:
+                    moved.append(child)
+            self._matrices[0, moved] = turn @ self._matrices[0, moved]
+            self._matrices[0, moved, :, 3] += pivot - turn @ pivot
 
     def _verb(self, speed: float, climb: float, grounded: bool, seconds: float) -> str:
         if self.is_dead:

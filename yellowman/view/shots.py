@@ -19,7 +19,7 @@ _SPARK = Kind(
 _SECONDS, _FLASH_SHARE = 0.13, 0.55
 _BEADS = np.linspace(0, 1, 12)
 """A tracer is a row of short streaks, since one long sprite would not shrink with distance."""
-_POWER = 5.0
+_POWER = 2.2
 
 
 class Shots:
@@ -54,7 +54,7 @@ class Shots:
             rows.append(
                 sprites(end[None], 0.45, np.array([0.7, 0.9, 1, 0]) * (1 - age), GLOW_FRAME)
             )
-            glows.append((*(end - 0.4 * unit(end - start)), _POWER * (1 - age)))
+            glows.append((*(end - 0.7 * unit(end - start)), _POWER * (1 - age)))
             if age < _FLASH_SHARE:
                 ahead, at = 0.12 * unit(end - start), muzzle[None]
                 rows.append(sprites(at + ahead, 0.32, (0.4, 0.8, 1.0, 0), GLOW_FRAME))

@@ -9,7 +9,7 @@ from yellowman.arrays import Floats, Ints
 from yellowman.games.keep.host import Host
 from yellowman.world.bodies import GRAVITY
 from yellowman.world.controls import direction, rightward
-from yellowman.world.gaze import EYE, SHOULDER, gaze_origin
+from yellowman.world.gaze import EYE, gaze_origin, over_shoulder
 from yellowman.world.grid import NOBODY, first_met
 from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
@@ -61,7 +61,7 @@ def take_aim(
     """
     yaw, pitch = np.broadcast_arrays(*map(np.atleast_1d, look))
     way, right = direction(yaw, pitch), rightward(yaw)
-    eye = gaze_origin(rooms, room, centre, centre + EYE, right * SHOULDER * (not first_person))
+    eye = gaze_origin(rooms, room, centre, centre + EYE, over_shoulder(yaw) * (not first_person))
     stone = cast(rooms, eye.room, eye.position, _GUN_RANGE * way)
     sight = stone.position - eye.position
     sentinel, share = np.full(len(way), NOBODY), np.ones(len(way))

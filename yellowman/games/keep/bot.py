@@ -17,7 +17,7 @@ from yellowman.world.controls import (
     turn_between,
     yaw_of,
 )
-from yellowman.world.gaze import EYE, SHOULDER
+from yellowman.world.gaze import EYE, SHOULDER, over_shoulder
 from yellowman.world.grid import NOBODY
 from yellowman.world.mesh import UP, unit
 from yellowman.world.navigation import Headings, Routes, routes_to, steer
@@ -130,7 +130,7 @@ class Bot:
         order = order[ranges[order] < _NOTICE]
         if not len(order):
             return
-        eye = cast(game.rooms, game.room, centre, EYE + SHOULDER * rightward(game.controls.yaw))
+        eye = cast(game.rooms, game.room, centre, EYE + over_shoulder(game.controls.yaw))
         sight = host.centres[near[order]] + 0.3 * UP - eye.position
         seen = order[cast(game.rooms, eye.room, eye.position, sight).share == 1]
         if len(seen):
@@ -160,9 +160,9 @@ class Bot:
             self._nearest, self._stuck = math.inf, 0
         self._lob = self._thrown_at = None
 
-        mark = host.centres[self._foe] + 0.3 * UP - game.hero.bodies.position[0] - EYE
+        mark = host.centres[self._foe] - game.hero.bodies.position[0] - EYE
         if self._pack and self._danger > _RETREAT:
-            mark -= 1.1 * UP  # At their feet, where a near miss still counts.
+            mark -= 0.9 * UP  # At their feet, where a near miss still counts.
         far = math.hypot(mark[0], mark[1])
         look = yaw_of(mark) + math.asin(SHOULDER / max(far, 1.2)), math.atan2(mark[2], far)
         controls = self._act(look, way)

@@ -20,7 +20,7 @@ class Tuning(NamedTuple):
 
 
 TUNING: dict[Difficulty, Tuning] = {
-    "easy": Tuning(0.07, 0.8, toughness=0.7, runners=0.25, run_speed=3.0, healing=0.08),
-    "normal": Tuning(0.12, 0.6, toughness=1.0, runners=0.45, run_speed=3.5, healing=0.04),
-    "hard": Tuning(0.2, 0.45, toughness=1.4, runners=0.7, run_speed=3.9, healing=0.02),
+    "easy": Tuning(0.07, 0.8, toughness=0.9, runners=0.3, run_speed=3.1, healing=0.08),
+    "normal": Tuning(0.12, 0.6, toughness=1.3, runners=0.6, run_speed=3.7, healing=0.04),
+    "hard": Tuning(0.2, 0.45, toughness=1.8, runners=0.8, run_speed=4.1, healing=0.02),
 }

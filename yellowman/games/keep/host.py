@@ -15,12 +15,12 @@ from yellowman.world.navigation import Headings, Routes, Ways, steer
 from yellowman.world.rooms import NOWHERE, Rooms
 from yellowman.world.walkers import RADIUS, STRETCH, Walkers
 
-_SPACING, _SHOVE = 1.0, 5.0
+_SPACING, _SHOVE = 1.2, 5.0
 _SHOVES = np.array([0.0, 0.0, 0.0, *[_SHOVE] * 4, -1.0, -1.0])
 """By state. A statue is in the way but does not push, and the fallen are walked over."""
 _RETHINK = 12
 """Steps between looks for a better way, which they take in turns."""
-_WAKING_GAP, _LONGEST_WAVE = 0.55, 30.0
+_WAKING_GAP, _LONGEST_WAVE = 0.35, 15.0
 """Seconds between two that one fire wakes, and between its first and its last."""
 _REELING_SECONDS, _STAGGERING = 0.4, 0.3
 """How long one reels for, and the least damage that makes it."""
@@ -40,7 +40,8 @@ class Host:
         run = tuning.run_speed * random.uniform(0.88, 1.06, count)
         near = np.where(random.random(count) < tuning.runners, run, random.uniform(1.3, 1.8, count))
         state, deed = np.zeros((2, count), np.int64)
-        self.minds = minds.Minds(state, np.zeros(count), np.zeros(count), np.c_[near, run], deed)
+        timer, facing, flank = np.zeros(count), np.zeros(count), random.uniform(-1, 1, count)
+        self.minds = minds.Minds(state, timer, facing, np.c_[near, run], flank, deed)
         self._turn = np.arange(count) % _RETHINK
         self.reset(np.zeros(count, bool))
 

@@ -6,15 +6,19 @@ from yellowman.arrays import Bools, Floats, Ints
 from yellowman.games.keep import minds
 from yellowman.games.keep.rules import Keep
 from yellowman.paths import assets_folder
+from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Throng
 from yellowman.world.controls import STEP
+from yellowman.world.particles import GLOW_FRAME
 
 _STANDING_SPEED = 0.25
 _CRUMBLING_SECONDS, _FLASH_SECONDS = 1.3, 0.16
 _DAWN_SPEED = 16.0
 """Once he has won, they fall in a ring that spreads from the last fire this fast."""
 _BEHIND = -1.5
+_EYES = np.array([0, 0.16, 0.1, 1])
+_SPIRIT, _WRATH = np.array([(0.55, 0.16, 0.95, 0), (1.0, 0.26, 0.04, 0)])
 
 
 class HostView:
@@ -48,6 +52,16 @@ class HostView:
         throng.draw(seconds, wanted, host.room, host.walkers.ground, lamps)
         stepped = throng.happened("left_step") | throng.happened("right_step")
         return throng.position[stepped & (state >= minds.HUNTING) & (state < minds.FALLEN)]
+
+    def halos(self) -> Floats:
+        """Sprites for the eyes of those drawn, which show from afar and flare before a blow."""
+        throng = self.throng
+        who = throng.shown[throng.glow[throng.shown] > 0.3]
+        head, anger = throng.joint_transform("Head", who), throng.anger[who]
+        colour = (_SPIRIT + np.outer(anger, _WRATH - _SPIRIT)) * throng.glow[who, None]
+        eyes = head @ _EYES
+        eyes[:, :2] += 0.7 * throng.lean[who]
+        return sprites(eyes, 0.27 + 0.35 * anger, colour, GLOW_FRAME)
 
     def _states(self, seconds: float) -> tuple[Ints, Floats]:
         """The rules stop when the game ends, so what happens after that is played out here."""

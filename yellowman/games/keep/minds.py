@@ -24,7 +24,7 @@ _WAY_ROUND = 3.5
 """One in another room, with further to walk than this, has a wall or a gate before it."""
 _FAR = 17.0
 """Further off than this, they all run."""
-_TURN_RATE = 5.5
+_TURN_RATE, _WIDEST_FLANK = 5.5, 1.0
 
 
 class Minds(NamedTuple):
@@ -36,6 +36,8 @@ class Minds(NamedTuple):
     facing: Floats
     pace: Floats
     """(N, 2): its speed near him, and far from him."""
+    flank: Floats
+    """From -1 to 1: how far to one side it comes at him in the open, so that they surround him."""
     deed: Ints
     """What it did in the last step, or 0."""
 
@@ -45,13 +47,16 @@ def think(
     minds: Minds,
     headings: Headings,
     feet: Floats,
-    same_room: Bools,
+    together: Bools,
     prey: Floats,
     wind_up: float,
     seconds: float,
     wishes: Floats,
 ) -> None:
-    """Move the states on, turn the bodies, and write the level velocities `wishes` (N, 2)."""
+    """Move the states on, turn the bodies, and write the level velocities `wishes` (N, 2).
+
+    `prey` is his feet, and `together` (N,) says who is in his room.
+    """
     state, timer = minds.state, minds.timer
     for i in range(len(state)):
         minds.deed[i], wishes[i, 0], wishes[i, 1] = 0, 0.0, 0.0
@@ -59,7 +64,7 @@ def think(
             continue
         x, y, z = subtract((prey[0], prey[1], prey[2]), vector_at(feet, i))
         apart = np.sqrt(x * x + y * y)
-        open_to = abs(z) < 1.5 and (same_room[i] or headings.distance[i] < _WAY_ROUND)
+        open_to = abs(z) < 1.5 and (together[i] or headings.distance[i] < _WAY_ROUND)
         before_it = y * np.cos(minds.facing[i]) - x * np.sin(minds.facing[i]) >= 0.5 * apart
 
         timer[i] -= seconds
@@ -75,6 +80,9 @@ def think(
             has_way = headings.distance[i] < np.inf
             if has_way and not (open_to and apart < _REACH):
                 x, y = headings.point[i, 0] - feet[i, 0], headings.point[i, 1] - feet[i, 1]
+                if together[i] and headings.distance[i] < 1.05 * apart + 0.5:
+                    aside = minds.flank[i] * min(_WIDEST_FLANK, 0.18 * max(0.0, apart - 2.0))
+                    x, y = x - aside * y, y + aside * x
             turn = (np.arctan2(-x, y) - minds.facing[i] + np.pi) % (2 * np.pi) - np.pi
             most = _TURN_RATE * seconds
             minds.facing[i] += min(most, max(-most, 10.0 * seconds * turn))

@@ -28,6 +28,8 @@ Outcome = Literal["won", "lost", "unfinished"]
 
 WALK_SPEED, RUN_SPEED = 1.4, 4.2
 _TURN_RATE, _FASTEST_TURN = 9.0, math.radians(520)
+_GUN_ARC = math.radians(40)
+"""He fires once his body has turned this close to where he looks."""
 _LANDING_SPEED = 2.0
 _GUARD_SECONDS, _REST_SECONDS = 0.6, 5.0
 """After a blow: how long no other can hurt him, and how long until he heals."""
@@ -113,7 +115,8 @@ class Keep:
         if self.steps % _REROUTE == 0 or self.routes.goal_room != self.room:
             self._reroute()
         events = self._move(controls)
-        events += self.gun.step(controls.shoot and not self.balls.is_winding_up, self.aim)
+        faces = abs(turn_between(self.facing, controls.yaw)) < _GUN_ARC
+        events += self.gun.step(controls.shoot, faces and not self.balls.is_winding_up, self.aim)
         events += self.balls.throw(controls.throw, self.aim)
         events += self._fly()
         self.hearths.step()
@@ -195,7 +198,7 @@ class Keep:
 
         aims = controls.first_person or self.is_throwing or self.gun.is_raised
         wanted = controls.yaw if aims else yaw_of(way) if push else self.facing
-        haste = 2 if aims else 1
+        haste = 2.5 if aims else 1
         rate = _TURN_RATE * turn_between(self.facing, wanted)
         self.facing += haste * STEP * min(_FASTEST_TURN, max(-_FASTEST_TURN, rate))
         return events

@@ -144,6 +144,7 @@ class KeepScene:
         self.footsteps = Footsteps(
             hero.footsteps(), self.host.draw(blend, seconds, shot.eye, ahead, lamps)
         )
+        rows.append(self.host.halos())
         if len(toppled := self.host.toppled):
             self._debris.scatter("fell", game.host.centres[toppled], game.host.room[toppled])
 
@@ -152,7 +153,7 @@ class KeepScene:
         flying = balls.position[live] - balls.velocity[live] * STEP * (1 - blend)
         # In first person his arm is not drawn, so shots come from the corner of the picture.
         corner = shot.eye + 0.7 * ahead + 0.28 * rightward(shot.yaw) - 0.26 * UP
-        rows += self._shots.update(hero.muzzle if shown else corner, seconds)
+        rows += self._shots.update(hero.muzzle() if shown else corner, seconds)
         rows.append(self._energy.update(balls, live, flying, hero.held_ball(), seconds))
         stage.set_glows(np.concatenate([self._energy.glows, self._shots.glows]))
         stage.set_sprites(np.concatenate([flames, self._debris.update(seconds), *rows]))

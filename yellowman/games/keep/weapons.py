@@ -17,7 +17,7 @@ from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE, Rooms
 
 BLAST_RADIUS = 3.6
-_BLAST_DAMAGE = 1.9
+_BLAST_DAMAGE = 2.3
 """At the middle of a burst. It falls evenly to nothing at the edge."""
 _RELEASE, _RECOVERY = round(0.25 / STEP), round(0.85 / STEP)
 """Steps from the start of a throw until the ball leaves, and until he can throw again."""
@@ -37,16 +37,21 @@ class Gun:
     def __init__(self, host: Host, rooms: Rooms) -> None:
         self._host, self._rooms = host, rooms
         self.charge, self.shots, self.since_shot = 1.0, 0, _AIMING_STEPS
+        self._pulled = False
 
     @property
     def is_raised(self) -> bool:
-        return self.since_shot < _AIMING_STEPS
+        return self._pulled or self.since_shot < _AIMING_STEPS
 
-    def step(self, pulled: bool, aim: Callable[[], Aim]) -> list[Event]:
+    def step(self, pulled: bool, ready: bool, aim: Callable[[], Aim]) -> list[Event]:
+        """A pull of the trigger waits until he is `ready`, however short it was."""
         self.since_shot += 1
         self.charge = min(1.0, self.charge + _RECHARGE * STEP)
-        if not pulled or self.since_shot < _SHOT_STEPS or self.charge < _SHOT_COST:
+        loaded = self.since_shot >= _SHOT_STEPS and self.charge >= _SHOT_COST
+        self._pulled = loaded and (pulled or self._pulled)
+        if not (self._pulled and ready):
             return []
+        self._pulled = False
         self.charge, self.shots, self.since_shot = self.charge - _SHOT_COST, self.shots + 1, 0
         shot, host = aim(), self._host
         path, point, who = shot.point[0] - shot.hand[0], shot.point[0], int(shot.sentinel[0])

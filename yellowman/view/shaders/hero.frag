@@ -23,5 +23,5 @@ void main() {
         + MOONLIGHT * (0.07 * rim * rim * rim);
     vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, sky_share));
     colour = mix(colour + own, 1.2 * v_colour, v_glow);
-    pixel = develop(mix(colour, vec3(1.2, 0.05, 0.02), flush * (0.4 + 0.6 * rim)), v_position);
+    pixel = develop(mix(colour, vec3(1.2, 0.05, 0.02), flush * (0.12 + 0.8 * rim * rim)), v_position);
 }

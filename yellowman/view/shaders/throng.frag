@@ -11,8 +11,8 @@ flat in vec4 v_looks;
 
 out vec4 pixel;
 
-const vec3 SPIRIT = vec3(0.5, 0.16, 1.5);
-const vec3 WRATH = vec3(2.2, 0.22, 0.04);
+const vec3 SPIRIT = vec3(0.42, 0.05, 1.3);
+const vec3 WRATH = vec3(1.8, 0.11, 0.01);
 
 void main() {
     float glow = v_looks.x, anger = v_looks.y, flash = v_looks.z, decay = v_looks.w;
@@ -32,7 +32,7 @@ void main() {
     float facing = abs(dot(normal, normalize(eye - v_position)));
     float rim = (1.0 - facing) * (1.0 - facing);
     colour += stone * (0.03 + 0.07 * glow) * facing;
-    colour += own * glow * (v_colour.a * (1.3 + anger) + rim * rim * (0.035 + 0.3 * anger));
-    colour += SPIRIT * step(grain, 1.25 * decay) + vec3(0.5, 0.7, 0.9) * flash * (0.25 + rim);
+    colour += own * glow * (v_colour.a + rim * rim * (0.05 + 0.4 * anger) + 0.035 * anger);
+    colour += 0.6 * SPIRIT * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
     pixel = develop(colour, v_position);
 }
