@@ -13,7 +13,7 @@ MOST_ROWS = 100
 def command(
     file: Annotated[
         Path,
-        typer.Argument(help="A take, a .bam or .glb, a .tri, or a character's folder or name."),
+        typer.Argument(help="A take, a .bam or .glb, a .tri, a map, or a character."),
     ],
     output: Annotated[
         Path | None,
@@ -51,7 +51,13 @@ def command(
     if (verb or settings) and (file.suffix.lower() != ".bam" or animation or to):
         raise UserError("--verb and --set blend a .bam's verbs, without --animation or --to.")
 
-    from pipeline.files import replacing
+    from pipeline.files import read_toml, replacing
+
+    if file.suffix.lower() == ".toml" and "room" in read_toml(file, dict):
+        from pipeline.studio.plan import preview_map
+
+        return preview_map(file, output)
+
     from pipeline.studio.blend import BLEND_PITCH, has_verbs, open_blend
     from pipeline.studio.scenes import load_scenes
     from pipeline.studio.sheet import contact_sheet, write_gif

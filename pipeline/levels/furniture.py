@@ -44,8 +44,9 @@ class Furnisher:
         self.mesh, self._library = mesh, library
         self.props: list[Prop] = []
         self.marks: list[Mark] = []
+        self.braziers: dict[str, int] = {}
+        """The fire of each that has a name."""
         self._fires: list[_Fire] = []
-        self._braziers: dict[str, int] = {}
 
     def place(self, thing: schema.Thing, room: Room) -> None:
         """Put a thing, or a grid of them, in `mesh.room`."""
@@ -65,11 +66,11 @@ class Furnisher:
 
     def brazier(self, name: str, asker: str) -> int:
         """The fire of that name, which something in the room `asker` waits for."""
-        if name not in self._braziers:
-            known = ", ".join(map(repr, self._braziers)) or "none"
+        if name not in self.braziers:
+            known = ", ".join(map(repr, self.braziers)) or "none"
             remedy = f"Give a brazier that `name`. Those named are: {known}."
             raise RoomError(asker, f"waits for the fire {name!r}, and there is none. {remedy}")
-        return self._braziers[name]
+        return self.braziers[name]
 
     def fires(self, names: list[str]) -> Fires:
         rows = self._fires
@@ -140,10 +141,10 @@ class Furnisher:
             foot = foot + brazier.plinth * UP
         self._stamp("brazier", room, np.eye(3) * brazier.scale, foot)
         self._solid(foot, 0.5 * brazier.scale, 0.98 * brazier.scale, 8)
-        if brazier.name in self._braziers:
+        if brazier.name in self.braziers:
             raise UserError(f"is the second named {brazier.name!r}. Give each its own name.")
         if brazier.name:
-            self._braziers[brazier.name] = len(self._fires)
+            self.braziers[brazier.name] = len(self._fires)
         coals = foot + brazier.scale * UP
         self._kindle(room, _Fire(coals, brazier.scale, brazier.lit, self.mesh.room, None))
 

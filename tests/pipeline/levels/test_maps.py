@@ -1,13 +1,15 @@
+import json
 import re
 
 import numpy as np
 import pytest
+from PIL import Image, ImageColor
 
 from pipeline.levels.compiler import compile_map, write_level
 from tests.worlds import TWO_ROOMS
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
-from yellowman.world.level import load_level
+from yellowman.world.level import VERSION, load_level
 from yellowman.world.queries import cast, floor_heights
 
 YARD = "[[0, 0], [6, 0], [6, 6], [0, 6]]"
@@ -93,12 +95,26 @@ def test_a_ramp_passes_through_its_two_points(compile_text):
         ("11] }]\n", "11] }]\n" + ANNEX.format(6.02), "'yard' just misses 'annex' near (6,"),
         ("11] }]\n", "11] }]\n" + ANNEX.format(7), "'annex' is not joined to the start"),
         ("[[0, 7], [6, 7], [6, 12], [0, 12]]", YARD, "'yard' overlaps 'chapelle été'"),
-        ("at = [3, 2]", "at = [3, -2]", "'yard' has a start at (3, -2), outside"),
+        ("at = [3, 2]", "at = [3, -2]", "'yard' has a start at (3, -2) that is outside"),
         ("at = [3, 2]", "at = [0.1, 2]", "'yard' has no space for the start"),
         ("[3, 2] }", '[3, 2] }, { kind = "tower", at = [3, 2] }', "no space for the start"),
         ('"start"', '"barrel"', "has 0 starts"),
-        ('"brazier"', '"brasier"', "'chapelle été' cannot be read: Invalid value 'brasier'"),
+        ('"brazier"', '"brasier"', "'chapelle été' has a brasier at (1.5, 11) that needs"),
         ("11] }", "11], plinth = 4 }", "no room for its flame"),
+        ('"brazier"', '"barel"', "Did you mean 'barrel'?"),
+        ('"brazier"', "7", "'chapelle été' cannot be read"),
+        ("2.6 }", '2.6, fire = "east" }', "waits for the fire 'east', and there is none"),
+        ("11] }", '11], name = "a", grid = [2, 1] }', "is the second named 'a'"),
+        ("11] }", "11], grid = [4, 1] }", "brazier at (7.5, 11) that is outside"),
+        ("11] }", "11], grid = [10, 10], step = [0.1, -0.1] }", "over 96 braziers"),
+        (
+            "11] }",
+            '11], name = "a" }, { kind = "post", at = [1.5, 11], fire = "a" }',
+            "the post at",
+        ),
+        ("sky = true", "stairs = true", "'yard' has `stairs` on a level floor"),
+        ("sky = true", "sky = true\nbays = 2", "'yard' has `bays` but no roof"),
+        ("sky = true", 'tint = "red"', "'yard' cannot be read"),
         ("sky = true", "skye = true", "'yard' cannot be read: Object contains unknown field"),
         ("sky = true", "sky = true\nvault = 1", "both `sky` and `vault`"),
         ("sky = true", "sky = yes", "line 5"),
@@ -119,9 +135,38 @@ def test_a_mistake_is_reported_by_file_and_room(compile_text, old, new, message)
         compile_text(TWO_ROOMS.replace(old, new))
 
 
-def test_the_manuals_example_compiles(compile_text):
-    example = re.search(r"```toml\n(.*?)```", (SOURCES / "docs/maps.md").read_text("utf-8"), re.S)
-    assert not compile_text(example[1]).fires.lit.all()
+def test_a_gate_that_waits_for_a_brazier_behind_it_is_refused(compile_text):
+    text = TWO_ROOMS.replace("2.6 }", '2.6, fire = "a" }').replace("11] }", '11], name = "a" }')
+    with pytest.raises(UserError, match=r"door at .* waits for a brazier in 'chapelle été'"):
+        compile_text(text)
+    assert compile_text(text.replace('name = "a"', 'name = "a", lit = true')).gates.room == [2]
+
+
+@pytest.mark.parametrize("ends", ["[6, 2, 0], end = [9, 2, 1.9]", "[9, 2, -1.9], end = [6, 2, 0]"])
+def test_feet_find_the_steps_that_are_drawn(compile_text, ends):
+    level = compile_text(f"{TWO_ROOMS}{ANNEX.format(6)}stairs = true\nfloor = {{ start = {ends} }}")
+    mesh = level.mesh
+    middles = mesh.position[mesh.triangles].mean(axis=1)
+    flat = (mesh.normal[mesh.triangles[:, 0], 2] > 0.999) & (np.abs(middles[:, 1] - 2) < 0.7)
+    treads = middles[flat & (mesh.room[mesh.triangles[:, 0]] == 2)]
+    assert len(np.unique(treads[:, 2].round(3))) == 11
+    assert level.tread_heights(treads) == pytest.approx(treads[:, 2], abs=1e-3)
+    assert 0.03 < np.abs(floor_heights(level.rooms, treads) - treads[:, 2]).max() < 0.096
+
+
+def test_the_manuals_walk_through_draws_a_plan_and_can_be_won(python, assets, tmp_path):
+    manual = (SOURCES / "docs/maps.md").read_text("utf-8")
+    yard, altar = re.findall(r"```toml\n(.*?)```", manual, re.S)
+    (tmp_path / "props").mkdir()
+    (tmp_path / "yard.toml").write_text(yard, "utf-8")
+    (tmp_path / "props/altar.toml").write_text(altar, "utf-8")
+    plan, bot, _ = re.findall(r"^python (.*)", manual, re.M)
+    python(*plan.split(), cwd=tmp_path)
+    colours = np.asarray(Image.open(tmp_path / "yard.png")).reshape(-1, 3)
+    for mark in ("#f07818", "#d01c3c", "#7a3cc8", "#12914a"):
+        assert (colours == ImageColor.getrgb(mark)).all(axis=1).any()
+    result = json.loads(python(*bot.split(), "--json", cwd=tmp_path, env=assets).stdout)
+    assert (result["outcome"], result["braziers_lit"]) == ("won", 2)
 
 
 def test_a_level_file_is_the_same_every_time_and_refuses_damage(tmp_path):
@@ -133,6 +178,6 @@ def test_a_level_file_is_the_same_every_time_and_refuses_damage(tmp_path):
     second.write_bytes(first.read_bytes()[:5000])
     with pytest.raises(UserError, match="not a compiled level"):
         load_level(second)
-    np.savez(second, version=2)
-    with pytest.raises(UserError, match="version 2"):
+    np.savez(second, version=VERSION + 1)
+    with pytest.raises(UserError, match=f"version {VERSION + 1}"):
         load_level(second)

@@ -1,0 +1,93 @@
+"""The shipped map, and how it is drawn."""
+
+import numpy as np
+import pytest
+
+from yellowman.games.keep.aim import THROW_SPEED
+from yellowman.view.fire import Flames
+from yellowman.view.offscreen import open_buffer, photograph
+from yellowman.view.stage import Stage
+from yellowman.world.bodies import GRAVITY
+from yellowman.world.level import load_level
+from yellowman.world.mesh import UP, unit
+from yellowman.world.plan import Material
+from yellowman.world.queries import cast, locate
+from yellowman.world.rays import trace
+from yellowman.world.rooms import NOWHERE
+
+
+@pytest.fixture(scope="module")
+def level(assets):
+    return load_level(assets["YELLOWMAN_ASSETS"] / "maps/keep.npz")
+
+
+@pytest.fixture
+def output(opengl, assets, monkeypatch):
+    monkeypatch.setenv("YELLOWMAN_ASSETS", str(assets["YELLOWMAN_ASSETS"]))
+    buffer = open_buffer(160, 90)
+    yield buffer
+    buffer.engine.remove_window(buffer)
+
+
+def test_a_ball_reaches_each_brazier_from_its_checkpoint_over_six_degrees_of_aim(level):
+    pitch = np.radians(np.arange(0, 90))
+    for fire in np.flatnonzero(~level.fires.lit):
+        hand, coals = level.places.checkpoints[fire, :3] + 1.55 * UP, level.fires.position[fire]
+        ahead = unit((coals - hand) * (1, 1, 0))
+        velocity = THROW_SPEED * (np.outer(np.cos(pitch), ahead) + np.outer(np.sin(pitch), UP))
+        at, room, caught = hand, locate(level.rooms, hand), np.zeros(len(pitch), bool)
+        for _ in range(180):
+            velocity[:, 2] -= GRAVITY / 60
+            hits = cast(level.rooms, room, at, velocity / 60, 0.11)
+            at, room = hits.position, np.where(hits.share == 1, hits.room, NOWHERE)
+            caught |= np.linalg.norm(at - coals - 0.25 * UP, axis=1) < 0.85
+        assert caught.sum() >= 6, level.places.room_names[level.fires.room[fire]]
+
+
+def test_light_and_the_collision_sweep_meet_the_same_surfaces(level):
+    random, rooms = np.random.default_rng(0), level.rooms
+    starts = np.repeat(level.posts.position + 1.2 * UP, 10, axis=0)
+    room, moves = locate(rooms, starts), 200 * unit(random.normal(size=starts.shape))
+    hits, shares = cast(rooms, room, starts, moves), trace(rooms, room, starts, moves)
+    sky = (hits.face != NOWHERE) & (rooms.material[hits.face] == Material.SKY)
+    agree = np.isclose(shares, np.where(sky, np.inf, hits.share), atol=1e-3)
+    assert agree.mean() > 0.99  # The sweep is 2 mm wide, so it catches edges that a ray misses.
+
+
+def test_torches_catch_after_the_brazier_that_they_wait_for(level):
+    fires, flames, seen = level.fires, Flames(level), np.zeros(len(level.rooms.solid), bool)
+    first = np.flatnonzero(~fires.lit)[0]
+    torches = (fires.leader == first) & fires.lit
+    flames.update(fires.lit, seen, 10)
+    assert torches.any() and not flames.lamps[torches, 3].any()
+    flames.update(np.ones_like(fires.lit), seen, 0.7)
+    assert flames.lamps[first, 3] > 10 and not flames.lamps[torches, 3].any()
+    flames.update(np.ones_like(fires.lit), seen, 5)
+    assert flames.lamps[torches, 3].all()
+
+
+def test_the_stage_sees_through_bars_raises_them_and_frees_itself(level, output):
+    before = len(output.engine.windows), output.get_num_display_regions()
+    stage, names = Stage(output, level, 0), level.places.room_names
+    eye = level.gates.position[0] + (0, -3, 1.5)
+    level.rooms.solid[level.gates.room] = True
+    try:
+        stage.look(eye, int(locate(level.rooms, eye)[0]), 0, 0)
+    finally:
+        level.rooms.solid[:] = False
+    assert {"gatehouse", "court"} <= set(names[stage.visible])
+    assert not {"crypt", "library", "chapel"} & set(names[stage.visible])
+
+    stage.root.set_shader_input("hero", (0, 0, -99, 0))
+    pictures = []
+    for is_open in (False, True, False):
+        stage.set_gates(np.full(len(level.gates.room), is_open), 5)
+        pictures.append(np.asarray(photograph(output), int)[30:60, 60:100])
+    shut, raised, again = pictures
+    assert np.abs(shut - raised).mean() > 1 > np.abs(shut - again).mean()
+
+    crypt = names.tolist().index("crypt")
+    stage.look(np.array([-12.0, 20, 15]), crypt, 0, -1.4, eagle=True)
+    assert stage.visible[crypt] and "court" not in names[stage.visible]
+    stage.destroy()
+    assert (len(output.engine.windows), output.get_num_display_regions()) == before
