@@ -84,9 +84,9 @@ class Seat:
         self.do("click 1")
 
     def throw_at(self, target):
-        turn = turn_between(self.game.controls.yaw, yaw_of(target - self.game.hero.feet[0]))
-        for _ in range(12):
-            self.do(f"mousemove_relative -- {-turn / 12 / 0.0028:.0f} 0")
+        for _ in range(16):
+            turn = turn_between(self.game.controls.yaw, yaw_of(target - self.game.hero.feet[0]))
+            self.do(f"mousemove_relative -- {max(-120, min(120, -turn / 0.0028)):.0f} 0")
         self.do("click 1")
 
     def picture(self):

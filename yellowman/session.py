@@ -30,6 +30,7 @@ _LONGEST_FRAME = 0.25
 """After a longer stall the game slows down, rather than leap ahead."""
 _CURTAIN_SECONDS = 2.5
 """From a win or a loss to its menu."""
+_LAST_PITCH = 0.3
 _DIFFICULTIES = {
     "easy": "Most sentinels walk, their blows are light, and he heals fast.",
     "normal": "Keep moving, and keep them at a distance.",
@@ -165,7 +166,7 @@ class Session:
                 events = game.step(self._bot.controls() if self._bot else self._player.controls())
             else:
                 # The rules stop where a headless run would, for the same report.
-                self._curtain -= STEP
+                self._curtain = max(0.0, self._curtain - STEP)
             for follower in (self.scene, self._hud, self._sounds):
                 follower.follow(events)
         if self._curtain <= 0:
@@ -182,6 +183,11 @@ class Session:
             look = self._player.look
             if self._bot:
                 look = self.game.controls._replace(first_person=settings.first_person)
+            # After a last steep lob, the camera comes down as the curtain does.
+            steep = max(0.0, look.pitch - _LAST_PITCH)
+            look = look._replace(
+                pitch=look.pitch - steep * (1 - (self._curtain / _CURTAIN_SECONDS) ** 2)
+            )
             is_frozen = is_paused and self.game.outcome == "unfinished"
             self.scene.draw(
                 look,

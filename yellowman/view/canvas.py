@@ -136,14 +136,13 @@ class Canvas:
         left = round(x * self.scale - align * _length(words) * em) - margin
         top = round(y * self.scale - (1 - _MIDDLE) * em) - margin
         place = Box(left, top, texture.x_size, texture.y_size)
-        self._card(_Shape.TEXT, place, colour, gilt).set_texture(texture)
+        self._card(_Shape.TEXT, place, colour, gilt, texture=texture)
 
     def box(self, box: Box, colour: Colour, cut: float = 0, line: float = 0) -> None:
         """Filled, or an outline of width `line`, with `cut` taken off each corner."""
         place = Box(*(round(value * self.scale) for value in box))
-        if place.width > 0:
-            width = max(1, round(line * self.scale)) if line else 0
-            self._card(_Shape.BOX, place, colour, cut * self.scale, width)
+        width = max(1, round(line * self.scale)) if line else 0
+        self._card(_Shape.BOX, place, colour, cut * self.scale, width)
 
     def ring(
         self, x: float, y: float, radius: float, line: float, colour: Colour, share: float = 1
@@ -157,16 +156,24 @@ class Canvas:
 
     def vignette(self, colour: Colour, middle: float = 0) -> None:
         """Tint the picture's corners fully, and its middle by a share."""
-        if colour.alpha > 0:
-            whole = self._in_pixels(Box(0, 0, self.width, self.height))
-            self._card(_Shape.VIGNETTE, whole, colour, middle)
+        self._card(
+            _Shape.VIGNETTE, self._in_pixels(Box(0, 0, self.width, self.height)), colour, middle
+        )
 
     def _in_pixels(self, box: Box) -> Box:
         return Box(*(value * self.scale for value in box))
 
     def _card(
-        self, shape: _Shape, place: Box, colour: Colour, first: float, second: float = 0
-    ) -> NodePath:
+        self,
+        shape: _Shape,
+        place: Box,
+        colour: Colour,
+        first: float,
+        second: float = 0,
+        texture: Texture | None = None,
+    ) -> None:
+        if min(place.width, place.height) < 0.01 or colour.alpha <= 0:
+            return
         if self._used == len(self._cards):
             self._cards.append(self._root.attach_new_node(CardMaker("card").generate()))
             self._cards[-1].set_bin("fixed", self._used)
@@ -180,7 +187,8 @@ class Canvas:
         card.set_shader_inputs(
             shape=(float(shape), place.width, place.height, 0), detail=(first, second, 0, 0)
         )
-        return card
+        if texture:
+            card.set_texture(texture)
 
 
 @cache

@@ -24,8 +24,8 @@ _BUTTONS = {
 
 
 def connected_gamepads() -> Iterable[InputDevice]:
-    devices = InputDeviceManager.get_global_ptr().get_devices()
-    return [each for each in devices if each.device_class == InputDevice.DeviceClass.gamepad]
+    kind = InputDevice.DeviceClass(InputDevice.DeviceClass.gamepad)
+    return InputDeviceManager.get_global_ptr().get_devices(kind)
 
 
 def read_gamepads(pads: Iterable[InputDevice]) -> dict[str, float]:

@@ -193,12 +193,14 @@ def he_loses_retries_wins_and_starts_again(seat):
     def play_until(page):
         while not seat.page and seat.game.seconds < 60:
             seat.session.frame(0.5)
-        assert seat.page == page
+        assert seat.page == page, seat.game.report()
         seat.do("key Return")
         assert seat.page == page, "It takes no choice from a player who is still fighting."
         seat.wait(0.8)
 
-    seat.do("key Return Down Return", "click 1")
+    seat.click("Play")
+    seat.click("Hard")
+    seat.do("click 1")
     play_until("His light is out")
     seat.do("key Return")
     assert (seat.page, seat.game.health, seat.game.progress) == (None, 1, (1, 2))
