@@ -196,7 +196,7 @@ def _planks(random: Generator) -> Surface:
     face = smoothstep(0.5, 0.44, np.abs(across - plank - 0.5))
     shade = (1 + 0.16 * fibres + random.normal(0, 0.14, planks)[plank]) * (0.25 + 0.75 * face)
     return Surface(
-        shade[..., None] * (0.19, 0.115, 0.06), 0.008 * face + 0.0007 * fibres, 0.2 * face
+        shade[..., None] * (0.18, 0.125, 0.082), 0.008 * face + 0.0007 * fibres, 0.2 * face
     )
 
 

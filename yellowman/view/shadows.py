@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.core import (
+    ATS_none,
     Camera,
     FrameBufferProperties,
     GraphicsOutput,
@@ -54,6 +55,7 @@ class ShadowMap:
         if not self.buffer:
             raise UserError("The graphics driver refused a shadow buffer. Update the driver.")
         depths = Texture(name)
+        depths.auto_texture_scale = ATS_none  # Or it is padded to a power of two.
         self.buffer.add_render_texture(
             depths, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth
         )

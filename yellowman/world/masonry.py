@@ -39,9 +39,11 @@ def steps(mesh: MeshBuilder, room: Room) -> tuple[float, float]:
     for level in levels.tolist():
         start, end = (uphill * (level + side * riser / 2 - room.floor) / pitch for side in (-1, 1))
         nose, back = plane_through(tuple(start), tuple(uphill)), (*-uphill, end @ uphill)
-        tread = section((0, 0, 1, -level), [*room.walls, nose, back])
-        mesh.polygon(np.array(tread), room.materials[0], 1.15)
-        # A worn, pale edge over a dark riser shows each step in any light.
+        # A worn, pale edge shows each step in any light, from above or below.
+        worn = (*nose[:3], nose[3] - 0.07)
+        for bounds, tint in (((nose, flipped(worn)), 1.6), ((worn, back), 0.75)):
+            if tread := section((0, 0, 1, -level), [*room.walls, *bounds]):
+                mesh.polygon(np.array(tread), Material.DRESSED, tint)
         for low, high, tint in ((level - 0.05, level, 1.5), (level - riser, level - 0.05, 0.55)):
             if face := section(flipped(nose), [*room.walls, (0, 0, 1, -low), (0, 0, -1, high)]):
                 mesh.polygon(np.array(face), Material.DRESSED, tint)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from yellowman.games.keep.aim import THROW_SPEED
+from yellowman.games.keep.aim import BALL_RADIUS, CATCH, THROW_SPEED
 from yellowman.view.fire import Flames
 from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.view.stage import Stage
@@ -38,9 +38,9 @@ def test_a_ball_reaches_each_brazier_from_its_checkpoint_over_six_degrees_of_aim
         at, room, caught = hand, locate(level.rooms, hand), np.zeros(len(pitch), bool)
         for _ in range(180):
             velocity[:, 2] -= GRAVITY / 60
-            hits = cast(level.rooms, room, at, velocity / 60, 0.11)
+            hits = cast(level.rooms, room, at, velocity / 60, BALL_RADIUS)
             at, room = hits.position, np.where(hits.share == 1, hits.room, NOWHERE)
-            caught |= np.linalg.norm(at - coals - 0.25 * UP, axis=1) < 0.85
+            caught |= np.linalg.norm(at - coals - 0.25 * UP, axis=1) < CATCH
         assert caught.sum() >= 6, level.places.room_names[level.fires.room[fire]]
 
 
@@ -91,3 +91,12 @@ def test_the_stage_sees_through_bars_raises_them_and_frees_itself(level, output)
     assert stage.visible[crypt] and "court" not in names[stage.visible]
     stage.destroy()
     assert (len(output.engine.windows), output.get_num_display_regions()) == before
+
+
+def test_the_moon_reaches_the_cloisters_floor_only_through_its_arches(level, output):
+    stage, eye = Stage(output, level, 0), np.array([-17.0, -8, 4.5])
+    stage.root.set_shader_input("hero", (0, 0, -99, 0))
+    stage.look(eye, int(locate(level.rooms, eye)[0]), np.pi / 2, -np.pi / 2)
+    floor = np.asarray(photograph(output))[30:60, :, 2]
+    stage.destroy()
+    assert 0.15 < (floor > 90).mean() < 0.7
