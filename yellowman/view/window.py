@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 
 from direct.showbase.ShowBase import ShowBase
@@ -154,6 +155,8 @@ class Window:
     def _follow_focus(self) -> None:
         properties = self.output.get_properties()
         has_focus = properties.foreground and not properties.minimized
+        if properties.minimized:
+            time.sleep(0.05)  # With nothing to draw, no frame waits for the screen.
         self.was_left = bool(self._has_focus) and not has_focus
         if self.was_left:
             self.input.release_keys()
