@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.core import (
-    ATS_none,
     Camera,
     FrameBufferProperties,
     GraphicsOutput,
@@ -39,7 +38,8 @@ class ShadowMap:
         self, output: GraphicsOutput, name: str, size: ArrayLike, casters: NodePath, lit: NodePath
     ) -> None:
         """`size` is in texels: one number, or a width and a height."""
-        width, height = np.broadcast_to(size, 2).astype(int).tolist()
+        # Panda3D would pad any other size to a power of two, and the shaders would miss.
+        width, height = (2 ** np.ceil(np.log2(np.broadcast_to(size, 2)))).astype(int).tolist()
         properties = FrameBufferProperties()
         properties.set_depth_bits(16)
         self.buffer = output.engine.make_output(
@@ -55,7 +55,6 @@ class ShadowMap:
         if not self.buffer:
             raise UserError("The graphics driver refused a shadow buffer. Update the driver.")
         depths = Texture(name)
-        depths.auto_texture_scale = ATS_none  # Or it is padded to a power of two.
         self.buffer.add_render_texture(
             depths, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth
         )

@@ -40,7 +40,7 @@ FIELD_OF_VIEW = math.radians(58)
 _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
 _DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
 """The parts of the depth buffer for the rooms, the skyline and the sky."""
-_MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (13, 20, 28), (3072, 4096, 6144)
+_MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (12, 20, 26), (4096, 4096, 8192)
 _DETAIL_RANGE = (24.0, 50.0, 120.0)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
