@@ -17,18 +17,19 @@ import filelock
 import msgspec
 
 from pipeline import recipes
-from pipeline.files import read_bytes, replacing, write_bytes
+from pipeline.files import read_bytes, write_bytes
 from pipeline.step import Step
 from yellowman.errors import UserError
+from yellowman.files import SCRATCH_PREFIX, replacing
 from yellowman.fingerprint import code_fingerprint
 from yellowman.paths import SOURCES, assets_folder, takes_folder
 
-LIBRARIES = ("bvh", "numba", "numpy", "panda3d", "pillow", "scipy", "soundfile")
+LIBRARIES = ("bvh", "fonttools", "numba", "numpy", "panda3d", "pillow", "scipy", "soundfile")
 """The distributions whose version can change an asset's bytes."""
 
 _LEDGER = ".build.json"
 _LEDGER_VERSION = 1
-_SCRATCH_FILES = ".partial-" + "[0-9a-f]" * 8 + "*"
+_SCRATCH_FILES = SCRATCH_PREFIX + "[0-9a-f]" * 8 + "*"
 
 
 class _Record(msgspec.Struct, frozen=True):

@@ -1,22 +1,18 @@
 """Reading users' files and writing ours, so that a failure is clear and loses nothing."""
 
-import os
 import tomllib
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from yellowman.errors import UserError
+from yellowman.files import replacing
 
 Schema = TypeVar("Schema")
 
 TOML_VERSION = 1
 MAX_FILE_BYTES = 1 << 30
-SCRATCH_PREFIX = ".partial-"
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,23 +56,6 @@ def read_toml(path: Path, schema: type[Schema]) -> Schema:
         return msgspec.convert(table, schema)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise UserError(str(error), path) from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which becomes `path` only if all goes well."""
-    scratch = path.with_name(f"{SCRATCH_PREFIX}{uuid.uuid4().hex[:8]}{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
-            with scratch.open("rb+") as written:
-                os.fsync(written.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot be written: {error.strerror}.", path) from error
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.files import SCRATCH_PREFIX, read_bytes, write_bytes
+from pipeline.files import read_bytes, write_bytes
 from yellowman.errors import UserError
+from yellowman.files import SCRATCH_PREFIX
 
 LEDGER_NAME = ".retargeted.jsonl"
 _VERSION = 1

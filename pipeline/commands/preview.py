@@ -51,7 +51,8 @@ def command(
     if (verb or settings) and (file.suffix.lower() != ".bam" or animation or to):
         raise UserError("--verb and --set blend a .bam's verbs, without --animation or --to.")
 
-    from pipeline.files import read_toml, replacing
+    from pipeline.files import read_toml
+    from yellowman.files import replacing
 
     if file.suffix.lower() == ".toml" and "room" in read_toml(file, dict):
         from pipeline.studio.plan import preview_map

@@ -1,5 +1,7 @@
 """The one humanoid that every take passes through: the VRM and Godot joints."""
 
+from typing import Any
+
 import numpy as np
 
 from yellowman.animation.skeleton import Skeleton
@@ -31,7 +33,9 @@ _TIPS = {"Head": (0, 0, 0.21), "Hand": (0.18, 0, 0), "Toes": (0, 0.07, 0)}
 
 
 def _reference() -> Skeleton:
-    rows = [(name, parent, offset, _TIPS.get(name, (0, 0, 0))) for name, parent, offset in _TRUNK]
+    rows: list[Any] = [
+        (name, parent, offset, _TIPS.get(name, (0, 0, 0))) for name, parent, offset in _TRUNK
+    ]
     limbs = {name for name, _, _ in _RIGHT_SIDE}
     for side, sign in zip(SIDES, (-1, 1), strict=True):
         for name, parent, (x, y, z) in _RIGHT_SIDE:

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from PIL import Image
 
-from pipeline.files import replacing
 from pipeline.levels import schema
 from pipeline.levels.compiler import Draft, draft_map
 from yellowman.errors import UserError
+from yellowman.files import replacing
 from yellowman.world.rooms import NOWHERE
 
 _INK, _FIRE, _GATE, _POST, _START = "#23252d", "#f07818", "#d01c3c", "#7a3cc8", "#12914a"

@@ -14,7 +14,7 @@ _PLAIN = core.Material()
 class Figure:
     def __init__(self, model: "core.NodePath[Any]", joints: int, count: int) -> None:
         """`model` holds the skinned meshes of one of our .bam files."""
-        source = model.find("**/+GeomNode").node()
+        source: Any = model.find("**/+GeomNode").node()
         meshes = core.GeomNode(source.name)
         for geom, state in zip(source.get_geoms(), source.get_geom_states(), strict=True):
             meshes.add_geom(_unanimated(geom), state)
@@ -45,7 +45,8 @@ class Figure:
     def show(self, matrices: Floats) -> None:
         """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's."""
         # Only asking for the image again makes Panda3D upload it.
-        image = np.frombuffer(memoryview(self._matrices.modify_ram_image()), np.float32)
+        pixels: Any = self._matrices.modify_ram_image()
+        image = np.frombuffer(memoryview(pixels), np.float32)
         image[: matrices.size] = matrices.reshape(-1)
         self._match_surroundings()
 
