@@ -69,13 +69,13 @@ class Hero:
         return animator.position[animator.happened("left_step") | animator.happened("right_step")]
 
     def muzzle(self) -> Floats:
-        return 1.5 * self._place("RightHand") - 0.5 * self._place("RightLowerArm")
+        return 1.5 * self.joint("RightHand") - 0.5 * self.joint("RightLowerArm")
 
     def held_ball(self) -> Floats:
         """(0 or 1, 4): where a ball is forming in his hand, and how far it has grown."""
         if self._gesture != "throw" or self._since_gesture >= _WIND_UP_SECONDS:
             return np.zeros((0, 4))
-        hand = self._place("RightHand")
+        hand = self.joint("RightHand")
         return np.array([[*hand, 0.3 + 0.7 * self._since_gesture / _WIND_UP_SECONDS]])
 
     def move(
@@ -134,14 +134,15 @@ class Hero:
         toward[2] = max(toward[2], _LOWEST_FIRE)
         for shadow, source in zip(self._shadows, (MOON, unit(toward)), strict=True):
             shadow.aim(centre, source, _SHADOW_SIZE, _SHADOW_DEPTHS)
-        feet = self._animator.position[0]
-        self._stage.root.set_shader_input("hero", LVector4f(*feet, 0.85 * agreement))
+        x, y, z = self._animator.position[0]
+        self._stage.root.set_shader_input("hero", LVector4f(x, y, z, 0.85 * agreement))
         if shown:
             self._node.show()
         else:
             self._node.hide()
 
-    def _place(self, joint: str) -> Floats:
+    def joint(self, joint: str) -> Floats:
+        """Where it is drawn."""
         index = self._skeleton.names.index(joint)
         matrix = self._matrices[0, index]
         return matrix[:, :3] @ self._skeleton.rest_positions[index] + matrix[:, 3]
@@ -149,8 +150,9 @@ class Hero:
     def _bend(self, joint: str, axis: Floats, angle: float) -> None:
         """Turn a joint, and all that hangs from it, about a unit axis in the world."""
         if abs(angle) > 1e-3:
-            pivot, (x, y, z) = self._place(joint), axis * math.sin(angle / 2)
-            turn = np.array(rotate((x, y, z, math.cos(angle / 2)), tuple(np.eye(3))))
+            pivot, (x, y, z) = self.joint(joint), axis * math.sin(angle / 2)
+            east, north, up = np.eye(3)
+            turn = np.array(rotate((x, y, z, math.cos(angle / 2)), (east, north, up)))
             moved = [self._skeleton.names.index(joint)]
             for child, parent in enumerate(self._skeleton.parents.tolist()):
                 if parent in moved:

@@ -1,6 +1,7 @@
 """A crowd on a stage: lit by its fires, with shadows, and drawn only where it can be seen."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from panda3d.core import ColorBlendAttrib, GeomEnums, OmniBoundingVolume, Texture
@@ -73,7 +74,8 @@ class Throng(Animator):
         rows = np.column_stack([*fields, self.lean])[shown]
         # Shadows lie on the noses of the steps.
         rows[:, 14] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
-        target = np.frombuffer(memoryview(self._rows.modify_ram_image()), np.float32)
+        image: Any = self._rows.modify_ram_image()
+        target = np.frombuffer(image, np.float32)
         target[: rows.size] = rows.ravel()
         self._figure.show(self.matrices[shown])
         for node in self._instanced:

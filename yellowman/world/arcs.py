@@ -18,8 +18,8 @@ class Arcs(NamedTuple):
     """N flights, each until it first strikes something."""
 
     points: Floats
-    """(N, P, 3), one `ARC_STEP` apart. The first `count` of each are used."""
-    count: Ints
+    """(N, P, 3), one `ARC_STEP` apart. Each flight fills the first `used`."""
+    used: Ints
     miss: Floats
     """(N,): how close each came to the mark while in sight of it, or infinity."""
 
@@ -31,12 +31,12 @@ def trace_arcs(
     """Fly spheres from `starts` (N, 3), in `room` (N,), past the point `mark`."""
     met = np.empty(len(rooms.cell_box), np.int64)
     points = np.empty((len(room), _ARC_POINTS, 3))
-    count, miss = np.zeros(len(room), np.int64), np.full(len(room), np.inf)
+    used, miss = np.zeros(len(room), np.int64), np.full(len(room), np.inf)
     for i in range(len(room)):
         here, position, face = room[i], vector_at(starts, i), NOWHERE
         for step in range(_ARC_POINTS):
             put_vector(points[i], step, position)
-            count[i] += 1
+            used[i] += 1
             look = subtract((mark[0], mark[1], mark[2]), position)
             apart, stopped = np.sqrt(dot(look, look)), face != NOWHERE
             fall = (0.0, 0.0, -GRAVITY * ARC_STEP * (step + 0.5))
@@ -52,4 +52,4 @@ def trace_arcs(
                         miss[i] = apart
             if stopped:
                 break
-    return Arcs(points, count, miss)
+    return Arcs(points, used, miss)

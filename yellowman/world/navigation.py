@@ -156,7 +156,8 @@ def _is_clear(
 ) -> bool:
     move, floor = subtract(end, start), rooms.first_plane[room]
     for face in range(rooms.first_face[floor], rooms.first_face[floor + 1]):
-        if rooms.beyond[face] != NOWHERE:  # A hole in the floor.
+        # A hole in the floor is in the way, unless it is where he is going.
+        if rooms.beyond[face] != NOWHERE and box_gap(rooms.face_box, face, end, end) > 0.01:
             paces = int(_distance(start, end) / radius) + 1
             for pace in range(paces + 1):
                 foot = add(start, scale(move, pace / paces))

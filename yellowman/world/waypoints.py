@@ -93,9 +93,9 @@ def _crossings(rooms: Rooms, room: int) -> Iterator[_Crossing]:
         if normal[2] == 0:
             yield from _through_wall(rooms, room, beyond, outline, -normal[:2])
         elif normal[2] > 0 and np.ptp(outline, axis=0).min() > 3 * RADIUS:
-            (below,) = _on_floor(rooms, beyond, outline.mean(axis=0, keepdims=True))
-            for edge in standing_places(rooms, room, _round_box(rooms.face_box[face])):
-                yield _Crossing(edge, below, room, beyond, False)
+            middle = outline.mean(axis=0, keepdims=True)
+            (above,), (below,) = (_on_floor(rooms, each, middle) for each in (room, beyond))
+            yield _Crossing(above, below, room, beyond, False)
 
 
 def _through_wall(

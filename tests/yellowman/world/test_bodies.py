@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.worlds import awkward_map, ball, box, distance_to_solids, simulate
 from yellowman.world.bodies import GRAVITY, Bodies, Substance, advance
 from yellowman.world.controls import STEP
+from yellowman.world.mesh import unit
 from yellowman.world.plan import Prop, rectangle
-from yellowman.world.queries import locate, nearest_rooms
+from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE, build_rooms
 
 
@@ -15,9 +14,8 @@ def near(*values):
     return pytest.approx(values, abs=2e-3)
 
 
-@settings(max_examples=12)
-@given(st.integers(0, 2**32), st.sampled_from([3, 30, 1000]))
-def test_no_body_leaves_a_random_map_enters_a_wall_or_sticks(seed, speed):
+def rattle(seed, speed):
+    """Kick bodies about a random map, checking every step. Returns how many steps they took."""
     random = np.random.default_rng(seed)
     shapes, props = awkward_map(random)
     rooms = build_rooms(shapes, props)
@@ -31,24 +29,43 @@ def test_no_body_leaves_a_random_map_enters_a_wall_or_sticks(seed, speed):
     bodies = Bodies.pool(count)
     bodies.spawn(np.arange(count), locate(rooms, points), points, 0, radius, Substance(), stretch)
     bodies.substance[:, :2] = random.choice([0, 0.3, 1], (count, 2))
+    bounds = np.array([np.resize(shape.bounds, (16, 4)) for shape in shapes])
 
+    steps = 0
     for _ in range(4):
         before, travelled = bodies.position.copy(), np.zeros(count)
         # Only a few directions lead out of a sharp wedge, so it may take many kicks to find one.
         for kick in range(2000):
             if kick >= 8 and (travelled > 1e-3).all():
                 break
-            bodies.velocity[:] = random.normal(0, speed / 2, (count, 3))
+            speeds = speed * np.minimum(1, random.uniform(0, 1.2, (count, 1)))
+            bodies.velocity[:] = unit(random.normal(size=(count, 3))) * speeds
             for _ in range(5):
                 advance(rooms, bodies, STEP)
+                places = np.c_[bodies.position, np.ones(count)]
+                assert np.isfinite(bodies.velocity).all() and (bodies.room != NOWHERE).all()
+                assert (np.einsum("npi,ni->np", bounds[bodies.room], places) >= -1e-6).all()
+                steps += count
             travelled = np.maximum(travelled, np.linalg.norm(bodies.position - before, axis=1))
-        assert np.isfinite(bodies.position).all() and np.isfinite(bodies.velocity).all()
         assert (travelled > 1e-3).all()
-        assert (nearest_rooms(rooms, bodies.position)[1] >= -1e-6).all()
-        for body, room in zip(bodies.position, bodies.room, strict=True):
-            assert (rooms.planes_of(room) @ np.r_[body, 1]).min() >= -1e-6
         axis = [bodies.position + np.outer(stretch, (0, 0, up)) for up in (-1, -0.3, 0.4, 1)]
         assert (distance_to_solids(rooms, np.concatenate(axis)) >= np.tile(radius, 4) - 1e-5).all()
+    return steps
+
+
+@pytest.mark.soak
+def test_in_ten_million_steps_no_body_leaves_a_random_map_enters_a_wall_or_sticks(soak):
+    steps = seed = 0
+    while steps < (10_000_000 if soak else 100_000):
+        steps += rattle(seed, speed=(1000, 30, 1000, 3)[seed % 4])
+        seed += 1
+
+
+def test_a_wall_takes_speed_from_a_body_both_into_it_and_along_it():
+    rooms = build_rooms([box(0, 0, 4, 40)])
+    body = ball(rooms, (2, 2, 1), (10, 10, 0), substance=Substance(0.4, friction=0.2, weight=0))
+    simulate(rooms, body, 0.3)
+    assert body.velocity[0] == near(-4, 10 - 0.2 * 14, 0)
 
 
 @pytest.mark.parametrize("rate", [30, 240])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.worlds import box
-from yellowman.world.bodies import Substance
+from yellowman.world.bodies import GRAVITY, Substance
 from yellowman.world.particles import Kind, Particles
 from yellowman.world.rooms import build_rooms
 
@@ -29,6 +29,16 @@ def test_sparks_bounce_and_stay_in_the_room():
         assert len(centres) == 200 and (centres > 0).all() and (centres < (4, 4, 3)).all()
         heights.append(np.median(centres[:, 2]))
     assert max(heights[3:]) > 1.5
+
+
+def test_a_spark_falls_as_a_body_does_and_bounces_a_few_times_lower_each_time():
+    particles = Particles(ROOMS, [SPARK], 1)
+    particles.emit(SPARK, 1, 0, (2, 2, 2), 0, 0)
+    heights = np.array([particles.step(1 / 60)[0, 2] for _ in range(240)])
+    assert heights[29] == pytest.approx(2 - GRAVITY / 8, abs=1e-3)
+    middle = heights[1:-1]
+    peaks = middle[(middle > heights[:-2]) & (middle > heights[2:]) & (middle > 0.015)]
+    assert 3 <= len(peaks) <= 5 and (np.diff(peaks) < 0).all() and heights[-1] < 0.011
 
 
 def test_a_full_pool_replaces_its_oldest():

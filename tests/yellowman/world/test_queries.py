@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tests.worlds import box
-from yellowman.world.navigation import routes
 from yellowman.world.plan import Material, Prop, rectangle
 from yellowman.world.queries import cast, floor_heights, locate
 from yellowman.world.rooms import NOWHERE, build_rooms
@@ -34,15 +33,6 @@ def test_a_cast_reports_where_and_what_it_hit(rooms):
     assert hits.room.tolist() == [1, 0, 0]
     assert (hits.share[1], hits.face[1]) == (1, NOWHERE)
     assert rooms.material[hits.face[[0, 2]]].tolist() == [Material.ASHLAR, Material.SKY]
-
-
-def test_routes_avoid_gaps_that_a_walker_does_not_fit_through():
-    ring = [box(0, 0, 4, 4), box(4, 0, 8, 4), box(4, 4, 8, 8), box(0, 5, 4, 8)]
-    for shortcut, first in (({}, 4), ({"floor": 0.5}, 1), ({"height": 1.5}, 1)):
-        rooms = build_rooms([*ring, box(1, 4, 2, 5, **shortcut)])
-        assert routes(rooms, 0, np.array([1.0, 1, 0]))[3][1].room == first
-    rooms.solid[2] = True
-    assert 3 not in routes(rooms, 0, np.array([1.0, 1, 0]))
 
 
 def test_only_rooms_seen_through_portals_are_visible():

@@ -34,6 +34,12 @@ def test_he_gathers_speed_smoothly_and_slides_along_a_wall():
     assert path[-1, 0] == pytest.approx(2 - RADIUS, abs=1e-3)
 
 
+def test_he_does_not_bounce_off_a_wall():
+    walker = Walkers(build_rooms([box(0, 0, 4, 4)]), (2, 2, 0))
+    walker.throw(0, (20, 0, 2))
+    assert walk(walker, (0, 0), 1)[-1] == pytest.approx((4 - RADIUS, 2, 0, 1), abs=1e-3)
+
+
 def test_he_keeps_to_the_ground_over_a_hill_at_a_run():
     rooms = hill(0.4)
     walker = Walkers(rooms, (2, 1, 0))

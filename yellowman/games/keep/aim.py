@@ -17,6 +17,8 @@ from yellowman.world.rooms import Rooms
 from yellowman.world.walkers import STEEPEST
 
 THROW_SPEED, BALL_RADIUS = 13.0, 0.11
+BALL_REACH = 0.2
+"""Its radius against a sentinel, whose armour is wider than its capsule."""
 CATCH = 0.85
 """A ball this close to a cold brazier's coals, with nothing between them, lights it."""
 _GUN_RANGE = 80.0
@@ -52,7 +54,7 @@ def take_aim(
     look: tuple[ArrayLike, ArrayLike],
     first_person: bool,
     coals: Floats,
-    host: Host | None,
+    host: Host,
 ) -> Aim:
     """From a walker's `centre`, along yaws and pitches (N,), among cold braziers `coals` (B, 3).
 
@@ -64,9 +66,7 @@ def take_aim(
     eye = gaze_origin(rooms, room, centre, centre + EYE, over_shoulder(yaw) * (not first_person))
     stone = cast(rooms, eye.room, eye.position, _GUN_RANGE * way)
     sight = stone.position - eye.position
-    sentinel, share = np.full(len(way), NOBODY), np.ones(len(way))
-    if host:
-        sentinel, share = host.first_met(eye.position, sight, _FORGIVENESS)
+    sentinel, share = host.first_met(eye.position, sight, _FORGIVENESS)
     met = sentinel != NOBODY
     point = eye.position + sight * share[:, None]
     distance = _GUN_RANGE * stone.share * share

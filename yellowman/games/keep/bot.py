@@ -34,7 +34,7 @@ _PACK = 3
 _ESCAPES = direction(np.linspace(0, math.tau, 16, endpoint=False))
 _PATIENCE, _SIDESTEP = 90, 40
 """Steps of getting nowhere before he tries a jump to one side, and how long that takes."""
-_STILL = np.zeros(3)
+_STILL: Floats = np.zeros(3)
 
 
 class Bot:

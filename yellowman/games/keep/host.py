@@ -5,7 +5,7 @@ import numpy as np
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.games.keep import minds
 from yellowman.games.keep.difficulty import Tuning
-from yellowman.games.keep.events import Event
+from yellowman.games.keep.events import Event, EventKind
 from yellowman.games.keep.minds import DORMANT, FALLEN, GONE, HUNTING, REELING, STIRRING, WAKING
 from yellowman.world.controls import STEP
 from yellowman.world.grid import first_met, give_way
@@ -140,5 +140,5 @@ class Host:
         if deed == minds.WOKE:
             room[i] = self._post_room[i]
             return Event("wake", self.centres[i].copy(), int(room[i]))
-        kind = "swing" if deed == minds.SWUNG else "hurt"
+        kind: EventKind = "swing" if deed == minds.SWUNG else "hurt"
         return Event(kind, self.centres[i].copy(), int(room[i]), prey - self.feet[i])

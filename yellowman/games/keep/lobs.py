@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
-from yellowman.games.keep.aim import BALL_RADIUS, CATCH, THROW_SPEED, launch, take_aim
+from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, THROW_SPEED, launch, take_aim
 from yellowman.games.keep.rules import Keep
 from yellowman.world.arcs import trace_arcs
 from yellowman.world.bodies import GRAVITY
@@ -28,13 +28,15 @@ def flight(
 ) -> tuple[Floats, bool]:
     """The points (P, 3) of a ball's path until it bursts, and whether it lights the brazier."""
     arcs = trace_arcs(game.rooms, np.array([room]), hand[None], velocity[None], BALL_RADIUS, coals)
-    points, catches = arcs.points[0, : arcs.count[0]], bool(arcs.miss[0] < CATCH - 0.05)
+    points, catches = arcs.points[0, : arcs.used[0]], bool(arcs.miss[0] < CATCH - 0.05)
     if catches:
         points = points[: max(1, int(np.linalg.norm(points - coals, axis=1).argmin())) + 1]
-    met, _ = game.host.first_met(points[:-1], np.diff(points, axis=0), BALL_RADIUS)
+    met, share = game.host.first_met(points[:-1], np.diff(points, axis=0), BALL_REACH)
     if (met != NOBODY).any():
-        points = points[: np.argmax(met != NOBODY) + 2]
-        catches &= bool(np.linalg.norm(points[-2] - coals) < CATCH)
+        last = np.argmax(met != NOBODY)
+        points = points[: last + 2]
+        points[-1] += (1 - share[last]) * (points[-2] - points[-1])
+        catches &= bool(np.linalg.norm(points[-1] - coals) < CATCH)
     return points, catches
 
 
@@ -66,18 +68,17 @@ def find_lob(game: Keep, coals: Floats) -> tuple[float, float] | None:
     yaw = np.full(len(_PITCHES), yaw_of(coals - centre))
     for _ in range(3):  # His hand is not on the line of sight, so the yaw has to be felt for.
         look = yaw, _PITCHES
-        aim = take_aim(game.rooms, game.room, centre, look, False, game.hearths.cold_coals, None)
+        aim = take_aim(
+            game.rooms, game.room, centre, look, False, game.hearths.cold_coals, game.host
+        )
         wanted, flown = (coals - aim.hand) @ (1, 1j, 0), aim.velocity @ (1, 1j, 0)
         yaw = yaw + np.angle(wanted * flown.conj())
     miss = trace_arcs(game.rooms, aim.room, aim.hand, aim.velocity, BALL_RADIUS, coals).miss
     # Best of all is a pitch whose neighbours would do as well.
     risk = np.convolve(np.pad(np.minimum(miss, 1.5), 1, "edge"), (1, 1, 1), "valid")
     for i in np.argsort(risk, kind="stable"):
-        if miss[i] < _SURE:
-            found = float(look[0][i]), float(_PITCHES[i])
-            real = game.aim(game.controls._replace(yaw=found[0], pitch=found[1]))
-            if flight(game, real.hand[0], int(real.room[0]), real.velocity[0], coals)[1]:
-                return found
+        if miss[i] < _SURE and flight(game, aim.hand[i], aim.room[i], aim.velocity[i], coals)[1]:
+            return float(look[0][i]), float(_PITCHES[i])
     return None
 
 

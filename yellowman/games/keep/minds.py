@@ -84,11 +84,13 @@ def think(
                     aside = minds.flank[i] * min(_WIDEST_FLANK, 0.18 * max(0.0, apart - 2.0))
                     x, y = x - aside * y, y + aside * x
             turn = (np.arctan2(-x, y) - minds.facing[i] + np.pi) % (2 * np.pi) - np.pi
-            most = _TURN_RATE * seconds
+            # It is committed once its arm moves, which is what lets him dodge.
+            swings = state[i] == STRIKING and timer[i] <= SWING_SECONDS
+            most = _TURN_RATE * seconds * (0.15 if swings else 1.0)
             minds.facing[i] += min(most, max(-most, 10.0 * seconds * turn))
             if has_way and not (open_to and apart < _ARM_LENGTH):
                 speed = minds.pace[i, 1 if headings.distance[i] > _FAR else 0]
-                speed *= 1.0 if state[i] == HUNTING else 0.7 if state[i] == STRIKING else 0.25
+                speed *= 0.25 if state[i] == RECOVERING else 0.6 if swings else 1.0
                 speed *= max(0.15, np.cos(turn)) / (np.sqrt(x * x + y * y) + 1e-9)
                 wishes[i, 0], wishes[i, 1] = x * speed, y * speed
 

@@ -45,7 +45,7 @@ class KeepScene:
         self._flames, self._guide = Flames(game.level), Guide(game)
         self._energy, self._shots = Energy(game.rooms), Shots(game.rooms)
         self._debris, self._camera = Debris(game.rooms), FollowCamera(game.rooms)
-        self._hero, self.host = Hero(self.stage), HostView(game, self.stage)
+        self.hero, self.host = Hero(self.stage), HostView(game, self.stage)
         self.eye: tuple[Floats, float] = (game.hero.feet[0], game.facing)
         """The camera's position and yaw. An eagle listens from where he is."""
         self.footsteps = Footsteps(np.zeros((0, 3)), np.zeros((0, 3)))
@@ -73,11 +73,11 @@ class KeepScene:
                 self._shots.ricochet(position, room, vector)
             elif kind == "shot":
                 self._shots.fire(position + vector)
-                self._hero.gesture("shoot")
+                self.hero.gesture("shoot")
             elif kind == "jump":
-                self._hero.jump()
+                self.hero.jump()
             elif kind == "throw" or kind == "hurt":
-                self._hero.gesture(kind)
+                self.hero.gesture(kind)
 
     def draw(
         self,
@@ -105,10 +105,10 @@ class KeepScene:
         feet, velocity = self._now[0] + shift, hero.bodies.velocity[0] * (not ended)
         if ended:  # The rules have stopped, perhaps with him in the air.
             feet[2] = max(floor_heights(game.rooms, feet)[0], feet[2] - 5 * self._since_end**2)
-        self._hero.aim = controls.pitch if game.gun.is_raised and not ended else None
-        self._hero.is_dead = game.outcome == "lost"
+        self.hero.aim = controls.pitch if game.gun.is_raised and not ended else None
+        self.hero.is_dead = game.outcome == "lost"
         facing, grounded = self._before[1] + turn * blend, ended or bool(hero.grounded[0])
-        self._hero.move(feet, facing, velocity, turn / STEP, grounded, seconds)
+        self.hero.move(feet, facing, velocity, turn / STEP, grounded, seconds)
         guides = self._guide.update(controls, shift, seconds)
         self._show(shot, math.radians(fov), eagle, blend, seconds, guides)
 
@@ -122,7 +122,7 @@ class KeepScene:
         eye = cast(game.rooms, game.room, centre, arm - 1.5 * rightward(yaw), CLEARANCE)
         shot = Shot(eye.position[0], int(eye.room[0]), yaw, 0.2, math.dist(eye.position[0], centre))
         self.eye = shot.eye, yaw
-        self._hero.move(game.hero.feet[0], game.facing + 2.3, np.zeros(3), 0.0, True, seconds)
+        self.hero.move(game.hero.feet[0], game.facing + 2.3, np.zeros(3), 0.0, True, seconds)
         self._show(shot, FIELD_OF_VIEW, False, 1.0, seconds, [])
 
     def destroy(self) -> None:
@@ -132,7 +132,7 @@ class KeepScene:
         self, shot: Shot, fov: float, eagle: bool, blend: float, seconds: float, rows: list[Floats]
     ) -> None:
         """All but his pose. `rows` are further sprites."""
-        game, stage, hero = self._game, self.stage, self._hero
+        game, stage, hero = self._game, self.stage, self.hero
         stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, eagle)
         if seconds:
             stage.set_gates(game.hearths.open, seconds)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.games.keep.aim import BALL_RADIUS, CATCH, Aim
+from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, Aim
 from yellowman.games.keep.events import Event
 from yellowman.games.keep.host import Host
 from yellowman.world.bodies import Bodies, Substance, advance
@@ -102,8 +102,9 @@ class Balls:
         starts, start_room = balls.position[live], balls.room[live]
         advance(rooms, balls, STEP)
         moves = balls.position[live] - starts
-        met, share = self._host.first_met(starts, moves, BALL_RADIUS + 0.08)
-        events, caught = [], []
+        met, share = self._host.first_met(starts, moves, BALL_REACH)
+        events: list[Event] = []
+        caught: list[int] = []
         for k, ball in enumerate(live.tolist()):
             position, room = balls.position[ball].copy(), int(balls.room[ball])
             if met[k] != NOBODY:

@@ -1,0 +1,77 @@
+"""Draws small keeps with no window, and prints what it found. Give it two levels."""
+
+import gc
+import json
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+
+from yellowman.games.keep.bot import Bot
+from yellowman.games.keep.rules import Keep
+from yellowman.games.keep.scene import KeepScene
+from yellowman.view.offscreen import open_buffer
+from yellowman.world.controls import STEP, Controls
+from yellowman.world.level import load_level
+from yellowman.world.queries import floor_heights
+
+
+def kernels():
+    found = (each for each in gc.get_objects() if isinstance(each, Dispatcher))
+    return {f"{each.__name__}{signature}" for each in found for signature in each.signatures}
+
+
+def play(level, output, frame_rate, seconds):
+    game = Keep(level, 1)
+    bot, scene = Bot(game), KeepScene(game, output, 0)
+    scene.draw(game.controls, 1.0, 0.0)
+    ready, frames = kernels(), 0
+    while game.outcome == "unfinished" and game.seconds < seconds:
+        scene.follow(game.step(bot.controls()))
+        while frames < game.seconds * frame_rate:
+            frames += 1
+            scene.draw(game.controls, frames / frame_rate / STEP % 1, 1 / frame_rate)
+    scene.destroy()
+    return game, ready
+
+
+def seen(level, output):
+    scene, found = KeepScene(Keep(level, 0), output, 0), {}
+    for name, yaw in (("ahead", 0), ("behind", math.pi), ("eagle", 0)):
+        scene.draw(Controls(yaw), 1.0, 1.0, eagle=name == "eagle")
+        found[name] = [int(scene.stage.visible.sum()), len(scene.host.throng.shown)]
+    scene.destroy()
+    return found
+
+
+def on_stairs(level, output):
+    """How far his toes are, at worst, from the slope that he collides with, and from the treads."""
+    game, gaps = Keep(level, 0), []
+    scene = KeepScene(game, output, 0)
+    for y in (1, *np.linspace(5, 5.6, 7)):
+        game.hero.stand((2, y, max(0, (y - 3) / 2)))
+        for _ in range(30):
+            scene.follow(game.step(Controls()))
+            scene.draw(game.controls, 1.0, 2 * STEP)
+        toes = np.array([scene.hero.joint(name) for name in ("LeftToes", "RightToes")])
+        grounds = floor_heights(level.rooms, toes), level.tread_heights(toes)
+        gaps.append([toes[:, 2] - ground for ground in grounds])
+    slope, tread = np.abs(np.subtract(gaps, gaps[0])).mean(axis=(0, 2))
+    return {"slope error": slope, "tread error": tread}
+
+
+if __name__ == "__main__":
+    yard, stair = (load_level(Path(name)) for name in sys.argv[1:])
+    output = open_buffer(64, 36)
+    game, ready = play(yard, output, 10, 90)
+    found = {
+        "outcome": game.outcome,
+        "kernels": len(ready),
+        "late kernels": list(kernels() - ready),
+    }
+    found["hashes"] = [
+        play(yard, output, rate, 4)[0].report()["state_hash"] for rate in (0, 30, 240)
+    ]
+    print(json.dumps({**found, "seen": seen(yard, output), **on_stairs(stair, output)}))

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yellowman.world.grid import NOBODY, first_met, give_way
+
+
+def pushes(centres, shove):
+    wishes, everyone = np.zeros((len(centres), 2)), np.flatnonzero(shove >= 0)
+    give_way(centres, shove, everyone, 1.0, wishes, np.zeros_like(centres))
+    return wishes
+
+
+@given(st.integers(0, 2**32), st.integers(1, 120))
+def test_the_grid_finds_the_neighbours_that_trying_every_pair_does(seed, count):
+    random = np.random.default_rng(seed)
+    centres, shove = random.uniform(-4, 4, (count, 3)), random.choice([-1.0, 0, 3], count)
+    ways = centres[:, None] - centres
+    apart = np.hypot(ways[..., 0], ways[..., 1]) + 9 * np.eye(count)
+    meet = (apart < 1) & (abs(ways[..., 2]) < 1.5) & (shove >= 0) & (shove[:, None] >= 0)
+    wanted = (ways[..., :2] * (meet * shove * (1 - apart) / apart)[..., None]).sum(axis=1)
+    assert pushes(centres, shove) == pytest.approx(wanted, abs=1e-3)
+
+
+def test_two_on_one_spot_part():
+    first, second = pushes(np.zeros((2, 3)), np.ones(2))
+    assert first == pytest.approx(-second) and np.linalg.norm(first) > 0.9
+
+
+@pytest.mark.parametrize("length", [6, 1e4])
+def test_a_move_of_any_length_meets_the_nearest_capsule(length):
+    centres = np.array([(0, 5, 0), (0, 3, 0), (0, 1, 0), (0, -2, 0.0)])
+    starts = np.array([(0, 0, 0.5), (0.3, 0, 0), (0, 0, 0.9), (0, 0, 1.11), (0.51, 0, 0)])
+    moves = np.tile((0.0, length, 0), (5, 1))
+    met, share = first_met(starts, moves, centres, np.array([0, 1, 3]), 0.5, 0.6)
+    assert met.tolist() == [1, 1, 1, NOBODY, NOBODY]
+    assert share * length == pytest.approx([2.5, 2.6, 2.6, length, length], abs=1e-3)
