@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import cKDTree
 
@@ -14,7 +15,7 @@ from yellowman.arrays import Floats, Ints
 from yellowman.world.mesh import TEXTURE_METRES
 from yellowman.world.plan import Material
 
-SIZE = 640
+SIZE, _SMALL = 640, 384
 _DEPTH = 0.042
 """The range of heights in the relief. scenery_fragment.glsl has the same."""
 _PIXEL = TEXTURE_METRES / SIZE
@@ -41,11 +42,25 @@ def write_colour(out: Path) -> None:
 
     Alpha is how far a tint applies, so that a banner of any dye keeps its gold.
     """
-    layers = [
-        np.dstack([np.sqrt(colour.clip(0, 1)), 1 - 2 * gloss * (material == Material.CLOTH)])
-        for material, (colour, _, gloss) in enumerate(_surfaces())
-    ]
+    layers = [_stored(material, surface) for material, surface in enumerate(_surfaces())]
     save_picture(out, np.concatenate(layers))
+
+
+def write_embossed(out: Path) -> None:
+    """Smaller colours with the relief painted on, for the quality that reads no relief."""
+    layers = []
+    for material, surface in enumerate(_surfaces()):
+        facing = np.roll(surface.height, (1, -1), (0, 1)) - np.roll(surface.height, (-1, 1), (0, 1))
+        shade = np.clip(1 + 0.3 * facing / _PIXEL, 0.5, 1.6)[..., None]
+        layer = _stored(material, surface._replace(colour=surface.colour * shade))
+        bands = (Image.fromarray(band) for band in layer.astype(np.float32).transpose(2, 0, 1))
+        layers.append(np.dstack([band.resize((_SMALL, _SMALL)) for band in bands]))
+    save_picture(out, np.concatenate(layers))
+
+
+def _stored(material: int, surface: Surface) -> Floats:
+    takes_tint = 1 - 2 * surface.gloss * (material == Material.CLOTH)
+    return np.dstack([np.sqrt(surface.colour.clip(0, 1)), takes_tint]).astype(np.float32)
 
 
 def write_relief(out: Path) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from panda3d.core import LMatrix4f, LVector3f, NodePath
 
-from yellowman.arrays import Bools
+from yellowman.arrays import Bools, Ints
 from yellowman.world.level import Leaves
 
 OPENING_SECONDS = 1.6
@@ -13,6 +13,11 @@ class MovingGates:
     def __init__(self, leaves: Leaves, nodes: list[NodePath]) -> None:
         self._leaves, self._nodes = leaves, nodes
         self._progress = np.zeros(len(nodes))
+
+    @property
+    def opaque(self) -> Ints:
+        """The gates that are doors, and shut."""
+        return self._leaves.gate[(self._leaves.travel[:, 1] != 0) & (self._progress == 0)]
 
     def move(self, is_open: Bools, seconds: float) -> None:
         wanted, most = is_open[self._leaves.gate], seconds / OPENING_SECONDS if seconds else 1

@@ -15,8 +15,11 @@ def load_shader(vertex: str, fragment: str) -> Shader:
     return Shader.load(Shader.SL_GLSL, *files)
 
 
-def load_picture(name: str, layered: bool = False) -> Texture:
-    """A built picture. A layered one is a column of squares, the first at the bottom."""
+def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> Texture:
+    """A built picture. A layered one is a column of squares, the first at the bottom.
+
+    Blending between mipmaps doubles what a software renderer pays for each texel.
+    """
     path = assets_folder() / "textures" / name
     try:
         with Image.open(path) as image:
@@ -35,5 +38,6 @@ def load_picture(name: str, layered: bool = False) -> Texture:
         texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(pixels)
     texture.keep_ram_image = False
-    texture.minfilter = SamplerState.FT_linear_mipmap_linear
+    filters = SamplerState.FT_linear_mipmap_nearest, SamplerState.FT_linear_mipmap_linear
+    texture.minfilter = filters[blend_sizes]
     return texture

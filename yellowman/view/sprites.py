@@ -27,7 +27,7 @@ def sprites(
 
 
 class SpriteBatch:
-    def __init__(self, parent: NodePath) -> None:
+    def __init__(self, parent: NodePath, blend_sizes: bool = True) -> None:
         square = np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
         self._node = node = triangles_node({"vertex": square}, np.array([(0, 1, 2), (0, 2, 3)]))
         self._buffer = Texture("sprites")
@@ -36,7 +36,9 @@ class SpriteBatch:
         )
         node.reparent_to(parent)
         node.set_shader(load_shader("sprite.vert", "sprite.frag"))
-        node.set_shader_inputs(sprites=self._buffer, sheet=load_picture("sprites.png"))
+        node.set_shader_inputs(
+            sprites=self._buffer, sheet=load_picture("sprites.png", blend_sizes=blend_sizes)
+        )
         # Colours are already multiplied by cover, so one blend both adds light and lays smoke over.
         blend = ColorBlendAttrib
         node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))

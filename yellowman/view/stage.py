@@ -79,6 +79,7 @@ class Stage:
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
         self.root.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[0]))
+        self._can_filter = quality > 0 and not is_software(output)
         self._outdoors = level.rooms.is_outdoors()
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
@@ -104,7 +105,7 @@ class Stage:
             moon=LVector3f(*MOON),
         )
         self._rooms = self._build_rooms()
-        self._sprites = SpriteBatch(self.root)
+        self._sprites = SpriteBatch(self.root, self._can_filter)
 
     def look(
         self,
@@ -130,7 +131,9 @@ class Stage:
         if eagle:
             windows = windows_from_above(self.level.rooms, room)
         else:
-            windows = room_windows(self.level.through_bars(), room, eye, np.array(to_screen, float))
+            opaque, matrix = np.zeros_like(self.visible), np.array(to_screen, float)
+            opaque[self.level.gates.room[self._gates.opaque]] = True
+            windows = room_windows(self.level.through_bars(), room, eye, matrix, opaque)
         self._camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
         visible = windows[:, 0] < windows[:, 2]
         for changed in np.flatnonzero(visible != self.visible):
@@ -176,13 +179,11 @@ class Stage:
         self._sprites.show(rows, self._eye)
 
     def _build_rooms(self) -> list[NodePath]:
-        for name in ("colour", "relief")[: 2 if self.quality else 1]:
-            picture = load_picture(f"{name}.png", layered=True)
-            if is_software(self.output) or not self.quality:
-                picture.minfilter = SamplerState.FT_linear_mipmap_nearest
-            else:
-                picture.anisotropic_degree = 8 * self.quality
-            self.root.set_shader_input(f"{name}s", picture)
+        both = {"colours": "colour.png", "reliefs": "relief.png"}
+        for name, file in (both if self.quality else {"colours": "embossed.png"}).items():
+            picture = load_picture(file, layered=True, blend_sizes=self._can_filter)
+            picture.anisotropic_degree = 8 * self.quality if self._can_filter else 1
+            self.root.set_shader_input(name, picture)
         night = load_picture("sky.png")
         night.minfilter = SamplerState.FT_linear
         self.root.set_shader_input("sky", night)

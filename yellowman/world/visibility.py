@@ -3,7 +3,7 @@
 import numpy as np
 
 from yellowman.algebra import dot, vector_at
-from yellowman.arrays import Floats
+from yellowman.arrays import Bools, Floats
 from yellowman.jit import inline, kernel
 from yellowman.world.plan import SKY_HEIGHT
 from yellowman.world.rooms import NOWHERE, Rooms
@@ -14,11 +14,13 @@ _EAGLE_REACH = 25.0
 
 
 @kernel
-def room_windows(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Floats:
+def room_windows(
+    rooms: Rooms, room: int, eye: Floats, to_screen: Floats, opaque: Bools | None = None
+) -> Floats:
     """The part of the screen in which each room shows: left, bottom, right, top, from -1 to 1.
 
     A hidden room's left is beyond its right. `to_screen` (4, 4) takes a row vector from the world
-    to clip space.
+    to clip space. A room that is `opaque` (R,) shows, but nothing shows through it.
     """
     windows = np.empty((len(rooms.solid), 4))
     windows[:, :2], windows[:, 2:] = np.inf, -np.inf
@@ -47,7 +49,8 @@ def room_windows(rooms: Rooms, room: int, eye: Floats, to_screen: Floats) -> Flo
                 if left < right and bottom < top and wider:
                     known[0], known[1] = min(known[0], left), min(known[1], bottom)
                     known[2], known[3] = max(known[2], right), max(known[3], top)
-                    waiting.append(there)
+                    if opaque is None or not opaque[there]:
+                        waiting.append(there)
     return windows
 
 

@@ -54,11 +54,20 @@ vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
     return surface.colour * light + shine * (0.45 * surface.gloss);
 }
 
-// The light that leaves a point, as the screen should show it.
-vec4 develop(vec3 colour, vec3 position) {
+// The share of a point's light that gets through the fog.
+float clearness(vec3 position) {
     float range = distance(position, eye);
-    colour = mix(FOG, colour, 1.0 / (1.0 + range * (0.007 + range * 0.00025)));
+    return 1.0 / (1.0 + range * (0.007 + range * 0.00025));
+}
+
+// The light that leaves a point, as the screen should show it.
+vec4 develop(vec3 colour, float clear) {
+    colour = mix(FOG, colour, clear);
     // A toe keeps the night dark, and a shoulder turns the brightest fire yellow instead of flat.
     colour *= 1.7 * (colour + 0.014) / (colour + 0.04);
     return vec4(sqrt(colour / (1.0 + 0.85 * colour)), 1.0);
+}
+
+vec4 develop(vec3 colour, vec3 position) {
+    return develop(colour, clearness(position));
 }

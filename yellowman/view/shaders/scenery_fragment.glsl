@@ -24,10 +24,12 @@ vec3 albedo(vec3 texel) {
 #if QUALITY == 0
 
 in vec4 v_light;
+in float v_clear;
 
 void main() {
-    vec3 light = v_light.rgb + MOONLIGHT * (v_light.a * textureLod(moon_shadow, v_moon, 0.0));
-    pixel = develop(albedo(v_texel) * light, v_position);
+    vec3 light = v_light.rgb;
+    if (v_light.a > 0.0) light += MOONLIGHT * (v_light.a * textureLod(moon_shadow, v_moon, 0.0));
+    pixel = develop(albedo(v_texel) * light, v_clear);
 }
 
 #else

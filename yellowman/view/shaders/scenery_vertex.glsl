@@ -21,13 +21,13 @@ in vec4 ambient;
 out vec3 v_position;
 out vec3 v_texel;
 out vec3 v_moon;
+out vec3 v_tint;
 #if QUALITY == 0
 out vec4 v_light;  // all but the moon's, and then the share of that
-out vec3 v_tint;
+out float v_clear;
 #else
 out vec3 v_normal;
 out vec3 v_tangent;
-out vec3 v_tint;
 out vec4 v_fire;
 out vec3 v_openness;
 #endif
@@ -46,6 +46,7 @@ void main() {
     vec4 fires = gather_fires(v_position, normal, fire * 255.0, direct, bounced);
 #if QUALITY == 0
     v_light = vec4(diffuse(v_position, normal, fires, ambient.xy), max(dot(normal, moon), 0.0) * ambient.z);
+    v_clear = clearness(v_position);
     if (texel.z > GLOWING - 0.5) v_light = vec4(vec3(EMISSION), 0.0);
 #else
     v_normal = normal;
