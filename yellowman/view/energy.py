@@ -28,7 +28,7 @@ _TRAIL = Kind(
     Substance(weight=0.0, drag=3.0),
 )
 _WAVE = Kind(
-    ((0.3, 0.3, 0.55, 0.7, 0.0), (0.42, 0.07, 0.25, 0.5, 0.0), (0.5, 0.0, 0.0, 0.0, 0.0)),
+    ((0.2, 0.06, 0.14, 0.22, 0.0), (0.42, 0.06, 0.24, 0.5, 0.0), (0.5, 0.0, 0.0, 0.0, 0.0)),
     (0.38, 0.45),
     range(GLOW_FRAME, GLOW_FRAME + 1),
     Substance(weight=0.0, drag=4.5),
@@ -36,7 +36,7 @@ _WAVE = Kind(
 _RING = 14 * np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 56, False)])
 """The velocities of the wave that shows how far a burst reaches."""
 _TRAIL_RATE = 150
-_BALL_POWER, _FLASH_POWER, _FLASH_SECONDS = 7.0, 22.0, 0.4
+_BALL_POWER, _FLASH_POWER, _FLASH_SECONDS = 6.0, 13.0, 0.4
 
 
 class Energy:

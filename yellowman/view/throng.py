@@ -33,6 +33,8 @@ class Throng(Animator):
         """Each from 0 to 1: its glowing parts shine; they turn hot; it turns white; it crumbles."""
         self.lean = np.zeros((count, 2))
         """How far the head is thrown aside, in metres."""
+        self.clear_within = 0.0
+        """Whatever is nearer to the eye than this fades away."""
         self.shown: Ints = np.zeros(0, np.int64)
         self._stage, self._light = stage, FigureLight(stage.level, count)
         self._unlit_for = np.full(count, np.inf)
@@ -77,6 +79,7 @@ class Throng(Animator):
         image: Any = self._rows.modify_ram_image()
         target = np.frombuffer(image, np.float32)
         target[: rows.size] = rows.ravel()
+        self._root.set_shader_input("clear_within", self.clear_within)
         self._figure.show(self.matrices[shown])
         for node in self._instanced:
             node.set_instance_count(len(shown))

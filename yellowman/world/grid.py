@@ -46,8 +46,9 @@ def give_way(
                 here = squares[j, 0] == column and squares[j, 1] == row
                 if here and j != i and apart < spacing and abs(z) < _STOREY:
                     x, y, overlap = x / apart, y / apart, 1.0 - apart / spacing
-                    _deflect(wishes, i, x, y, min(_MOST_BLOCKED, 5.0 * overlap))
-                    _deflect(velocity, i, x, y, min(0.5, 2.0 * overlap))
+                    leaving = max(0.0, -(velocity[j, 0] * x + velocity[j, 1] * y))
+                    _deflect(wishes, i, x, y, leaving, min(_MOST_BLOCKED, 5.0 * overlap))
+                    _deflect(velocity, i, x, y, leaving, min(0.5, 2.0 * overlap))
                     push_x += x * overlap * shove[j]
                     push_y += y * overlap * shove[j]
                 j = following[j]
@@ -80,9 +81,9 @@ def _hash(column: int, row: int) -> int:
 
 
 @inline
-def _deflect(rows: Floats, i: int, x: float, y: float, share: float) -> None:
-    """Take a share off the motion against the unit normal (x, y), and turn some of that aside."""
-    lost = -min(0.0, rows[i, 0] * x + rows[i, 1] * y) * share
+def _deflect(rows: Floats, i: int, x: float, y: float, allowed: float, share: float) -> None:
+    """Cut the speed against the unit normal (x, y) that is over `allowed`. Some turns aside."""
+    lost = -min(0.0, rows[i, 0] * x + rows[i, 1] * y + allowed) * share
     aside = np.copysign(0.3 * lost, rows[i, 1] * x - rows[i, 0] * y)
     rows[i, 0] += x * lost - y * aside
     rows[i, 1] += y * lost + x * aside

@@ -206,7 +206,7 @@ def test_lessons_come_one_by_one_as_each_is_tried(level):
         taught.append(lesson := game.lesson)
         if lesson == "lob" and not game.progress[0]:
             light(game, FIRST)
-        elif lesson == "shoot" or game.gun.shots and game.awake:
+        elif lesson == "shoot" or (game.gun.shots and game.awake):
             game.step(look_at(game, game.host.centres[0])._replace(shoot=True))
         else:
             yaw = game.controls.yaw + STEP * (lesson == "look")

@@ -1,4 +1,4 @@
-"""Helps him find the next brazier and lob a ball into it: a beacon, and the arc of a throw."""
+"""Helps him find the next brazier and lob a ball into it: a wisp, a beacon and an arc."""
 
 import math
 
@@ -7,6 +7,7 @@ import numpy as np
 from yellowman.arrays import Floats
 from yellowman.games.keep.lobs import RANGE, flight
 from yellowman.games.keep.rules import Keep
+from yellowman.games.keep.wisp import Wisp
 from yellowman.view.sprites import sprites
 from yellowman.world.controls import Controls, turn_between, yaw_of
 from yellowman.world.mesh import UP
@@ -16,12 +17,13 @@ _WIDEST_ANGLE = math.radians(40)
 _MISSING, _CATCHING = np.array([0.35, 0.7, 1.0, 0.45]), np.array([1.0, 0.75, 0.2, 0.8])
 _DOT_SPACING, _MOTES = 0.45, 14
 _BUSY = 5.0
-"""The arc would only be in the way with a sentinel this near."""
+"""The arc would only be in the way with a sentinel this near; the wisp, at twice that."""
 
 
 class Guide:
     def __init__(self, game: Keep) -> None:
         self._game, self._opacity, self._time = game, 0.0, 0.0
+        self._wisp = Wisp(game)
         self._arc(game.controls, game.hero.feet[0])  # Loads its kernels before play.
 
     def update(self, controls: Controls, shift: Floats, seconds: float) -> list[Floats]:
@@ -31,15 +33,16 @@ class Guide:
             return []
         self._time += seconds
         way = goal - game.hero.feet[0]
+        nearest = game.host.headings.distance[game.host.up].min(initial=math.inf)
         wanted = (
             math.hypot(way[0], way[1]) < RANGE
             and abs(turn_between(controls.yaw, yaw_of(way))) < _WIDEST_ANGLE
             and game.level.fires.room[game.hearths.next] in game.hearths.joined
             and not (game.gun.is_raised or len(game.balls.bodies.live()))
-            and not (game.host.up & (game.host.headings.distance < _BUSY)).any()
+            and nearest > _BUSY
         )
         self._opacity = min(1.0, max(0.0, self._opacity + (3 if wanted else -8) * seconds))
-        rows = self._beacon(goal)
+        rows = [*self._beacon(goal), self._wisp.update(nearest > 2 * _BUSY, seconds)]
         for dots in self._arc(controls, goal) if self._opacity else []:
             dots[:, :3] += shift
             dots[:, 4:8] *= self._opacity

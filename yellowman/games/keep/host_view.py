@@ -6,17 +6,19 @@ from yellowman.arrays import Bools, Floats, Ints
 from yellowman.games.keep import minds
 from yellowman.games.keep.rules import Keep
 from yellowman.paths import assets_folder
+from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Throng
-from yellowman.world.controls import STEP
+from yellowman.world.controls import STEP, direction
 from yellowman.world.particles import GLOW_FRAME
 
 _STANDING_SPEED = 0.25
 _CRUMBLING_SECONDS, _FLASH_SECONDS = 1.3, 0.16
 _DAWN_SPEED = 16.0
 """Once he has won, they fall in a ring that spreads from the last fire this fast."""
-_BEHIND = -1.5
+_BEHIND, _CLEAR = -1.5, 2.7
+"""Depths from the camera: behind which none is drawn, and within which they fade."""
 _EYES = np.array([0, 0.16, 0.1, 1])
 _SPIRIT, _WRATH = np.array([(0.55, 0.16, 0.95, 0), (1.0, 0.26, 0.04, 0)])
 
@@ -28,7 +30,7 @@ class HostView:
         self.throng.response = 0.2
         self._before = self._now = host.feet, host.minds.facing.copy()
         self._strength = host.strength.copy()
-        self._swinging = np.zeros(len(host.feet), bool)
+        self._swinging = self._has_halo = np.zeros(len(host.feet), bool)
         self._since_end = 0.0
         self.toppled = np.zeros(0, np.int64)
         """Those whom his victory felled during the last draw."""
@@ -37,10 +39,8 @@ class HostView:
         host = self._game.host
         self._before, self._now = self._now, (host.feet, host.minds.facing.copy())
 
-    def draw(
-        self, blend: float, seconds: float, eye: Floats, ahead: Floats, lamps: Floats
-    ) -> Floats:
-        """Returns where feet came down. Those behind an eye that looks `ahead` are left out."""
+    def draw(self, blend: float, seconds: float, shot: Shot, lamps: Floats) -> Floats:
+        """Returns where feet came down."""
         host, throng = self._game.host, self.throng
         (feet, facing), (next_feet, next_facing) = self._before, self._now
         throng.position = feet + (next_feet - feet) * blend
@@ -48,7 +48,10 @@ class HostView:
         state, timer = self._states(seconds)
         self._play(state, timer, (next_facing - facing) / STEP)
         self._colour(state, timer, seconds)
-        wanted = (state != minds.GONE) & ((throng.position - eye) @ ahead > _BEHIND)
+        depth = (host.centres - shot.eye) @ direction(shot.yaw, shot.pitch)
+        throng.clear_within = min(_CLEAR, max(0.0, shot.distance - 0.7))
+        self._has_halo = (depth > throng.clear_within) & (throng.glow > 0.3)
+        wanted = (state != minds.GONE) & (depth > _BEHIND)
         throng.draw(seconds, wanted, host.room, host.walkers.ground, lamps)
         stepped = throng.happened("left_step") | throng.happened("right_step")
         return throng.position[stepped & (state >= minds.HUNTING) & (state < minds.FALLEN)]
@@ -56,12 +59,12 @@ class HostView:
     def halos(self) -> Floats:
         """Sprites for the eyes of those drawn, which show from afar and flare before a blow."""
         throng = self.throng
-        who = throng.shown[throng.glow[throng.shown] > 0.3]
+        who = throng.shown[self._has_halo[throng.shown]]
         head, anger = throng.joint_transform("Head", who), throng.anger[who]
         colour = (_SPIRIT + np.outer(anger, _WRATH - _SPIRIT)) * throng.glow[who, None]
         eyes = head @ _EYES
         eyes[:, :2] += 0.7 * throng.lean[who]
-        return sprites(eyes, 0.27 + 0.35 * anger, colour, GLOW_FRAME)
+        return sprites(eyes, 0.22 + 0.4 * anger, colour, GLOW_FRAME)
 
     def _states(self, seconds: float) -> tuple[Ints, Floats]:
         """The rules stop when the game ends, so what happens after that is played out here."""

@@ -18,13 +18,14 @@ from yellowman.view.fire import Flames
 from yellowman.view.hero import Hero
 from yellowman.view.shots import Shots
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
-from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between
+from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
 from yellowman.world.gaze import CLEARANCE
 from yellowman.world.mesh import UP
 from yellowman.world.queries import cast, floor_heights
 
 _SHAKES = {"burst": 0.8, "hurt": 1.0, "lit": 0.7, "gate": 0.8, "shot": 0.35, "land": 0.4}
 """How hard each event shakes the camera from close by."""
+_FIREWORK_SECONDS = 0.45
 _FOV = math.degrees(FIELD_OF_VIEW)
 _HIDDEN_WITHIN = 0.85
 """A camera this close to his head would see only the inside of it."""
@@ -93,10 +94,12 @@ class KeepScene:
         """
         game, hero, ended = self._game, self._game.hero, self._game.outcome != "unfinished"
         self._since_end = self._since_end + seconds if ended else 0.0
+        if game.outcome == "won" and self._since_end % _FIREWORK_SECONDS < seconds:
+            self._firework(int(self._since_end / _FIREWORK_SECONDS))
         shift = (self._before[0] - self._now[0]) * (1 - blend)
         turn, centre = turn_between(self._before[1], self._now[1]), hero.bodies.position[0]
         if ended:
-            controls = controls._replace(first_person=False)
+            controls = self._last_look(controls)
         shot = self._camera.follow(centre, game.room, shift, controls, seconds)
         self.eye = shot.eye, shot.yaw
         if eagle := eagle and not controls.first_person:
@@ -128,6 +131,29 @@ class KeepScene:
     def destroy(self) -> None:
         self.stage.destroy()
 
+    def _firework(self, count: int) -> None:
+        """They spiral out over the last fire."""
+        game, fire = self._game, self._game.hearths.order[-1]
+        way = (3 + count % 3) * direction(2.4 * count, 0.35 + 0.15 * (count % 4))
+        spot = cast(game.rooms, game.level.fires.room[fire], game.hearths.coals[fire], way, 0.3)
+        if count % 2:
+            self._energy.burst(spot.position[0], int(spot.room[0]), UP)
+        else:
+            self._flames.flare(spot.position[0], int(spot.room[0]))
+
+    def _last_look(self, controls: Controls) -> Controls:
+        """The camera turns to the last fire, or circles over where he lies."""
+        game, share = self._game, 1 - math.exp(-1.5 * self._since_end**2)
+        yaw, pitch = controls.yaw + 0.15 * self._since_end, -0.95
+        if game.outcome == "won":
+            way = game.hearths.coals[game.hearths.order[-1]] - game.hero.bodies.position[0]
+            yaw = controls.yaw + turn_between(controls.yaw, yaw_of(way))
+            pitch = 0.55 * math.atan2(way[2], math.hypot(way[0], way[1]))
+        return Controls(
+            controls.yaw + (yaw - controls.yaw) * share,
+            controls.pitch + (pitch - controls.pitch) * share,
+        )
+
     def _show(
         self, shot: Shot, fov: float, eagle: bool, blend: float, seconds: float, rows: list[Floats]
     ) -> None:
@@ -141,9 +167,7 @@ class KeepScene:
         stage.set_fires(lamps)
         hero.light(lamps, game.hero.bodies.position[0], game.room, shown, seconds)
         ahead = direction(shot.yaw, shot.pitch)
-        self.footsteps = Footsteps(
-            hero.footsteps(), self.host.draw(blend, seconds, shot.eye, ahead, lamps)
-        )
+        self.footsteps = Footsteps(hero.footsteps(), self.host.draw(blend, seconds, shot, lamps))
         rows.append(self.host.halos())
         if len(toppled := self.host.toppled):
             self._debris.scatter("fell", game.host.centres[toppled], game.host.room[toppled])

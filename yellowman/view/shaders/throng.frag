@@ -1,6 +1,8 @@
 #version 150
 #pragma include "lighting.glsl"
 
+uniform float clear_within;  // nearer the eye than this, they would hide the player
+
 in vec3 v_position;
 in vec3 v_normal;
 in vec4 v_colour;
@@ -19,11 +21,13 @@ void main() {
     // Blotches weather the stone, and are where it crumbles first.
     vec3 wave = sin(v_rest.xyz * 23.0 + 2.0 * sin(v_rest.yzx * 37.0));
     float grain = 0.5 + (wave.x + wave.y + wave.z) / 6.0;
-    if (grain < decay) {
+    float solid = smoothstep(clear_within - 0.7, clear_within, distance(eye, v_position));
+    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
+    if (grain < decay || solid < dither) {
         discard;
     }
     vec3 normal = normalize(v_normal);
-    vec3 stone = mix(v_colour.rgb * (0.75 + 0.5 * grain), vec3(0.02), v_colour.a);
+    vec3 stone = mix(v_colour.rgb * (0.45 + 0.5 * grain), vec3(0.02), v_colour.a);
     Surface surface = Surface(v_position, normal, stone, 0.35);
     vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, v_rest.w));
 
@@ -32,7 +36,7 @@ void main() {
     float facing = abs(dot(normal, normalize(eye - v_position)));
     float rim = (1.0 - facing) * (1.0 - facing);
     colour += stone * (0.03 + 0.07 * glow) * facing;
-    colour += own * glow * (v_colour.a + rim * rim * (0.05 + 0.4 * anger) + 0.035 * anger);
+    colour += own * glow * (v_colour.a + rim * rim * (0.02 + 0.4 * anger) + 0.012 * anger);
     colour += 0.6 * SPIRIT * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
     pixel = develop(colour, v_position);
 }
