@@ -54,8 +54,10 @@ def _compare(rooms: Rooms, count: int) -> Result:
 def _scatter(rooms: Rooms, count: int) -> Bodies:
     """Spheres all over the keep, up to 3 m above the floor and clear of walls and props."""
     random = np.random.default_rng(0)
-    low, high = rooms.cell_box[:, :3].min(axis=0), rooms.cell_box[:, 3:].max(axis=0)
-    points = random.uniform(low, (*high[:2], 7), (30 * count, 3))
+    low, high = np.split(rooms.cell_box[: len(rooms.solid)], 2, axis=1)
+    size = np.c_[(high - low)[:, :2], np.full(len(low), 3)]
+    homes = random.choice(len(low), 10 * count, p=size.prod(axis=1) / size.prod(axis=1).sum())
+    points = low[homes] + size[homes] * random.random((len(homes), 3))
     room, depth = nearest_rooms(rooms, points)
     clear = (depth > 0.3) & (cast(rooms, locate(rooms, points), points, (0, 0, -3)).share < 1)
     for box in rooms.cell_box[len(rooms.solid) :]:

@@ -47,7 +47,7 @@ def seen(level, output):
 
 
 def on_stairs(level, output):
-    """How far his toes are, at worst, from the slope that he collides with, and from the treads."""
+    """How far his toes are, on average, from the slope that he collides with, and from the treads."""
     game, gaps = Keep(level, 0), []
     scene = KeepScene(game, output, 0)
     for y in (1, *np.linspace(5, 5.6, 7)):
@@ -56,6 +56,7 @@ def on_stairs(level, output):
             scene.follow(game.step(Controls()))
             scene.draw(game.controls, 1.0, 2 * STEP)
         toes = np.array([scene.hero.joint(name) for name in ("LeftToes", "RightToes")])
+        toes[:, 1] += 0.08  # To the tips.
         grounds = floor_heights(level.rooms, toes), level.tread_heights(toes)
         gaps.append([toes[:, 2] - ground for ground in grounds])
     slope, tread = np.abs(np.subtract(gaps, gaps[0])).mean(axis=(0, 2))

@@ -100,4 +100,4 @@ def test_only_rooms_seen_through_portals_are_drawn_with_their_sentinels(drawn):
 
 
 def test_his_feet_stand_on_the_treads_of_a_stair(drawn):
-    assert drawn["slope error"] > 0.05 and drawn["tread error"] < 0.025
+    assert drawn["tread error"] < 0.01 < 0.03 < drawn["slope error"]

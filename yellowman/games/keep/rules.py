@@ -55,7 +55,9 @@ class Keep:
         """Those of the last step."""
         self._begin(level.places.start)
         self.host.rouse(self.hearths.lit[level.posts.fire], self.hero.feet[0], _RETRY_DELAY)
-        self.aim()  # So that none of its kernels is first compiled in the middle of play.
+        # A step in which he stands still loads the kernels now, and not in the middle of play.
+        self._move(self.controls)
+        self.aim()
 
     @property
     def seconds(self) -> float:
