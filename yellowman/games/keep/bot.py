@@ -56,7 +56,8 @@ class Bot:
             self._planned_for, self._plans = state, self._make_plans()
             self._drop_plan()
         self._plan = self._plan or next(self._plans, None)
-        if game.steps % _GLANCE == 0 or (self._foe != NOBODY and not game.host.up[self._foe]):
+        glances = game.steps % _GLANCE == 0 and not game.balls.is_winding_up
+        if glances or (self._foe != NOBODY and not game.host.up[self._foe]):
             self._look_round()
 
         if (self._foe != NOBODY and not game.balls.is_winding_up) or self._danger < _HOLD:
@@ -120,7 +121,7 @@ class Bot:
         return controls._replace(throw=self._thrown_at is not None)
 
     def _look_round(self) -> None:
-        """Choose the nearest sentinel that he can see and that can get at him."""
+        """Choose a near sentinel that he can see, and rather one that he need not turn for."""
         game, host = self._game, self._game.host
         centre, self._foe, self._danger = game.hero.bodies.position[0], NOBODY, math.inf
         near = np.flatnonzero(host.up & (host.headings.distance < 1.5 * _NOTICE))
@@ -134,8 +135,10 @@ class Bot:
         sight = host.centres[near[order]] + 0.3 * UP - eye.position
         seen = order[cast(game.rooms, eye.room, eye.position, sight).share == 1]
         if len(seen):
-            self._foe, self._danger = int(near[seen[0]]), float(ranges[seen[0]])
-            self._pack = (np.linalg.norm(ways - ways[seen[0]], axis=1) < 2.5).sum() >= _PACK
+            ahead = unit(ways[seen]) @ direction(game.controls.yaw)
+            foe = seen[np.argmin(ranges[seen] * (1.5 - 0.5 * ahead))]
+            self._foe, self._danger = int(near[foe]), float(ranges[seen[0]])
+            self._pack = (np.linalg.norm(ways - ways[foe], axis=1) < 2.5).sum() >= _PACK
             self._escape = self._way_out(ways) if self._danger < _RETREAT else _STILL
 
     def _way_out(self, foes: Floats) -> Floats:

@@ -6,7 +6,16 @@ from yellowman.arrays import Bools, Floats, Ints
 from yellowman.games.keep import minds
 from yellowman.games.keep.difficulty import Tuning
 from yellowman.games.keep.events import Event, EventKind
-from yellowman.games.keep.minds import DORMANT, FALLEN, GONE, HUNTING, REELING, STIRRING, WAKING
+from yellowman.games.keep.minds import (
+    DORMANT,
+    FALLEN,
+    GONE,
+    HUNTING,
+    REELING,
+    STIRRING,
+    STRIKING,
+    WAKING,
+)
 from yellowman.world.controls import STEP
 from yellowman.world.grid import first_met, give_way
 from yellowman.world.level import Posts
@@ -22,8 +31,8 @@ _RETHINK = 12
 """Steps between looks for a better way, which they take in turns."""
 _WAKING_GAP, _LONGEST_WAVE = 0.35, 15.0
 """Seconds between two that one fire wakes, and between its first and its last."""
-_REELING_SECONDS, _STAGGERING = 0.4, 0.3
-"""How long one reels for, and the least damage that makes it."""
+_REELING_SECONDS, _STAGGERING = 0.3, 0.45
+"""How long one reels for, and the least damage that makes it. Nothing stops a swing."""
 
 
 class Host:
@@ -121,7 +130,8 @@ class Host:
         mind, room = self.minds, self.walkers.bodies.room
         self.strength[who] -= damage
         falls = self.strength[who] <= 1e-9
-        reels = ~falls & (damage >= _STAGGERING)
+        swings = (mind.state[who] == STRIKING) & (mind.timer[who] <= minds.SWING_SECONDS)
+        reels = ~falls & ~swings & (damage >= _STAGGERING)
         fallen, reeling = who[falls], who[reels]
         mind.state[fallen], mind.timer[fallen] = FALLEN, minds.FALLEN_SECONDS
         mind.state[reeling], mind.timer[reeling] = REELING, _REELING_SECONDS
