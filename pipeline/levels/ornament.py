@@ -30,13 +30,13 @@ def weeds(mesh: MeshBuilder, room: Room, random: Generator) -> None:
         spots += list(along + np.outer(0.15 + random.exponential(0.45, count), wall[:2]))
     if room.materials[0] == Material.TURF:
         low, high = np.min(room.outline, axis=0), np.max(room.outline, axis=0)
-        spots += list(random.uniform(low, high, (round(1.2 * np.prod(high - low)), 2)))
+        spots += list(random.uniform(low, high, (round(0.7 * np.prod(high - low)), 2)))
     feet = np.reshape([(*at, room.floor_at(*at)) for at in spots if room.inset(*at) > 0.1], (-1, 3))
     height = random.uniform(0.18, 0.45, len(feet)).repeat(7)[:, None]
     lean = random.normal(0, 0.4, (len(height), 3)) * (1, 1, 0)
     root, side = feet.repeat(7, axis=0) + lean * 0.15, unit(np.cross(UP, lean)) * 0.02
     blades = np.stack([root - side, root + side, root + (UP + lean) * height], 1).reshape(-1, 3)
-    tint = np.tile(np.outer((0.6, 0.6, 1.7), (1.3, 1.1, 0.9)), (len(root), 1))
+    tint = np.tile(np.outer((0.5, 0.5, 1.4), (1.35, 0.9, 1.0)), (len(root), 1))
     sides = np.arange(len(blades)).reshape(-1, 3)[:, (0, 1, 2, 2, 1, 0)]
     mesh.add(blades, UP, (1, 0, 0), blades[:, :2], sides, Material.LEAF, tint)
 

@@ -4,14 +4,19 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pipeline.levels import schema
+from pipeline.levels.layout import nearest_wall
 from yellowman.arrays import Floats
+from yellowman.world.masonry import solid_runs
 from yellowman.world.mesh import UP, Mesh, MeshBuilder, unit
 from yellowman.world.plan import Material, Room
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _SLATE, _ROCK, _LAMPLIGHT = (0.32, 0.42, 0.62), 0.45, (1.0, 0.42, 0.1)
+_DARK = (0.002, 0.003, 0.006)
+_LANCET = np.array([(-0.5, 0), (0.5, 0), (0.5, 0.7), (0.3, 0.9), (0, 1), (-0.3, 0.9), (-0.5, 0.7)])
 _CRAG_DEPTH, _CRAG_SPREAD = 60.0, 22.0
 
 
@@ -26,6 +31,10 @@ def skyline(
             _open_room(mesh, rooms, index, room)
         else:
             _house(mesh, room, floor)
+            _buttresses(mesh, room, floor, text)
+        for window in text.windows:
+            _, foot, inward = nearest_wall(room, window.at)
+            _lancet(mesh, foot + window.sill * UP, -inward, window.width, window.height, _DARK)
         for thing in text.things:
             if isinstance(thing, schema.Tower):
                 foot = np.array([*thing.at, room.floor_at(*thing.at)])
@@ -56,6 +65,15 @@ def _open_room(mesh: MeshBuilder, rooms: Rooms, index: int, room: Room) -> None:
         if rooms.beyond[face] == NOWHERE and rooms.material[face] != Material.SKY:
             for way in (1, -1):
                 mesh.polygon(rooms.polygon(face)[::way], Material(rooms.material[face]))
+    for edge in range(len(room.edges)):
+        if room.wall_top(edge) == room.height:
+            for start, end in solid_runs(rooms, index, room, edge, room.height - 0.1):
+                count = max(1, round(math.dist(start, end) / 1.7))
+                step = (end - start) / count
+                for left in start + np.outer(np.arange(count) + 0.2, step) + room.height * UP:
+                    merlon = left + np.array([(0, 0), (0.6, 0), (0.6, 0.5), (0, 0.5)]) @ (step, UP)
+                    mesh.polygon(merlon, Material.ASHLAR)
+                    mesh.polygon(merlon[::-1], Material.ASHLAR)
 
 
 def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
@@ -72,6 +90,14 @@ def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
         else:
             for triangle in ((a, b, c), (a, c, d)):
                 mesh.polygon(np.array(triangle), Material.BRICK, _SLATE)
+
+
+def _buttresses(mesh: MeshBuilder, room: Room, floor: Floats, text: schema.RoomText) -> None:
+    for start, end, wall in zip(floor, np.roll(floor, -1, axis=0), room.walls, strict=True):
+        along, out = unit(end - start) * 0.6, -0.45 * np.array(wall[:3])
+        for foot in np.linspace(start, end, round(math.dist(start, end) / 4) + 1)[1:-1]:
+            if all(math.dist(foot[:2], each.at) > each.width / 2 + 0.6 for each in text.windows):
+                mesh.block(foot - along / 2, (along, out, room.height * UP), Material.DRESSED)
 
 
 def _turret(mesh: MeshBuilder, foot: Floats, radius: float, top: float) -> None:
@@ -97,6 +123,13 @@ def _spire(mesh: MeshBuilder, spire: schema.Spire) -> None:
         mesh.lathe(foot, ((0, top + 0.7), *cone), Material.BRICK, 16, _SLATE)
     for window in range(7):
         out = np.array([math.cos(2.4 * window + radius), math.sin(2.4 * window + radius), 0])
-        side, sill = np.cross(UP, out), foot + out * (radius + 0.05) + (top - 4 - 1.3 * window) * UP
-        lancet = np.array([(-0.25, 0), (0.25, 0), (0.25, 1.1), (0, 1.5), (-0.25, 1.1)])
-        mesh.polygon(sill + lancet @ (side, UP), Material.GLOW, _LAMPLIGHT if window % 2 else 0.002)
+        sill = foot + out * radius + (top - 4 - 1.3 * window) * UP
+        _lancet(mesh, sill, out, 0.5, 1.5, _LAMPLIGHT if window % 2 else _DARK)
+
+
+def _lancet(
+    mesh: MeshBuilder, sill: Floats, out: Floats, width: float, height: float, tint: ArrayLike
+) -> None:
+    """It faces out, so from within the room the real window is clear."""
+    corners = sill + 0.1 * out + _LANCET @ (np.cross(UP, out) * width, UP * height)
+    mesh.polygon(corners, Material.GLOW, tint)

@@ -54,7 +54,7 @@ def write_embossed(out: Path) -> None:
         shade = np.clip(1 + 0.3 * facing / _PIXEL, 0.5, 1.6)[..., None]
         layer = _stored(material, surface._replace(colour=surface.colour * shade))
         bands = (Image.fromarray(band) for band in layer.astype(np.float32).transpose(2, 0, 1))
-        layers.append(np.dstack([band.resize((_SMALL, _SMALL)) for band in bands]))
+        layers.append(np.dstack([np.asarray(band.resize((_SMALL, _SMALL))) for band in bands]))
     save_picture(out, np.concatenate(layers))
 
 

@@ -98,7 +98,8 @@ def _marks(axes: Axes, draft: Draft) -> None:
             axes.scatter(x, y, size, colour, marker=marker, label=label, zorder=3)
     names = {fire: name for name, fire in named.items()}
     for fire, name in names.items():
-        _label(axes, *fires.position[fire, :2], f"{name}\n\n", _FIRE)
+        x, y, _ = fires.position[fire]
+        _label(axes, x, y, f"{name}\n\n", _FIRE)
     for fire, (x, y, _) in zip(draft.gates.fire.tolist(), draft.gates.position, strict=True):
         _label(axes, x, y, f"\n\n{names[fire]}", _GATE)
 

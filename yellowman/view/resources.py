@@ -38,6 +38,8 @@ def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> 
         texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(pixels)
     texture.keep_ram_image = False
-    filters = SamplerState.FT_linear_mipmap_nearest, SamplerState.FT_linear_mipmap_linear
-    texture.minfilter = filters[blend_sizes]
+    if blend_sizes:
+        texture.minfilter = SamplerState.FT_linear_mipmap_linear
+    else:
+        texture.minfilter = SamplerState.FT_linear_mipmap_nearest
     return texture

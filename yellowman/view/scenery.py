@@ -108,7 +108,7 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     # Walls and floors are listed last, so that what stands before them saves shading them.
     order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))
     counts = [rooms] * _LEAF + [len(level.leaves.gate)]
-    nodes = LevelNodes(*([NodePath(GeomNode("")) for _ in range(count)] for count in counts))
+    nodes = LevelNodes._make([NodePath(GeomNode("")) for _ in range(count)] for count in counts)
     for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
         kind, index = keys[patch[0], :2].tolist()
         node = nodes[kind][index]

@@ -1,5 +1,7 @@
 """Shadow maps for light that falls in one direction."""
 
+from collections.abc import Collection
+
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.core import (
@@ -21,7 +23,7 @@ from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
 _CLIP_TO_TEXTURE = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 0.5)
-_BUFFERS = "shadow buffers"
+_BUFFERS, _UNREAD = "shadow buffers", "unread shadow maps"
 
 
 def remove_shadow_maps(lit: NodePath) -> None:
@@ -29,6 +31,11 @@ def remove_shadow_maps(lit: NodePath) -> None:
     for buffer in lit.get_python_tag(_BUFFERS) or []:
         buffer.engine.remove_window(buffer)
     lit.clear_python_tag(_BUFFERS)
+
+
+def skip_shadow_maps(lit: NodePath, names: Collection[str]) -> None:
+    """No shader under a node reads these, so they are not drawn even if someone makes them."""
+    lit.set_python_tag(_UNREAD, names)
 
 
 class ShadowMap:
@@ -54,6 +61,7 @@ class ShadowMap:
         )
         if not self.buffer:
             raise UserError("The graphics driver refused a shadow buffer. Update the driver.")
+        self.buffer.active = name not in (lit.get_python_tag(_UNREAD) or ())
         depths = Texture(name)
         self.buffer.add_render_texture(
             depths, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth

@@ -1,12 +1,14 @@
 """A lit level, drawn into a window or a buffer."""
 
 import math
+from functools import cache
 
 import numpy as np
 from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
     Camera,
+    CullBinManager,
     CullFaceAttrib,
     DepthOffsetAttrib,
     GraphicsOutput,
@@ -26,7 +28,7 @@ from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
 from yellowman.view.resources import load_picture, load_shader
 from yellowman.view.scenery import level_nodes, skyline_node
-from yellowman.view.shadows import ShadowMap, remove_shadow_maps
+from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, reach
@@ -41,12 +43,21 @@ _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
 _DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
 """The parts of the depth buffer for the rooms, the skyline and the sky."""
 _MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (12, 20, 26), (4096, 4096, 8192)
+_HERO_SHADOWS = ("hero_moon_shadow", "hero_fire_shadow")
 _DETAIL_RANGE = (24.0, 50.0, 120.0)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
 def is_software(output: GraphicsOutput) -> bool:
     return any(name in output.get_gsg().driver_renderer.lower() for name in _SOFTWARE_RENDERERS)
+
+
+@cache
+def _near_to_far() -> str:
+    """The name of a bin in which near patches are drawn first, to save shading what they hide."""
+    bins = CullBinManager.get_global_ptr()
+    bins.add_bin("scenery", CullBinManager.BT_front_to_back, 25)  # After figures, before glass.
+    return "scenery"
 
 
 def _put_behind(node: NodePath, layer: int) -> None:
@@ -56,10 +67,10 @@ def _put_behind(node: NodePath, layer: int) -> None:
     node.hide(_FROM_ABOVE)
 
 
-def _reflect(built: NodePath, pool: NodePath) -> None:
+def _reflect(room: NodePath, built: NodePath, pool: NodePath, height: float) -> None:
     """Hang a room upside down under its water."""
-    image = built.copy_to(built.parent)
-    image.set_shader_input("mirror", (1.0, pool.get_tight_bounds()[0].z))
+    image = built.copy_to(room)
+    image.set_shader_input("mirror", (1.0, height))
     image.set_attrib(CullFaceAttrib.make_reverse())
     image.node().set_bounds(OmniBoundingVolume())
     image.node().set_final(True)
@@ -89,7 +100,7 @@ class Stage:
         self._camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
         self._region.camera = self._camera
-        output.set_clear_color((0.03, 0.03, 0.04, 1))
+        output.set_clear_color((0.035, 0.05, 0.09, 1))
         output.set_clear_color_active(True)
 
         self._fires = PTA_LVecBase4f.empty_array(MAX_FIRES)
@@ -142,16 +153,13 @@ class Stage:
             else:
                 self._rooms[changed].stash()
         self.visible = visible
-        # Nearer rooms have larger windows. Drawn first, they save shading what they hide.
         shown = np.flatnonzero(visible)
         frames = np.clip((windows[shown] + 1) / 2 + (-0.01, -0.01, 0.01, 0.01), 0, 1)
         bare = frames[self._outdoors[shown]]
         low, high = bare[:, :2].min(axis=0, initial=1), bare[:, 2:].max(axis=0, initial=0)
         _clip(self._skyline, np.r_[low, np.maximum(low, high)])
-        for order, index in enumerate(np.argsort(-np.prod(frames[:, 2:] - frames[:, :2], axis=1))):
-            node = self._rooms[shown[index]]
-            node.set_bin("background", order)
-            _clip(node, frames[index])
+        for index, frame in zip(shown, frames, strict=True):
+            _clip(self._rooms[index], frame)
 
     def set_gates(self, is_open: Bools, seconds: float) -> None:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
@@ -198,11 +206,12 @@ class Stage:
             _put_behind(sky, 2)
             built.copy_to(casters)
             rooms.append(self.root.attach_new_node("room"))
+            rooms[-1].set_bin(_near_to_far(), 0)
             for node, shader in ((built, stone), (pool, stone), (detail, stone), (sky, heavens)):
                 node.reparent_to(rooms[-1])
                 node.set_shader(shader)
             if self.quality and pool.node().get_num_geoms():
-                _reflect(built, pool)
+                _reflect(rooms[-1], built, pool, self.level.rooms.cell_box[len(rooms) - 1, 2])
         for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
             leaf.reparent_to(rooms[self.level.gates.room[gate]])
             leaf.set_shader(stone)
@@ -227,3 +236,11 @@ class Stage:
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
         shadow.aim(middle, MOON, size[:2], (-size[2] / 2, size[2] / 2))
         shadow.buffer.set_one_shot(True)
+        # Until there is a hero, his shadows fall nowhere.
+        self.root.set_shader_input("hero", (0.0, 0.0, -1e4, 0.0))
+        skip_shadow_maps(self.root, () if self.quality else _HERO_SHADOWS)
+        for name in _HERO_SHADOWS:
+            self.root.set_shader_input(
+                name, self.root.get_shader_input("moon_shadow").get_texture()
+            )
+            self.root.set_shader_input(f"to_{name}", LMatrix4f.zeros_mat())

@@ -5,6 +5,7 @@ still cast its shadows.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,7 @@ def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
     return total.T.astype(np.float32)
 
 
-def _into_the_air(rooms: Rooms, mesh: Mesh, members: list[Ints]) -> Floats:
+def _into_the_air(rooms: Rooms, mesh: Mesh, members: Sequence[Ints]) -> Floats:
     """For each vertex, a point close by that is inside its room."""
     points = (mesh.position + mesh.normal * _LIFT).astype(float)
     for index, vertices in enumerate(members):

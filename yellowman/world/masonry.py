@@ -20,6 +20,8 @@ _RIB = np.array(((-1, -0.1), (-1, 0.7), (-0.4, 1.4), (0.4, 1.4), (1, 0.7), (1, -
 _BATTLEMENT_DEPTH = 0.38
 _MERLON = 0.85
 _HEAD_HEIGHT = 2.5
+_VOUSSOIR = (0, 1, 1, 0.8, 0.15, 0.15)
+"""Its back is in the wall, and its joints would catch a grazing light."""
 _RISER = 0.19
 
 
@@ -76,10 +78,10 @@ def trim_walls(mesh: MeshBuilder, rooms: Rooms, room: Room, random: Generator) -
     """A plinth along each wall, and a cornice or battlements above. They stop at openings."""
     for edge, plane in enumerate(room.walls):
         inward, top = np.array(plane[:3]), room.wall_top(edge)
-        for start, end in _solid_runs(rooms, mesh.room, room, edge, 0.2):
+        for start, end in solid_runs(rooms, mesh.room, room, edge, 0.2):
             _moulding(mesh, start, end, inward, _PLINTH)
         height = room.height if top is None else top
-        for start, end in _solid_runs(rooms, mesh.room, room, edge, height - 0.1):
+        for start, end in solid_runs(rooms, mesh.room, room, edge, height - 0.1):
             _moulding(mesh, start + height * UP, end + height * UP, inward, _CORNICE)
             if top is not None:
                 _battlement(mesh, start + top * UP, end + top * UP, inward, top, random)
@@ -90,7 +92,7 @@ def parapets(rooms: Rooms, index: int, room: Room) -> Iterator[Prop]:
     for edge, plane in enumerate(room.walls):
         if (top := room.wall_top(edge)) is not None and 0 < top < _HEAD_HEIGHT:
             deep = np.multiply(plane[:3], _BATTLEMENT_DEPTH)
-            for a, b in _solid_runs(rooms, index, room, edge, top - 0.1):
+            for a, b in solid_runs(rooms, index, room, edge, top - 0.1):
                 outline = tuple((x, y) for x, y, _ in (a, b, b + deep, a + deep))
                 yield Prop(outline, min(a[2], b[2]), max(a[2], b[2]) + top + _MERLON)
 
@@ -112,7 +114,7 @@ def ribs(mesh: MeshBuilder, room: Room, bays: int) -> Iterator[Prop]:
                 yield column(mesh, foot, size * 1.25, room.height)
     ends = np.outer([reach.min(), reach.max()], axis) + arch[len(arch) // 2, 0] * across
     ends[:, 2] = room.floor + ends[:, :2] @ room.slope + room.height + room.rise
-    ridge = np.linspace(ends[0], ends[1], math.ceil(np.ptp(reach)) + 1)
+    ridge = np.linspace(ends[0], ends[1], math.ceil(np.ptp(reach) / 2) + 1)
     rails = [ridge + 0.8 * size * (side * across - out * UP) for side, out in _RIB]
     mesh.loft(np.array(rails), Material.DRESSED)
 
@@ -126,7 +128,7 @@ def column(
     stump = np.array(((1, -0.3), (0.7, -0.05), (0.4, -0.2), (0, 0)))
     size = (radius, min(radius, height / 4))
     profile = np.r_[base * size, (stump if broken else capital) * size + (0, height)]
-    mesh.lathe(foot, profile, Material.DRESSED)
+    mesh.lathe(foot, profile, Material.DRESSED, 12 if radius > 0.35 else 8)
     return Prop(circle((foot[0], foot[1]), radius * 1.15), foot[2] - 0.5, foot[2] + height)
 
 
@@ -134,7 +136,7 @@ def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> No
     """Frame one end of a passage (0 or 1 along its axis) with jamb stones and voussoirs."""
     arch, (across, axis) = passage.arch(), np.array([[*passage.across, 0], [*passage.axis, 0]])
     along = np.sort(np.array(passage.outline) @ passage.axis)[-end]
-    courses = np.linspace(0, passage.height, max(1, round(passage.height / 0.45)), endpoint=False)
+    courses = np.linspace(0, passage.height, max(1, round(passage.height / 0.6)), endpoint=False)
     jambs = [np.column_stack([np.full(len(courses), x), courses]) for x in arch[[0, -1], 0]]
     section = np.r_[jambs[0], arch, jambs[1][::-1]]
     line = np.outer(section[:, 0], across) + along * axis
@@ -151,10 +153,10 @@ def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> No
             for out in (-0.03, reach)
             for point, gap in ((a, joint), (b, -joint))
         ]
-        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3), hidden=1)
+        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3), _VOUSSOIR)
 
 
-def _solid_runs(
+def solid_runs(
     rooms: Rooms, index: int, room: Room, edge: int, height: float
 ) -> Iterator[tuple[Floats, Floats]]:
     """The stretches of an edge, as points on the floor, that no portal crosses at a height."""
@@ -181,7 +183,7 @@ def _moulding(
     inward: Floats,
     profile: tuple[tuple[float, float], ...],
 ) -> None:
-    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 1.1) + 1)
+    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 1.4) + 1)
     rails = [line + out * inward + up * UP for out, up in profile]
     mesh.loft(np.array(rails), Material.DRESSED, 0.85)
 

@@ -69,7 +69,7 @@ class MeshBuilder:
         self._parts.append(Mesh(position, normal, tangent, texel, tint, room, corners))
         self.count += count
 
-    def stamp(self, model: Mesh, matrix: Floats, shift: ArrayLike, tint: ArrayLike = 1.0) -> None:
+    def stamp(self, model: Mesh, matrix: Floats, shift: Floats, tint: Floats | float = 1.0) -> None:
         """Add a copy of a finished mesh, through a (3, 3) matrix and then a shift."""
         self.add(
             model.position @ matrix.T + shift,
@@ -89,11 +89,14 @@ class MeshBuilder:
         normal = scale(area, 1 / (math.hypot(*area) + 1e-30))
         frame: Floats = np.array(axes(normal))
         flat = corners @ frame.T
-        if material == Material.SKY or np.ptp(flat, axis=0).max() < 1.6 * self._spacing:
+        # Few shadows fall on a ceiling, or on anything narrow.
+        size = np.ptp(flat, axis=0)
+        spacing = self._spacing * (2 if normal[2] < -0.1 or size.min() < 0.5 else 1)
+        if material == Material.SKY or size.max() < 1.6 * spacing:
             fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
             self.add(corners, normal, frame[0], flat, fan, material, tint)
         else:
-            metres, triangles = _tessellate(flat, self._spacing)
+            metres, triangles = _tessellate(flat, spacing)
             position = corners[0] + (metres - flat[0]) @ frame
             self.add(position, normal, frame[0], metres, triangles, material, tint)
 
@@ -105,15 +108,20 @@ class MeshBuilder:
         self.hexahedron(np.add(corner, bits @ np.asarray(edges)), material, tint)
 
     def hexahedron(
-        self, corners: Floats, material: Material, tint: ArrayLike = 1.0, hidden: int = 0
+        self,
+        corners: Floats,
+        material: Material,
+        tint: ArrayLike = 1.0,
+        shades: tuple[float, ...] = (1,) * 6,
     ) -> None:
         """A box of any shape. Each bit of a corner's index says which end of one axis it is at.
 
-        With `hidden` 1, the side of the first four corners is left out.
+        `shades` darken its sides, in pairs from the highest bit down. One of 0 is left out.
         """
         winding = 1 if np.linalg.det(corners[[1, 2, 4]] - corners[0]) > 0 else -1
-        for side in _BLOCK_SIDES[hidden:]:
-            self.polygon(corners[list(side[::winding])], material, tint)
+        for side, shade in zip(_BLOCK_SIDES, shades, strict=True):
+            if shade:
+                self.polygon(corners[list(side[::winding])], material, np.multiply(tint, shade))
 
     def loft(self, rails: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
         """Skin K rails (K, N, 3), smoothly along each and with a crease at each.
@@ -127,7 +135,7 @@ class MeshBuilder:
         height = float(rails[0, 0, 2])
         for lower, upper in pairwise(rails):
             width = float(np.linalg.norm(upper - lower, axis=1).mean())
-            rows = max(1, round(width / self._spacing)) + 1
+            rows = max(1, round(width / self._spacing / 2)) + 1
             strip, heights = np.linspace(lower, upper, rows), height + np.linspace(0, width, rows)
             height += width
             tangent = np.gradient(strip, axis=1)

@@ -76,9 +76,8 @@ def test_the_stage_sees_through_bars_raises_them_and_frees_itself(level, output)
     finally:
         level.rooms.solid[:] = False
     assert {"gatehouse", "court"} <= set(names[stage.visible])
-    assert not {"crypt", "library", "chapel"} & set(names[stage.visible])
+    assert not {"great hall", "crypt", "library", "chapel"} & set(names[stage.visible])
 
-    stage.root.set_shader_input("hero", (0, 0, -99, 0))
     pictures = []
     for is_open in (False, True, False):
         stage.set_gates(np.full(len(level.gates.room), is_open), 5)
@@ -93,9 +92,9 @@ def test_the_stage_sees_through_bars_raises_them_and_frees_itself(level, output)
     assert (len(output.engine.windows), output.get_num_display_regions()) == before
 
 
-def test_the_moon_reaches_the_cloisters_floor_only_through_its_arches(level, output):
-    stage, eye = Stage(output, level, 0), np.array([-17.0, -8, 4.5])
-    stage.root.set_shader_input("hero", (0, 0, -99, 0))
+@pytest.mark.parametrize("quality", [0, 1, 2])
+def test_the_moon_reaches_the_cloister_only_through_its_arches(level, output, quality):
+    stage, eye = Stage(output, level, quality), np.array([-17.0, -8, 4.5])
     stage.look(eye, int(locate(level.rooms, eye)[0]), np.pi / 2, -np.pi / 2)
     floor = np.asarray(photograph(output))[30:60, :, 2]
     stage.destroy()

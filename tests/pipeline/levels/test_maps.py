@@ -3,6 +3,8 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageColor
 
 from pipeline.levels.compiler import compile_map, write_level
@@ -181,3 +183,25 @@ def test_a_level_file_is_the_same_every_time_and_refuses_damage(tmp_path):
     np.savez(second, version=VERSION + 1)
     with pytest.raises(UserError, match=f"version {VERSION + 1}"):
         load_level(second)
+
+
+@settings(max_examples=15)
+@given(
+    sides=st.integers(3, 7),
+    turn=st.floats(0, 6),
+    rise=st.sampled_from([0, 0.02, 1, -2.5]),
+    roof=st.sampled_from(["", "sky = true", "bays = 3", "vault = 2", "vault = 7\nbays = 2"]),
+    ground=st.sampled_from(["turf", "water"]),
+)
+def test_any_convex_room_is_built_and_lit(tmp_path_factory, sides, turn, rise, roof, ground):
+    angles = turn + np.arange(sides) * 2 * np.pi / sides
+    outline = (np.c_[np.cos(angles), np.sin(angles)] * (7, 5)).round(2).tolist()
+    floor = f"stairs = true\nfloor = {{ start = [0, 0, 0], end = [4, 3, {rise}] }}" if rise else ""
+    path = tmp_path_factory.mktemp("map") / "any.toml"
+    path.write_text(
+        f'[[room]]\nname = "a"\noutline = {outline}\nground = "{ground}"\n{floor}\n{roof}\n'
+        'things = [{ kind = "start", at = [0, 0] }]'
+    )
+    level = compile_map(path)
+    assert all(np.isfinite(array).all() for array in (*level.mesh, *level.skyline))
+    assert 0 <= level.light.ambient.min() <= level.light.ambient.max() <= 1
