@@ -113,9 +113,9 @@ def _label(axes: Axes, x: float, y: float, text: str, colour: str, turn: float =
 def _show(picture: Image.Image) -> None:
     from panda3d.core import CardMaker, Texture, WindowProperties
 
-    from pipeline.studio.window import _open_window, texture_of
+    from pipeline.studio.window import open_window, texture_of
 
-    base, texture = _open_window(), texture_of(picture)
+    base, texture = open_window(), texture_of(picture)
     fit = min(1.0, 900 / max(picture.size))
     width, height = round(picture.width * fit), round(picture.height * fit)
     base.win.request_properties(WindowProperties(title="Plan", size=(width, height)))

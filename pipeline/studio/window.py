@@ -42,7 +42,7 @@ class StudioWindow(ABC):
         self._playing = True
         self._dragging: Dragging | None = None
         self._orbited = 0.0, 0.0
-        self._base = base = _open_window()
+        self._base = base = open_window()
         self._font = core.DynamicTextFont(core.Filename.from_os_specific(str(FONT_FILE)))
         self._font.set_pixels_per_unit(26)
         self._bind("space", self._play_or_pause)
@@ -143,7 +143,7 @@ def texture_of(picture: Image.Image) -> core.Texture:
     return texture
 
 
-def _open_window() -> Any:
+def open_window() -> Any:
     instead = "To draw a picture without one, add -o OUT.png or -o OUT.gif."
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise UserError(f"The viewer needs a display, and DISPLAY is not set. {instead}")
