@@ -124,7 +124,7 @@ class Performance:
 
 
 def limb_directions(rotations: Floats) -> Floats:
-    """(..., n, 3) unit vectors that show a pose (..., bones, 4), less what markers measure badly."""
+    """(..., n, 3) directions that show a pose (..., bones, 4), less what is measured badly."""
     return rot.rotate(
         rotations[..., [BONES.index(bone) for bone, _ in _TELLING], :],
         [axis for _, axis in _TELLING],

@@ -105,7 +105,9 @@ def find_strides(
     planted = _planted(performance)
     edges = np.diff(planted.astype(int), axis=0)
     # Strikes, then toe-offs, each by side. A stride may be cut at either.
-    events = [[np.flatnonzero(edges[:, side] == way) + 1 for side in range(2)] for way in (1, -1)]
+    events: list[list[Ints]] = [
+        [np.flatnonzero(edges[:, side] == way) + 1 for side in range(2)] for way in (1, -1)
+    ]
     if strikes:
         events = [[np.rint(strikes.get(name, ())).astype(int) for name in STEP_EVENTS]]
     reasons: list[str] = []

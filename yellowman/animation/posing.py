@@ -212,7 +212,7 @@ def _raise_body(
 def _skin(
     tables: Tables, facing: Quaternion, root: Vector, scratch: _Scratch, matrices: Floats
 ) -> None:
-    """Fill `matrices` (joints, 3, 4), each of which takes the rest pose's model space to the world."""
+    """Fill `matrices` (joints, 3, 4), from the rest pose's model space to the world."""
     pose, rotations, positions = scratch.pose, scratch.rotations, scratch.positions
     joints = len(tables.parents)
     put_quaternion(rotations, joints, facing)
