@@ -10,7 +10,7 @@ NOBODY = -1
 _STOREY = 1.5
 """Characters further apart than this in height do not meet."""
 _MOST_BLOCKED = 0.88
-"""Of a step towards a neighbour. The rest gets through, so that nobody is penned in for good."""
+"""Of a step towards one that does not shove, so that statues pen nobody in for good."""
 _CONTACT = 1e-4
 
 
@@ -46,8 +46,9 @@ def give_way(
                 here = squares[j, 0] == column and squares[j, 1] == row
                 if here and j != i and apart < spacing and abs(z) < _STOREY:
                     x, y, overlap = x / apart, y / apart, 1.0 - apart / spacing
+                    most = 1.0 if shove[j] else _MOST_BLOCKED
                     leaving = max(0.0, -(velocity[j, 0] * x + velocity[j, 1] * y))
-                    _deflect(wishes, i, x, y, leaving, min(_MOST_BLOCKED, 5.0 * overlap))
+                    _deflect(wishes, i, x, y, leaving, min(most, 6.0 * overlap))
                     _deflect(velocity, i, x, y, leaving, min(0.5, 2.0 * overlap))
                     push_x += x * overlap * shove[j]
                     push_y += y * overlap * shove[j]
@@ -84,7 +85,7 @@ def _hash(column: int, row: int) -> int:
 def _deflect(rows: Floats, i: int, x: float, y: float, allowed: float, share: float) -> None:
     """Cut the speed against the unit normal (x, y) that is over `allowed`. Some turns aside."""
     lost = -min(0.0, rows[i, 0] * x + rows[i, 1] * y + allowed) * share
-    aside = np.copysign(0.3 * lost, rows[i, 1] * x - rows[i, 0] * y)
+    aside = np.copysign(0.2 * lost, rows[i, 1] * x - rows[i, 0] * y)
     rows[i, 0] += x * lost - y * aside
     rows[i, 1] += y * lost + x * aside
 

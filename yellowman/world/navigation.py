@@ -10,12 +10,13 @@ from yellowman.arrays import Bools, Floats, Ints
 from yellowman.jit import inline, kernel, subroutine
 from yellowman.world.rooms import NOWHERE, Rooms
 from yellowman.world.sweep import box_gap, sweep
+from yellowman.world.walkers import RADIUS
 
 WAIST = (0.0, 0.0, 0.95)
 _STRETCH = 0.5
 """Ways are tried with a capsule that is clear of the floor, however that slopes."""
-_SLIM = 0.22
-"""Its radius for those on their way, who may stand against a wall and can slide past a corner."""
+_SLIM = RADIUS - 0.01
+"""Its radius for those on their way, who may be standing against a wall."""
 _ARRIVED, _CLOSE = 0.5, 2.0
 _UNSEEN_COST = 30.0
 """In metres, for a last stretch that is not clear: the goal may be on top of a prop."""

@@ -51,6 +51,21 @@ def test_a_player_who_does_nothing_once_the_sentinels_wake_loses(level):
     assert game.outcome == "lost"
 
 
+@pytest.mark.soak
+def test_every_sentinel_that_a_fire_wakes_finds_him_at_its_checkpoint(level, soak):
+    for fire in np.unique(level.posts.fire)[: None if soak else 5]:
+        game = Keep(level._replace(fires=level.fires._replace(lit=level.fires.size > 0)), 0)
+        game.hero.stand(level.places.checkpoints[fire, :3])
+        host = game.host
+        host.reset(gone=level.posts.fire != fire)
+        host.rouse(level.posts.fire == fire, game.hero.feet[0], 0.0)
+        while (host.strength[level.posts.fire == fire] > 0).any():
+            hold(game, Controls(), 0.25)
+            near = np.flatnonzero(host.up & (host.headings.distance < 3))
+            host.hurt(near, np.full(len(near), 9.0), np.zeros((len(near), 3)))
+            assert game.seconds < 100, host.feet[host.up]
+
+
 def test_a_wall_beside_him_does_not_pull_the_camera_in():
     camera = FollowCamera(build_rooms([box(0, 0, 9, 9)]))
     place = np.array([8.69, 5, 0.9]), 0, np.zeros(3)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats
 from yellowman.games.keep.lobs import find_lob, vantages
@@ -17,11 +18,11 @@ from yellowman.world.controls import (
     turn_between,
     yaw_of,
 )
-from yellowman.world.gaze import EYE, SHOULDER, over_shoulder
+from yellowman.world.gaze import EYE, gaze_origin, over_shoulder
 from yellowman.world.grid import NOBODY
 from yellowman.world.mesh import UP, unit
 from yellowman.world.navigation import Headings, Routes, routes_to, steer
-from yellowman.world.queries import cast, floor_heights
+from yellowman.world.queries import Hits, cast, floor_heights
 from yellowman.world.walkers import RADIUS
 
 _LOOK_RATE = 6.0 * STEP
@@ -29,6 +30,7 @@ _NOTICE, _HOLD, _RETREAT = 15.0, 9.0, 4.5
 """With a sentinel this near he opens fire, stops advancing, and backs off."""
 _GLANCE = 8
 """Steps between looks round for sentinels."""
+_CHEST = 0.3 * UP
 _PACK = 3
 """So many together are worth a ball."""
 _ESCAPES = direction(np.linspace(0, math.tau, 16, endpoint=False))
@@ -131,8 +133,8 @@ class Bot:
         order = order[ranges[order] < _NOTICE]
         if not len(order):
             return
-        eye = cast(game.rooms, game.room, centre, EYE + over_shoulder(game.controls.yaw))
-        sight = host.centres[near[order]] + 0.3 * UP - eye.position
+        eye = self._eye(np.arctan2(-ways[order, 0], ways[order, 1]))
+        sight = host.centres[near[order]] + _CHEST - eye.position
         seen = order[cast(game.rooms, eye.room, eye.position, sight).share == 1]
         if len(seen):
             ahead = unit(ways[seen]) @ direction(game.controls.yaw)
@@ -163,15 +165,19 @@ class Bot:
             self._nearest, self._stuck = math.inf, 0
         self._lob = self._thrown_at = None
 
-        mark = host.centres[self._foe] - game.hero.bodies.position[0] - EYE
+        mark = host.centres[self._foe] + _CHEST - self._eye(game.controls.yaw).position[0]
         if self._pack and self._danger > _RETREAT:
-            mark -= 0.9 * UP  # At their feet, where a near miss still counts.
+            mark -= 1.1 * UP  # At their feet, where a near miss still counts.
         far = math.hypot(mark[0], mark[1])
-        look = yaw_of(mark) + math.asin(SHOULDER / max(far, 1.2)), math.atan2(mark[2], far)
+        look = yaw_of(mark), math.atan2(mark[2], far)
         controls = self._act(look, way)
         error = far * abs(turn_between(controls.yaw, look[0]))
         throws = self._pack and error < 1
         return controls._replace(jump=jump, throw=throws, shoot=error < 0.4)
+
+    def _eye(self, yaw: ArrayLike) -> Hits:
+        game, centre = self._game, self._game.hero.bodies.position[0]
+        return gaze_origin(game.rooms, game.room, centre, centre + EYE, over_shoulder(yaw))
 
     def _act(self, look: tuple[float, float], way: Floats) -> Controls:
         """Run one way, and turn towards a look no faster than a hand on a mouse."""

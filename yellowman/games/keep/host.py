@@ -24,7 +24,7 @@ from yellowman.world.navigation import Headings, Routes, Ways, steer
 from yellowman.world.rooms import NOWHERE, Rooms
 from yellowman.world.walkers import RADIUS, STRETCH, Walkers
 
-_SPACING, _SHOVE = 1.2, 5.0
+_SPACING, _SHOVE = 1.25, 7.0
 _SHOVES = np.array([0.0, 0.0, 0.0, *[_SHOVE] * 4, -1.0, -1.0])
 """By state. A statue is in the way but does not push, and the fallen are walked over."""
 _RETHINK = 12
@@ -50,7 +50,8 @@ class Host:
         near = np.where(random.random(count) < tuning.runners, run, random.uniform(1.3, 1.8, count))
         state, deed = np.zeros((2, count), np.int64)
         timer, facing, flank = np.zeros(count), np.zeros(count), random.uniform(-1, 1, count)
-        self.minds = minds.Minds(state, timer, facing, np.c_[near, run], flank, deed)
+        pace, stall = np.c_[near, run], np.zeros((count, 3))
+        self.minds = minds.Minds(state, timer, facing, pace, flank, stall, deed)
         self._turn = np.arange(count) % _RETHINK
         self.reset(np.zeros(count, bool))
 

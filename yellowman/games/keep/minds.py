@@ -24,6 +24,7 @@ _WAY_ROUND = 3.5
 """One in another room, with further to walk than this, has a wall or a gate before it."""
 _FAR = 17.0
 """Further off than this, they all run."""
+_HEADWAY, _PATIENCE = 0.9, 1.5
 _TURN_RATE, _WIDEST_FLANK = 5.5, 1.0
 
 
@@ -38,6 +39,8 @@ class Minds(NamedTuple):
     """(N, 2): its speed near him, and far from him."""
     flank: Floats
     """From -1 to 1: how far to one side it comes at him in the open, so that they surround him."""
+    stall: Floats
+    """(N, 3): where it last made headway, in plan, and how many seconds ago."""
     deed: Ints
     """What it did in the last step, or 0."""
 
@@ -83,6 +86,9 @@ def think(
                 if together[i] and headings.distance[i] < 1.05 * apart + 0.5:
                     aside = minds.flank[i] * min(_WIDEST_FLANK, 0.18 * max(0.0, apart - 2.0))
                     x, y = x - aside * y, y + aside * x
+                if _is_stalled(minds, i, feet, seconds) and headings.distance[i] > _WAY_ROUND:
+                    side = np.sign(minds.flank[i])
+                    x, y = -0.3 * x - side * y, -0.3 * y + side * x
             turn = (np.arctan2(-x, y) - minds.facing[i] + np.pi) % (2 * np.pi) - np.pi
             # It is committed once its arm moves, which is what lets him dodge.
             swings = state[i] == STRIKING and timer[i] <= SWING_SECONDS
@@ -93,6 +99,18 @@ def think(
                 speed *= 0.25 if state[i] == RECOVERING else 0.6 if swings else 1.0
                 speed *= max(0.15, np.cos(turn)) / (np.sqrt(x * x + y * y) + 1e-9)
                 wishes[i, 0], wishes[i, 1] = x * speed, y * speed
+
+
+@inline
+def _is_stalled(minds: Minds, i: int, feet: Floats, seconds: float) -> bool:
+    """Whether it should step aside, as it has got nowhere. Each time it tries another flank."""
+    stall = minds.stall
+    if np.hypot(feet[i, 0] - stall[i, 0], feet[i, 1] - stall[i, 1]) > _HEADWAY:
+        stall[i, 0], stall[i, 1], stall[i, 2] = feet[i, 0], feet[i, 1], 0.0
+    stall[i, 2] = (stall[i, 2] + seconds) % (2 * _PATIENCE)
+    if _PATIENCE <= stall[i, 2] < _PATIENCE + seconds:
+        minds.flank[i] = (minds.flank[i] + 2.236) % 2 - 1
+    return stall[i, 2] >= _PATIENCE
 
 
 @inline
