@@ -47,7 +47,7 @@ def seen(level, output):
 
 
 def on_stairs(level, output):
-    """How far his toes are, on average, from the slope that he collides with, and from the treads."""
+    """How far his toes are on average from the slope that he collides with, and the treads."""
     game, gaps = Keep(level, 0), []
     scene = KeepScene(game, output, 0)
     for y in (1, *np.linspace(5, 5.6, 7)):

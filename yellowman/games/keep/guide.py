@@ -42,7 +42,8 @@ class Guide:
             and nearest > _BUSY
         )
         self._opacity = min(1.0, max(0.0, self._opacity + (3 if wanted else -8) * seconds))
-        rows = [*self._beacon(goal), self._wisp.update(nearest > 2 * _BUSY, seconds)]
+        at_leisure = nearest > 2 * _BUSY and not (game.gun.is_raised or game.is_throwing)
+        rows = [*self._beacon(goal), self._wisp.update(at_leisure, seconds)]
         for dots in self._arc(controls, goal) if self._opacity else []:
             dots[:, :3] += shift
             dots[:, 4:8] *= self._opacity
