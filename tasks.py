@@ -47,7 +47,7 @@ def soak(_: Context) -> None:
     _python("-m", "pytest", "--soak", "-m", "soak", "--capture", "no")
 
 
-@task(help={"json": "Also write the results to this file."})
+@task(pre=[build_assets], help={"json": "Also write the results to this file."})
 def bench(_: Context, json: str = "") -> None:
     """Time our kernels beside their peers."""
     _python("-m", "benchmarks", *(["--json", json] if json else []))

@@ -43,7 +43,12 @@ class Figure:
         self._meshes.set_shader(shader)
 
     def show(self, matrices: Floats) -> None:
-        """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's."""
+        """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's.
+
+        There may be fewer than it was made for. With none, hide `node`: Panda3D would draw one.
+        """
+        if len(matrices) != self._meshes.get_instance_count():
+            self._meshes.set_instance_count(len(matrices))
         # Only asking for the image again makes Panda3D upload it.
         pixels: Any = self._matrices.modify_ram_image()
         image = np.frombuffer(memoryview(pixels), np.float32)

@@ -60,7 +60,7 @@ class Throng(Animator):
         blots.set_bin("transparent", 0)
         blots.node().set_bounds(OmniBoundingVolume())
         blots.node().set_final(True)
-        self._instanced = (self._figure.node.get_child(0), blots)
+        self._blots = blots
 
     def draw(
         self, seconds: float, wanted: Bools, room: Ints, ground: Floats, lamps: Floats
@@ -81,8 +81,7 @@ class Throng(Animator):
         target[: rows.size] = rows.ravel()
         self._root.set_shader_input("clear_within", self.clear_within)
         self._figure.show(self.matrices[shown])
-        for node in self._instanced:
-            node.set_instance_count(len(shown))
+        self._blots.set_instance_count(len(shown))
         if len(shown):
             self._root.show()
         else:
