@@ -31,6 +31,8 @@ notify-level-device fatal
 notify-level-display fatal
 notify-level-ShowBase error
 """
+_SETTLING_SECONDS = 0.15
+"""After the window moves or changes size, until the pointer's place in it can be trusted."""
 _INSTEAD = "To run with no window, add --headless --autoplay --screenshot keep.png."
 
 
@@ -58,6 +60,7 @@ class Window:
         self._has_focus: bool | None = None
         """None until some window manager, or the player, first gives it."""
         self._size, self._pads = tuple(self.output.get_size()), 0
+        self._frame, self._settled_at, self._was_settled = self._find_frame(), 0.0, True
 
         # ShowBase would read the input and then draw. The other way round, it is a frame fresher.
         base.task_mgr.remove("igLoop")
@@ -144,11 +147,10 @@ class Window:
             self.output.request_properties(
                 WindowProperties(fullscreen=settings.fullscreen, size=wanted)
             )
+            self._settled_at, self._was_settled = time.monotonic() + _SETTLING_SECONDS, False
         elif size != self._size and size != desktop and not settings.fullscreen:
             settings.screen_width = SPANS["screen_width"].clamp(size[0])
             settings.screen_height = SPANS["screen_height"].clamp(size[1])
-        if size != self._size:
-            self.pointer = None
         self._shape = (settings.fullscreen, settings.screen_width, settings.screen_height)
         self._size = size
 
@@ -173,6 +175,12 @@ class Window:
         """
         before, pointer, self.mouse = self.pointer, self.output.get_pointer(0), (0.0, 0.0)
         self.pointer = (pointer.x, pointer.y) if pointer.in_window else None
+        # A window that moves, or shrinks and drags the pointer along, is not the player looking.
+        if (frame := self._find_frame()) != self._frame:
+            self._frame, self._settled_at = frame, time.monotonic() + _SETTLING_SECONDS
+            self._was_settled = False
+        before = before if self._was_settled else None
+        self._was_settled = time.monotonic() > self._settled_at
         if not self.pointer or not self._is_capturing or self._has_focus is False:
             return
         if before and before != self.pointer:
@@ -183,6 +191,10 @@ class Window:
             self.output.move_pointer(0, *middle)
             pointer = self.output.get_pointer(0)
             self.pointer = (pointer.x, pointer.y)
+
+    def _find_frame(self) -> tuple[int, ...]:
+        origin = self.output.get_properties().origin
+        return (*self.output.get_size(), *(() if origin is None else origin))
 
     def _read_layout(self) -> None:
         keys = self.output.get_keyboard_map()
