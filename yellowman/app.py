@@ -122,7 +122,7 @@ class _Photographer:
     def _draw(self, seconds: float) -> None:
         self._scene.draw(self._game.controls, 1.0, seconds, fov=Settings.field_of_view)
         self._canvas.clear()
-        self._hud.draw(self._canvas, self._scene.eye, seconds)
+        self._hud.draw(self._canvas, self._scene.hints, seconds)
 
 
 def _warn(error: UserError) -> None:

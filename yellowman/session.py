@@ -2,8 +2,11 @@
 
 import gc
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
+
+from numba.core import event
 
 from yellowman.games.keep.bot import Bot
 from yellowman.games.keep.hud import KeepHud
@@ -31,11 +34,25 @@ _LONGEST_FRAME = 0.25
 _CURTAIN_SECONDS = 2.5
 """From a win or a loss to its menu."""
 _LAST_PITCH = 0.3
+_ONLY_ONCE = "The game is being compiled for this computer. Only the first start is this slow."
 _DIFFICULTIES = {
     "easy": "Most sentinels walk, their blows are light, and he heals fast.",
     "normal": "Keep moving, and keep them at a distance.",
     "hard": "Most sentinels run, they are tougher, and five blows are enough.",
 }
+
+
+class _OnCompiling(event.Listener):  # type: ignore[misc]
+    """numba calls it for each function that it does not find in its cache."""
+
+    def __init__(self, act: Callable[[], None]) -> None:
+        self._act = act
+
+    def on_start(self, event: event.Event) -> None:
+        self._act()
+
+    def on_end(self, event: event.Event) -> None:
+        pass
 
 
 class Session:
@@ -51,6 +68,7 @@ class Session:
         self.window, self.settings = window, settings
         self._level, self._seed, self._autoplay = level, seed, autoplay
         self.canvas = Canvas(window.output)
+        self._is_first_start = False
         self._show_loading("Tuning the bells", 0.1)
         self._sound = Sound(settings)
         self.menus = Menus(window.input, settings, self._sound.play)
@@ -69,7 +87,8 @@ class Session:
     def show_title(self) -> None:
         if self.game.steps:
             self._restart(self.game.difficulty)
-        rows = [Row("Play", self._ask_difficulty), *self._settings_rows(), self._quit_row()]
+        rows = [Row("Play", self._ask_difficulty), *self._settings_rows()]
+        rows.append(Row("Quit", self.window.close))
         self.menus.close()
         self.menus.open(
             Page(TITLE, rows, "title", "Relight the fires of the keep", can_leave=False)
@@ -95,15 +114,24 @@ class Session:
         self._sound.update(seconds)
 
     def _start(self, difficulty: Difficulty) -> None:
-        self._show_loading("Posting the sentinels", 0.3)
+        show = partial(self._show_loading, "Posting the sentinels", 0.3)
+        show()
+
+        def explain() -> None:
+            if not self._is_first_start:
+                self._is_first_start = True
+                show()
+
         # The first steps compile the kernels, so a spare game takes them.
-        spare = Keep(self._level, self._seed, difficulty)
-        spare.step(spare.controls._replace(forward=1.0, throw=True, shoot=True))
+        with event.install_listener("numba:compile", _OnCompiling(explain)):
+            spare = Keep(self._level, self._seed, difficulty)
+            spare.step(spare.controls._replace(forward=1.0, throw=True, shoot=True))
         self.game = game = Keep(self._level, self._seed, difficulty)
         self._bot = Bot(game) if self._autoplay else None
         self._sounds = KeepSounds(game, self._sound)
         self._take_up_play()
         self._build_scene()
+        self._is_first_start = False
 
     def _take_up_play(self) -> None:
         self._player = Player(self.window.input, self.settings, self.game.facing)
@@ -125,8 +153,11 @@ class Session:
         return QUALITIES.index(self.settings.quality)
 
     def _show_loading(self, task: str, share: float) -> None:
-        self.canvas.clear()
-        ornaments.loading_screen(self.canvas, task, share)
+        canvas = self.canvas
+        canvas.clear()
+        ornaments.loading_screen(canvas, task, share)
+        if self._is_first_start:
+            canvas.text(_ONLY_ONCE, canvas.width / 2, canvas.height / 2 + 170, 22)
         self.window.show()
 
     def _take_input(self, seconds: float) -> None:
@@ -203,7 +234,7 @@ class Session:
         if is_paused:
             draw_menus(canvas, self.menus)
         else:
-            self._hud.draw(canvas, self.scene.eye, seconds, is_eagle)
+            self._hud.draw(canvas, self.scene.hints, seconds, is_eagle)
         if settings.frame_rate:
             self._frame_rate.draw(canvas)
         if opacity := self.notice.opacity(seconds):
@@ -247,11 +278,19 @@ class Session:
         ]
 
     def _leaving_rows(self) -> list[Row]:
-        again = Row("Start again", self._ask_difficulty)
-        return [again, Row("Title menu", self.show_title), self._quit_row()]
+        return [
+            Row("Start again", self._ask_difficulty),
+            Row("Title menu", partial(self._ask_to_leave, "Leave", self.show_title)),
+            Row("Quit", partial(self._ask_to_leave, "Quit", self.window.close)),
+        ]
 
-    def _quit_row(self) -> Row:
-        return Row("Quit", self.window.close)
+    def _ask_to_leave(self, verb: str, leave: Callable[[], None]) -> None:
+        """It asks only if the game could still go on."""
+        outcome = self.game.outcome
+        if outcome == "won" or (outcome == "lost" and not self.game.has_checkpoint):
+            return leave()
+        rows = [Row("Stay", self.menus.back), Row(verb, leave)]
+        self.menus.open(Page(f"{verb} this game?", rows, line="It is not saved."))
 
     def _ask_difficulty(self) -> None:
         names = get_args(Difficulty)

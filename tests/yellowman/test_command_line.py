@@ -102,7 +102,9 @@ def test_the_title_leads_to_play_and_the_settings_are_saved_on_exit(assets, disp
             window = xdotool("search --sync --onlyvisible --name ^Yellow.Man$", env)
             xdotool(f"windowfocus --sync {window} key Return Down Return", env)
             xdotool("search --sync --onlyvisible --name ^Yellow.Man:.The.Keep$", env)
-            xdotool("sleep 1 key j ctrl+plus sleep 1 key Escape sleep 1 key Up Return", env)
+            xdotool(
+                "sleep 1 key j ctrl+plus sleep 1 key Escape sleep 1 key Up Return Down Return", env
+            )
             output, errors = run.communicate(timeout=60)
         finally:
             run.kill()

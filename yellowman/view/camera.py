@@ -18,6 +18,10 @@ _EASING = 7.0
 _EAGLE_DISTANCE, _EAGLE_PITCH = 19.0, math.radians(-66)
 _SHAKE, _CALMING = math.radians(1.3), 1.8
 _SHAKE_RATES = np.array([47.0, 59.0])
+_SPINE = np.outer(np.linspace(-0.7, 0.75, 8), (0, 0, 1))
+"""Points up the middle of him, from his centre."""
+_NEAR, _IN_LINE, _GHOST = (0.95, 1.9), (0.3, 0.6), 0.4
+"""Metres from the camera, and from the crosshair's line, over which he fades; and how far."""
 
 
 class Shot(NamedTuple):
@@ -64,6 +68,14 @@ class FollowCamera:
         turn, tilt = (_SHAKE * self._upset**2 * np.sin(_SHAKE_RATES * self._time)).tolist()
         look = controls.yaw + turn, controls.pitch + tilt
         return Shot(eye.position[0], int(eye.room[0]), *look, math.dist(eye.position[0], head))
+
+
+def solidity(shot: Shot, centre: Floats) -> float:
+    """How much of him to draw, from 0 to 1: less where he fills the picture or hides his aim."""
+    ways, ahead = centre + _SPINE - shot.eye, direction(shot.yaw, shot.pitch)
+    beside = ways - np.outer(np.maximum(0, ways @ ahead), ahead)
+    near = np.interp(np.linalg.norm(ways, axis=1).min(), _NEAR, (0, 1))
+    return float(min(near, np.interp(np.linalg.norm(beside, axis=1).min(), _IN_LINE, (_GHOST, 1))))
 
 
 def eagle_shot(centre: Floats, room: int, yaw: float) -> Shot:

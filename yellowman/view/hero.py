@@ -10,8 +10,10 @@ from yellowman.animation.animator import Animator
 from yellowman.arrays import Floats
 from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
+from yellowman.view.camera import Shot
 from yellowman.view.figure import Figure
 from yellowman.view.figure_light import FigureLight
+from yellowman.view.hero_arm import HeroArm
 from yellowman.view.resources import load_shader
 from yellowman.view.shadows import ShadowMap
 from yellowman.view.stage import Stage
@@ -39,7 +41,10 @@ class Hero:
         self._figure = Figure(asset.model, len(asset.skeleton), 1)
         self._figure.set_shader(load_shader("hero.vert", "hero.frag"))
         self._node = stage.root.attach_new_node("hero")
-        self._figure.node.reparent_to(self._node)
+        self._body = self._node.attach_new_node("body")
+        self._body.set_shader_inputs(only=(-1, -1, -1), solid=1.0)
+        self._figure.node.reparent_to(self._body)
+        self._arm, self._solid = HeroArm(asset, self._node), 1.0
         caster = NodePath("hero's shadow")
         caster.set_shader(load_shader("hero_shadow.vert", "depth.frag"), 1)
         self._figure.node.instance_to(caster)
@@ -69,13 +74,15 @@ class Hero:
         return animator.position[animator.happened("left_step") | animator.happened("right_step")]
 
     def muzzle(self) -> Floats:
+        if self._arm.muzzle is not None:
+            return self._arm.muzzle
         return 1.5 * self.joint("RightHand") - 0.5 * self.joint("RightLowerArm")
 
     def held_ball(self) -> Floats:
         """(0 or 1, 4): where a ball is forming in his hand, and how far it has grown."""
         if self._gesture != "throw" or self._since_gesture >= _WIND_UP_SECONDS:
             return np.zeros((0, 4))
-        hand = self.joint("RightHand")
+        hand = self.joint("RightHand") if self._arm.muzzle is None else self._arm.muzzle
         return np.array([[*hand, 0.3 + 0.7 * self._since_gesture / _WIND_UP_SECONDS]])
 
     def move(
@@ -115,7 +122,21 @@ class Hero:
         self._bend("RightUpperArm", rightward(facing), self._raised)  # The aim pose is level.
         self._figure.show(self._matrices)
 
-    def light(self, lamps: Floats, centre: Floats, room: int, shown: bool, seconds: float) -> None:
+    def show(self, solid: float, from_within: Shot | None, seconds: float) -> None:
+        """Fade him towards `solid`, from 0 to 1. A camera in his head sees only his arm."""
+        # At once when there is nothing to show, since the camera may be inside him by then.
+        kept = math.exp(-12 * seconds) if seconds and solid else 0.0
+        self._solid = solid + (self._solid - solid) * kept
+        self._body.set_shader_input("solid", self._solid)
+        if self._solid:
+            self._body.show()
+        else:
+            self._body.hide()
+        left = max(0.0, 1 - self._since_gesture / _GESTURE_SECONDS[self._gesture])
+        kick, lift = (left * (self._gesture == verb) for verb in ("shoot", "throw"))
+        self._arm.hold(from_within, self.aim is not None, kick, lift, seconds)
+
+    def light(self, lamps: Floats, centre: Floats, room: int, seconds: float) -> None:
         """Light him by the fires (F, 4) that he sees. Even unseen, he casts his shadows."""
         light, easing = self._light, 1 - math.exp(-6 * seconds) if seconds else 1.0
         light.look(np.arange(1), centre[None], np.array([room]), lamps, easing)
@@ -136,10 +157,6 @@ class Hero:
             shadow.aim(centre, source, _SHADOW_SIZE, _SHADOW_DEPTHS)
         x, y, z = self._animator.position[0]
         self._stage.root.set_shader_input("hero", LVector4f(x, y, z, 0.85 * agreement))
-        if shown:
-            self._node.show()
-        else:
-            self._node.hide()
 
     def joint(self, joint: str) -> Floats:
         """Where it is drawn."""

@@ -12,7 +12,7 @@ from numba.core.dispatcher import Dispatcher
 from yellowman.games.keep.bot import Bot
 from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.scene import KeepScene
-from yellowman.view.offscreen import open_buffer
+from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import load_level
 from yellowman.world.queries import floor_heights
@@ -46,6 +46,28 @@ def seen(level, output):
     return found
 
 
+def close_up(level, output):
+    """The share of the picture that he changes, and that a sentinel at the camera does."""
+    game, found = Keep(level, 0), {}
+    scene = KeepScene(game, output, 0)
+
+    def share(name, feet, look, hide):
+        game.hero.stand(feet)
+        scene.follow([])
+        scene.draw(look, 1.0, 1.0)
+        before, node = np.asarray(photograph(output), int), scene.stage.root.find(hide)
+        node.hide()
+        found[name] = (np.abs(photograph(output) - before).max(axis=2) > 8).mean()
+        node.show()
+
+    share("lobbing", (8, 6, 0), Controls(pitch=1.25), "hero")
+    share("arm", (8, 6, 0), Controls(first_person=True), "hero")
+    for name, y in (("near sentinel", 10.38), ("sentinel", 9)):
+        share(name, (8, y, 0), Controls(first_person=True), "throng")
+    scene.destroy()
+    return found
+
+
 def on_stairs(level, output):
     """How far his toes are on average from the slope that he collides with, and the treads."""
     game, gaps = Keep(level, 0), []
@@ -75,4 +97,5 @@ if __name__ == "__main__":
     found["hashes"] = [
         play(yard, output, rate, 4)[0].report()["state_hash"] for rate in (0, 30, 240)
     ]
+    found["close up"] = close_up(yard, output)
     print(json.dumps({**found, "seen": seen(yard, output), **on_stairs(stair, output)}))

@@ -114,5 +114,11 @@ def test_only_rooms_seen_through_portals_are_drawn_with_their_sentinels(drawn):
     assert drawn["seen"] == {"ahead": [3, 16], "behind": [1, 0], "eagle": [3, 16]}
 
 
+def test_nobody_fills_the_picture_and_first_person_shows_his_arm(drawn):
+    share = drawn["close up"]
+    assert share["lobbing"] < 0.02 < share["arm"] < 0.15
+    assert share["near sentinel"] < share["sentinel"]
+
+
 def test_his_feet_stand_on_the_treads_of_a_stair(drawn):
     assert drawn["tread error"] < 0.01 < 0.03 < drawn["slope error"]

@@ -212,8 +212,8 @@ def test_lessons_come_one_by_one_as_each_is_tried(level):
             yaw = game.controls.yaw + STEP * (lesson == "look")
             game.step(Controls(yaw if lesson != "throw" else 0, **tries.get(lesson, {})))
     order = [lesson for lesson in dict.fromkeys(taught) if lesson]
-    assert order[:6] == ["look", "move", "run", "jump", "throw", "lob"]
-    assert set(order[6:]) == {"shoot", "view"} and game.lesson is None
+    assert order[:3] == ["look", "move", "lob"]
+    assert set(order[3:]) >= {"run", "jump", "shoot", "view"} and game.lesson is None
 
 
 def test_a_seed_repeats_exactly_and_another_differs(level):

@@ -5,12 +5,15 @@ import math
 import sys
 import traceback
 from pathlib import Path
+from unittest.mock import patch
 
+import numba
 import numpy as np
 from pytest import approx
 
 from pipeline.levels.compiler import write_level
 from tests.seat import FakePad, Seat
+from yellowman.games.keep.rules import Keep
 from yellowman.settings import Settings
 from yellowman.world.level import load_level
 
@@ -89,6 +92,48 @@ def hot_keys_change_the_view(seat):
         seat.do(f"key ctrl+{key}", "sleep 0.1", "sleep 0")
         assert seat.picture().size == size
     assert (seat.settings.screen_width, seat.settings.fullscreen, seat.page) == (640, False, None)
+
+
+def a_resize_does_not_turn_the_view(seat):
+    begin(seat)
+    look = seat.game.controls[:2]
+    for key in "3020":
+        seat.do(f"key ctrl+{key}", "sleep 0.1", "sleep 0.2", "sleep 0")
+    seat.do(f"windowmove --sync {seat.id} 40 30", "sleep 0.2", "sleep 0")
+    assert seat.game.controls[:2] == look
+    seat.do("mousemove_relative 50 0")
+    seat.wait(0.1)
+    assert seat.game.controls.yaw == approx(-0.14, abs=0.01)
+
+
+def leaving_a_game_asks_first(seat):
+    begin(seat)
+    seat.do("key Escape")
+    for label, question in (("Title menu", "Leave this game?"), ("Quit", "Quit this game?")):
+        seat.click(label)
+        assert seat.page == question
+        seat.do("key Return")
+        assert seat.page == "Paused" and seat.window.is_open and seat.game.steps
+    seat.click("Quit")
+    seat.click("Quit")
+    assert not seat.window.is_open
+
+
+def loading_says_when_it_is_slow_only_this_once(seat):
+    def uncompiled(*arguments):
+        numba.njit(lambda: 1)()
+        return Keep(*arguments)
+
+    canvas = seat.session.canvas
+    for rules in (uncompiled, Keep):
+        with (
+            patch("yellowman.session.Keep", rules),
+            patch.object(canvas, "text", wraps=canvas.text) as text,
+        ):
+            begin(seat)
+        is_said = any("first start" in call.args[0] for call in text.call_args_list)
+        assert is_said == (rules is uncompiled)
+        seat.session.show_title()
 
 
 def the_mouse_works_the_menus(seat):
@@ -213,12 +258,15 @@ def he_loses_retries_wins_and_starts_again(seat):
 SCENES = [
     keys_and_mouse_play,
     hot_keys_change_the_view,
+    a_resize_does_not_turn_the_view,
+    loading_says_when_it_is_slow_only_this_once,
     the_mouse_works_the_menus,
     a_pause_stops_the_game_and_losing_focus_pauses,
     any_size_of_window_is_harmless,
     inputs_are_rebound_in_the_menu,
     a_gamepad_does_it_all_and_may_be_unplugged,
     he_loses_retries_wins_and_starts_again,
+    leaving_a_game_asks_first,
 ]
 
 

@@ -17,6 +17,7 @@ from yellowman.world.rooms import Rooms
 from yellowman.world.walkers import STEEPEST
 
 THROW_SPEED, BALL_RADIUS = 13.0, 0.11
+RANGE = THROW_SPEED**2 / GRAVITY
 BALL_REACH = 0.3
 """Its radius against a sentinel, whose armour is wider than its capsule."""
 CATCH = 0.85

@@ -1,15 +1,19 @@
 """Helps him find the next brazier and lob a ball into it: a wisp, a beacon and an arc."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.games.keep.lobs import RANGE, flight
+from yellowman.games.keep.aim import RANGE
+from yellowman.games.keep.coach import Advice, Coach, Trail
+from yellowman.games.keep.lobs import flight
 from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.wisp import Wisp
+from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
-from yellowman.world.controls import Controls, turn_between, yaw_of
+from yellowman.world.controls import Controls, direction, rightward, turn_between, yaw_of
 from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
@@ -20,11 +24,39 @@ _BUSY = 5.0
 """The arc would only be in the way with a sentinel this near; the wisp, at twice that."""
 
 
+class Hints(NamedTuple):
+    """What the HUD has to show."""
+
+    turn: float = 0.0
+    """From the camera's yaw to the way on foot, in radians to the left."""
+    metres: float = 0.0
+    opacity: float = 0.0
+    """Of the arc, and so of the rest."""
+    landing: tuple[float, float] | None = None
+    """Where the arc ends: right and up from the crosshair, in heights of the picture."""
+    catches: bool = False
+    advice: Advice | None = None
+
+
 class Guide:
     def __init__(self, game: Keep) -> None:
         self._game, self._opacity, self._time = game, 0.0, 0.0
-        self._wisp = Wisp(game)
-        self._arc(game.controls, game.hero.feet[0])  # Loads its kernels before play.
+        self._trail, self._coach = Trail(game), Coach(game)
+        self._wisp = Wisp(game, self._trail)
+        self._advice: Advice | None = None
+        # These load their kernels before play.
+        self._arc(game.controls, game.hero.feet[0])
+        if game.goal is not None:
+            Coach(game).advise(game.controls, 0.0)
+
+    def hints(self, shot: Shot, fov: float) -> Hints:
+        """As of the last update. `fov` is upright, in radians."""
+        right, ahead = rightward(shot.yaw), direction(shot.yaw, shot.pitch)
+        x, depth, y = np.array([right, ahead, np.cross(right, ahead)]) @ (self._landing - shot.eye)
+        height = 2 * depth * math.tan(fov / 2)
+        landing = (x / height, y / height) if depth > 1 else None
+        turn, metres = turn_between(shot.yaw, self._trail.yaw), self._trail.metres
+        return Hints(turn, metres, self._opacity, landing, self._catches, self._advice)
 
     def update(self, controls: Controls, shift: Floats, seconds: float) -> list[Floats]:
         """The sprites. `shift` is from where the rules have him to where he is drawn."""
@@ -32,6 +64,7 @@ class Guide:
         if goal is None or game.outcome != "unfinished":
             return []
         self._time += seconds
+        self._trail.update(seconds)
         way = goal - game.hero.feet[0]
         nearest = game.host.headings.distance[game.host.up].min(initial=math.inf)
         wanted = (
@@ -48,6 +81,8 @@ class Guide:
             dots[:, :3] += shift
             dots[:, 4:8] *= self._opacity
             rows.append(dots)
+        if self._opacity:
+            self._advice = None if self._catches else self._coach.advise(controls, seconds)
         return rows
 
     def _beacon(self, goal: Floats) -> list[Floats]:
@@ -64,6 +99,7 @@ class Guide:
     def _arc(self, controls: Controls, goal: Floats) -> list[Floats]:
         aim = self._game.aim(controls)
         points, catches = flight(self._game, aim.hand[0], int(aim.room[0]), aim.velocity[0], goal)
+        self._landing, self._catches = points[-1], catches
         along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
         marks = np.arange(self._time % 1 * _DOT_SPACING + 0.5, along[-1], _DOT_SPACING)
         dots = np.column_stack([np.interp(marks, along, axis) for axis in points.T])

@@ -7,6 +7,7 @@ from yellowman.world.controls import STEP
 from yellowman.world.level import Level
 from yellowman.world.mesh import UP
 from yellowman.world.navigation import Routes, Ways
+from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _OPENING_SECONDS = 1.2
@@ -19,6 +20,9 @@ class Hearths:
         self._level, self._rooms = level, rooms
         self.coals = level.fires.position + 0.25 * UP
         """(F, 3): what a ball must come near."""
+        self.vantage = level.places.checkpoints[:, :3]
+        """(F, 3): a place on the floor to throw from."""
+        self.vantage_room = locate(rooms, self.vantage + UP)
         self.lit = level.fires.lit.copy()
         self.order: list[int] = []
         """The fires that he has lit."""

@@ -19,6 +19,8 @@ _DAWN_SPEED = 16.0
 """Once he has won, they fall in a ring that spreads from the last fire this fast."""
 _BEHIND, _CLEAR = -1.5, 2.7
 """Depths from the camera: behind which none is drawn, and within which they fade."""
+_ALWAYS_CLEAR = 1.2
+"""However near to him the camera is, they fade within this, or one would fill the picture."""
 _EYES = np.array([0, 0.16, 0.1, 1])
 _SPIRIT, _WRATH = np.array([(0.55, 0.16, 0.95, 0), (1.0, 0.26, 0.04, 0)])
 
@@ -49,7 +51,7 @@ class HostView:
         self._play(state, timer, (next_facing - facing) / STEP)
         self._colour(state, timer, seconds)
         depth = (host.centres - shot.eye) @ direction(shot.yaw, shot.pitch)
-        throng.clear_within = min(_CLEAR, max(0.0, shot.distance - 0.7))
+        throng.clear_within = min(_CLEAR, max(_ALWAYS_CLEAR, shot.distance - 0.7))
         self._has_halo = (depth > throng.clear_within) & (throng.glow > 0.3)
         wanted = (state != minds.GONE) & (depth > _BEHIND)
         throng.draw(seconds, wanted, host.room, host.walkers.ground, lamps)

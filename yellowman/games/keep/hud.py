@@ -1,25 +1,27 @@
 """What the keep shows over its picture."""
 
-import math
+import re
 
-from yellowman.arrays import Floats
+from yellowman.games.keep.guide import Hints
 from yellowman.games.keep.rules import Event, Keep
 from yellowman.view import ornaments
-from yellowman.view.canvas import ASH, FLAME, FROST, LOZENGE, NIGHT, PARCHMENT, Box, Canvas
+from yellowman.view.canvas import ASH, FLAME, FROST, GOLD, LOZENGE, NIGHT, PARCHMENT, Box, Canvas
 from yellowman.view.hud import Health, Notice, compass, crosshair
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
-from yellowman.world.controls import turn_between, yaw_of
 
 _MOST_FLAMES = 12
+_PASSAGE = re.compile(r".*, (door|window) at \(.*\)", re.DOTALL)
+"""The names that the map compiler gives to the small rooms in the thickness of walls."""
 _LESSON_FADE = 0.3
 _LESSONS = {
     "look": ("Look about with", ("lookUp", "lookLeft", "lookDown", "lookRight"), ""),
     "move": ("Walk with", ("forward", "left", "back", "right"), ""),
     "run": ("Hold", ("run",), "to run"),
     "jump": ("Press", ("jump",), "to jump"),
-    "throw": ("Aim at the cold brazier, and throw with", ("throw",), ""),
-    "lob": ("Aim until the arc turns gold, then lob a ball with", ("throw",), ""),
+    "throw": ("Throw an energy ball with", ("throw",), ""),
+    "wisp": ("The golden wisp and the compass lead to the next brazier", (), ""),
+    "lob": ("Aim at the cold brazier until the arc turns gold, then throw with", ("throw",), ""),
     "shoot": ("Shoot the sentinels with", ("shoot",), ""),
     "view": ("Press", ("view",), "to see through his eyes, and again to step back"),
 }
@@ -35,7 +37,8 @@ class KeepHud:
         lit, wanted = game.progress
         if lit < wanted:
             self._news.show("He rises again" if lit else "The keep is dark", 5)
-            self._tidings = f"Light its cold braziers: {wanted - lit} to go."
+            left = "one brazier" if wanted - lit == 1 else f"{wanted - lit} braziers"
+            self._tidings = f"He has {left} to light."
         self._lesson, self._lesson_opacity = game.lesson, 0.0
         self._clock = 0.0
 
@@ -53,9 +56,7 @@ class KeepHud:
             if kind in kinds and words not in self._tidings:
                 self._tidings = f"{self._tidings} {words}".strip()
 
-    def draw(
-        self, canvas: Canvas, eye: tuple[Floats, float], seconds: float, eagle: bool = False
-    ) -> None:
+    def draw(self, canvas: Canvas, hints: Hints, seconds: float, eagle: bool = False) -> None:
         game = self._game
         self._clock += seconds
         self._health.draw(canvas, game.health, seconds)
@@ -68,12 +69,11 @@ class KeepHud:
         if not eagle:
             crosshair(canvas, game.gun_ready, struck)
         if (goal := game.goal) is not None:
-            turn, way = turn_between(eye[1], yaw_of(goal - eye[0])), goal - game.hero.feet[0]
-            compass(canvas, turn, math.hypot(*way), way[2] - 1, self._clock)
+            rise = goal[2] - game.hero.feet[0, 2] - 1
+            compass(canvas, hints.turn, hints.metres, rise, self._clock)
+            _draw_lob(canvas, hints)
         if opacity := self._news.opacity(seconds):
-            canvas.glow(
-                Box.about(canvas.width / 2, 160, 900, 260), NIGHT.faded(0.55 * opacity), 1.3
-            )
+            # With no shade behind it, since a fire that has just caught is often there.
             ornaments.heading(canvas, self._news.words, self._tidings, 130, 46, opacity)
         self._draw_place(canvas, seconds)
         self._draw_lesson(canvas, seconds)
@@ -95,7 +95,7 @@ class KeepHud:
 
     def _draw_place(self, canvas: Canvas, seconds: float) -> None:
         name = str(self._game.level.places.room_names[self._game.room])
-        name = name[:1].upper() + name[1:60]
+        name = self._place.words if _PASSAGE.fullmatch(name) else name[:1].upper() + name[1:60]
         if name != self._place.words:
             self._place.show(name)
         colour = PARCHMENT.faded(0.9 * self._place.opacity(seconds))
@@ -115,6 +115,18 @@ class KeepHud:
                 PARCHMENT.faded(self._lesson_opacity),
             )
             ornaments.phrase(canvas, lesson_words(self._lesson, self._input), x, y, 27, colour)
+
+
+def _draw_lob(canvas: Canvas, hints: Hints) -> None:
+    """A mark where the arc ends, even behind a wall, and a word by the crosshair."""
+    x, y = canvas.width / 2, canvas.height / 2
+    colour = (GOLD if hints.catches else FROST).faded(hints.opacity)
+    canvas.text("Throw" if hints.catches else hints.advice or "", x + 34, y, 25, colour, 0)
+    if hints.landing:
+        x, y = x + hints.landing[0] * canvas.height, y - hints.landing[1] * canvas.height
+        canvas.ring(x, y, 19, 5, NIGHT.faded(0.4 * hints.opacity))
+        canvas.ring(x, y, 18, 3, colour)
+        canvas.text("▼", x, y - 29, 22, colour)
 
 
 def lesson_words(lesson: str, source: Input) -> Phrase:

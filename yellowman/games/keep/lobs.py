@@ -5,17 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
-from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, THROW_SPEED, launch, take_aim
+from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, RANGE, launch, take_aim
 from yellowman.games.keep.rules import Keep
 from yellowman.world.arcs import trace_arcs
-from yellowman.world.bodies import GRAVITY
 from yellowman.world.controls import MAX_PITCH, yaw_of
 from yellowman.world.grid import NOBODY
 from yellowman.world.mesh import UP
 from yellowman.world.navigation import Headings, steer
 from yellowman.world.waypoints import standing_places
 
-RANGE = THROW_SPEED**2 / GRAVITY
 _PITCHES = np.arange(-1.0, MAX_PITCH, 0.012)
 _SURE = CATCH - 0.15
 _GRID, _BATCH = 0.7, 16
@@ -64,12 +62,17 @@ def vantages(game: Keep, coals: Floats) -> Iterator[tuple[Floats, int] | None]:
 
 def find_lob(game: Keep, coals: Floats) -> tuple[float, float] | None:
     """The yaw and pitch that light a brazier from where he stands, in third person."""
+    return next(lobs(game, coals, False), None)
+
+
+def lobs(game: Keep, coals: Floats, first_person: bool) -> Iterator[tuple[float, float]]:
+    """Each yaw and pitch that lights a brazier from where he stands, the surest first."""
     centre = game.hero.bodies.position[0]
     yaw = np.full(len(_PITCHES), yaw_of(coals - centre))
     for _ in range(3):  # His hand is not on the line of sight, so the yaw has to be felt for.
         look = yaw, _PITCHES
         aim = take_aim(
-            game.rooms, game.room, centre, look, False, game.hearths.cold_coals, game.host
+            game.rooms, game.room, centre, look, first_person, game.hearths.cold_coals, game.host
         )
         wanted, flown = (coals - aim.hand) @ (1, 1j, 0), aim.velocity @ (1, 1j, 0)
         yaw = yaw + np.angle(wanted * flown.conj())
@@ -78,8 +81,7 @@ def find_lob(game: Keep, coals: Floats) -> tuple[float, float] | None:
     risk = np.convolve(np.pad(np.minimum(miss, 1.5), 1, "edge"), (1, 1, 1), "valid")
     for i in np.argsort(risk, kind="stable"):
         if miss[i] < _SURE and flight(game, aim.hand[i], aim.room[i], aim.velocity[i], coals)[1]:
-            return float(look[0][i]), float(_PITCHES[i])
-    return None
+            yield float(look[0][i]), float(_PITCHES[i])
 
 
 def _places(game: Keep, coals: Floats) -> tuple[Floats, Ints]:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from yellowman.arrays import Bools, Floats
-from yellowman.games.keep.aim import Aim, take_aim
+from yellowman.games.keep.aim import RANGE, Aim, take_aim
 from yellowman.games.keep.difficulty import TUNING
 from yellowman.games.keep.difficulty import Difficulty as Difficulty
 from yellowman.games.keep.events import Event as Event
@@ -93,6 +93,16 @@ class Keep:
         return None if fire is None else self.hearths.coals[fire]
 
     @property
+    def is_at_brazier(self) -> bool:
+        """Whether the next one is in range, and he is in its room or that of its checkpoint."""
+        hearths, fire = self.hearths, self.hearths.next
+        return (
+            fire is not None
+            and self.room in (self.level.fires.room[fire], hearths.vantage_room[fire])
+            and math.dist(hearths.coals[fire, :2], self.hero.feet[0, :2]) < RANGE
+        )
+
+    @property
     def gun_ready(self) -> float:
         return self.gun.charge
 
@@ -124,7 +134,7 @@ class Keep:
         self.hearths.step()
         self.felled += sum(event.kind == "fell" for event in events)
         hunted = bool((self.host.up & (self.host.headings.distance < 25)).any())
-        self._teacher.step(before, controls, self.progress[0], hunted)
+        self._teacher.step(before, controls, events, hunted, self.is_at_brazier)
         if (outcome := self.outcome) != "unfinished":
             events.append(Event(outcome, self.hero.feet[0], self.room))
         return events

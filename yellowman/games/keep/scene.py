@@ -9,10 +9,10 @@ from panda3d.core import GraphicsOutput
 from yellowman.arrays import Floats
 from yellowman.games.keep.debris import Debris
 from yellowman.games.keep.events import Event
-from yellowman.games.keep.guide import Guide
+from yellowman.games.keep.guide import Guide, Hints
 from yellowman.games.keep.host_view import HostView
 from yellowman.games.keep.rules import Keep
-from yellowman.view.camera import FollowCamera, Shot, eagle_shot
+from yellowman.view.camera import FollowCamera, Shot, eagle_shot, solidity
 from yellowman.view.energy import Energy
 from yellowman.view.fire import Flames
 from yellowman.view.hero import Hero
@@ -27,8 +27,7 @@ _SHAKES = {"burst": 0.8, "hurt": 1.0, "lit": 0.7, "gate": 0.8, "shot": 0.35, "la
 """How hard each event shakes the camera from close by."""
 _FIREWORK_SECONDS = 0.45
 _FOV = math.degrees(FIELD_OF_VIEW)
-_HIDDEN_WITHIN = 0.85
-"""A camera this close to his head would see only the inside of it."""
+_IN_HIS_HEAD = 0.5
 
 
 class Footsteps(NamedTuple):
@@ -49,6 +48,7 @@ class KeepScene:
         self.hero, self.host = Hero(self.stage), HostView(game, self.stage)
         self.eye: tuple[Floats, float] = (game.hero.feet[0], game.facing)
         """The camera's position and yaw. An eagle listens from where he is."""
+        self.hints = Hints()
         self.footsteps = Footsteps(np.zeros((0, 3)), np.zeros((0, 3)))
         self._before = self._now = (game.hero.feet[0], game.facing)
         self._title_time = self._since_end = 0.0
@@ -112,7 +112,13 @@ class KeepScene:
         self.hero.is_dead = game.outcome == "lost"
         facing, grounded = self._before[1] + turn * blend, ended or bool(hero.grounded[0])
         self.hero.move(feet, facing, velocity, turn / STEP, grounded, seconds)
+        is_within = controls.first_person and shot.distance < _IN_HIS_HEAD
+        solid = 1.0 if eagle else solidity(shot, centre + shift)
+        # Once it is over there is no aim to hide, and the camera is there to look at him.
+        solid = float(solid > 0) if ended else solid
+        self.hero.show(solid, shot if is_within else None, seconds)
         guides = self._guide.update(controls, shift, seconds)
+        self.hints = self._guide.hints(shot, math.radians(fov))
         self._show(shot, math.radians(fov), eagle, blend, seconds, guides)
 
     def draw_title(self, seconds: float) -> None:
@@ -126,6 +132,7 @@ class KeepScene:
         shot = Shot(eye.position[0], int(eye.room[0]), yaw, 0.2, math.dist(eye.position[0], centre))
         self.eye = shot.eye, yaw
         self.hero.move(game.hero.feet[0], game.facing + 2.3, np.zeros(3), 0.0, True, seconds)
+        self.hero.show(1.0, None, seconds)
         self._show(shot, FIELD_OF_VIEW, False, 1.0, seconds, [])
 
     def destroy(self) -> None:
@@ -163,10 +170,9 @@ class KeepScene:
         if seconds:
             stage.set_gates(game.hearths.open, seconds)
         flames = self._flames.update(game.lit, stage.visible, seconds)
-        lamps, shown = self._flames.lamps, shot.distance > _HIDDEN_WITHIN
+        lamps = self._flames.lamps
         stage.set_fires(lamps)
-        hero.light(lamps, game.hero.bodies.position[0], game.room, shown, seconds)
-        ahead = direction(shot.yaw, shot.pitch)
+        hero.light(lamps, game.hero.bodies.position[0], game.room, seconds)
         self.footsteps = Footsteps(hero.footsteps(), self.host.draw(blend, seconds, shot, lamps))
         rows.append(self.host.halos())
         if len(toppled := self.host.toppled):
@@ -175,9 +181,7 @@ class KeepScene:
         balls = game.balls.bodies
         live = balls.live()[: None if game.outcome == "unfinished" else 0]
         flying = balls.position[live] - balls.velocity[live] * STEP * (1 - blend)
-        # In first person his arm is not drawn, so shots come from the corner of the picture.
-        corner = shot.eye + 0.7 * ahead + 0.28 * rightward(shot.yaw) - 0.26 * UP
-        rows += self._shots.update(hero.muzzle() if shown else corner, seconds)
+        rows += self._shots.update(hero.muzzle(), seconds)
         rows.append(self._energy.update(balls, live, flying, hero.held_ball(), seconds))
         stage.set_glows(np.concatenate([self._energy.glows, self._shots.glows]))
         stage.set_sprites(np.concatenate([flames, self._debris.update(seconds), *rows]))

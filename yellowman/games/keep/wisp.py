@@ -3,12 +3,13 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.games.keep.coach import Trail
 from yellowman.games.keep.rules import Keep
 from yellowman.world.bodies import Substance
 from yellowman.world.mesh import UP, unit
-from yellowman.world.navigation import WAIST, Headings, routes_to, steer
+from yellowman.world.navigation import WAIST, Headings, steer
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
-from yellowman.world.queries import cast, locate
+from yellowman.world.queries import cast
 
 _HEAD = Kind(
     ((0.22, 0.6, 0.36, 0.08, 0.0), (0.08, 0.1, 0.03, 0.0, 0.0)),
@@ -28,8 +29,8 @@ _NEARLY_THERE = 4.0
 
 
 class Wisp:
-    def __init__(self, game: Keep) -> None:
-        self._game, self._heading = game, Headings.pool(1)
+    def __init__(self, game: Keep, trail: Trail) -> None:
+        self._game, self._trail, self._heading = game, trail, Headings.pool(1)
         self._particles = Particles(game.rooms, (_HEAD, _TRAIL), 256)
         self._age, self._unflown = _FLIGHT_SECONDS, 0.0
         self._feet, self._room = game.hero.feet, game.hero.bodies.room.copy()
@@ -47,12 +48,7 @@ class Wisp:
         return self._particles.step(seconds)
 
     def _set_out(self) -> None:
-        """For the next fire's checkpoint, which is a place to throw from."""
-        game = self._game
-        place = game.level.places.checkpoints[game.hearths.next, :3]
-        self._routes = routes_to(
-            game.rooms, game.ways, place, int(locate(game.rooms, place + UP)[0])
-        )
+        game, self._routes = self._game, self._trail.routes
         self._age, self._feet, self._room = 0.0, game.hero.feet, game.hero.bodies.room.copy()
 
     def _stride(self) -> None:

@@ -3,6 +3,7 @@
 
 uniform float sky_share;
 uniform float flush;  // from a blow
+uniform float solid;
 
 in vec3 v_position;
 in vec3 v_normal;
@@ -10,10 +11,14 @@ in vec3 v_colour;
 in vec4 v_fire;
 in vec3 v_moon;
 in float v_glow;
+in float v_kept;
 
 out vec4 pixel;
 
 void main() {
+    if (v_kept < 0.5 || solid <= fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)))) {
+        discard;
+    }
     vec3 normal = normalize(v_normal);
     Surface surface = Surface(v_position, normal, 0.62 * v_colour, 0.5);
     // Some light of his own keeps him yellow under a blue moon, and a rim lifts him off the dark.

@@ -1,0 +1,97 @@
+"""What to tell him: the way on foot to the next brazier, and how to mend a lob that would miss."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from yellowman.games.keep.lobs import lobs
+from yellowman.games.keep.rules import Keep
+from yellowman.world.controls import Controls, turn_between, yaw_of
+from yellowman.world.navigation import Headings, can_walk, routes_to, steer
+from yellowman.world.rooms import NOWHERE
+
+Advice = Literal["Higher", "Lower", "Left", "Right", "Closer", "Further back", "Try another spot"]
+
+_LOOK_AHEAD, _SLIM = 8, 0.1
+"""How many waypoints on the compass may point, and the radius that must pass straight there."""
+_SWING = 8.0
+_MOVED, _RETHINK_SECONDS = 0.15, 0.3
+_ABOUT_AS_FAR = 1.0
+
+
+class Trail:
+    """The way to the next fire's checkpoint, which is a place to throw from."""
+
+    def __init__(self, game: Keep) -> None:
+        self._game, self._heading, self.routes = game, Headings.pool(1), game.routes
+        self._planned: tuple[int, int] | None = None
+        self.yaw, self.metres = game.facing, 0.0
+        """Which way to go, and how far it is to the brazier."""
+        self._wanted = self.yaw
+
+    def update(self, seconds: float) -> None:
+        game, hearths, fire = self._game, self._game.hearths, self._game.hearths.next
+        if fire is None:
+            return
+        plan = fire, len(hearths.order)
+        if is_new := plan != self._planned:
+            solid = game.rooms.solid.copy()
+            solid[game.level.gates.room] = ~hearths.open  # A gate that is rising is the way on.
+            place, room = hearths.vantage[fire], int(hearths.vantage_room[fire])
+            self.routes = routes_to(game.rooms._replace(solid=solid), game.ways, place, room)
+            self._planned = plan
+        heading, feet, coals = self._heading, game.hero.feet, hearths.coals[fire]
+        steer(
+            game.rooms, game.ways, self.routes, feet, game.hero.bodies.room, np.arange(1), heading
+        )
+        if not game.is_at_brazier and heading.distance[0] < math.inf:
+            self._wanted = self._way_on()
+            self.metres = heading.distance[0] + math.dist(self.routes.goal, coals)
+        # In a jump or a tight corner no waypoint is in reach, and the last answer stands.
+        elif game.is_at_brazier or is_new or not np.isfinite(self.routes.distance).any():
+            self._wanted, self.metres = yaw_of(coals - feet[0]), math.dist(coals, feet[0])
+        share = 1 - math.exp(-_SWING * seconds) if seconds else 1.0
+        self.yaw += turn_between(self.yaw, self._wanted) * share
+
+    def _way_on(self) -> float:
+        """To the furthest of the next waypoints that he can walk straight to."""
+        game, points = self._game, [self._heading.point[0]]
+        at = np.flatnonzero((game.ways.point == points[0]).all(axis=1))
+        onward = self.routes.onward[at[self.routes.distance[at].argmin()]] if len(at) else NOWHERE
+        while onward != NOWHERE and len(points) < _LOOK_AHEAD:
+            points.append(game.ways.point[onward])
+            onward = self.routes.onward[onward]
+        ends, feet = np.array(points), game.hero.feet[0]
+        room, starts = np.full(len(ends), game.room), np.full(ends.shape, feet)
+        in_a_row = int(can_walk(game.rooms, room, starts, ends, _SLIM)[1:].cumprod().sum())
+        return yaw_of(ends[in_a_row] - feet)
+
+
+class Coach:
+    def __init__(self, game: Keep) -> None:
+        self._game, self._age = game, math.inf
+        self._looks, self._stance = np.zeros((0, 2)), np.full(5, math.inf)
+
+    def advise(self, controls: Controls, seconds: float) -> Advice | None:
+        """For a throw at the next brazier that would miss."""
+        game, fire = self._game, self._game.hearths.next
+        assert fire is not None
+        feet, coals = game.hero.feet[0], game.hearths.coals[fire]
+        stance = np.r_[feet, fire, controls.first_person]
+        self._age += seconds
+        if self._age > _RETHINK_SECONDS and math.dist(stance, self._stance) > _MOVED:
+            self._looks = np.reshape(list(lobs(game, coals, controls.first_person)), (-1, 2))
+            self._stance, self._age = stance, 0.0
+        if len(self._looks):
+            yaw, pitch = self._looks[np.abs(self._looks[:, 1] - controls.pitch).argmin()]
+            left, up = turn_between(controls.yaw, yaw), pitch - controls.pitch
+            if abs(left) > abs(up):
+                return "Left" if left > 0 else "Right"
+            return "Higher" if up > 0 else "Lower"
+        if not game.is_at_brazier:
+            return None
+        beyond = math.dist(feet, coals) - math.dist(game.hearths.vantage[fire], coals)
+        if abs(beyond) < _ABOUT_AS_FAR:
+            return "Try another spot"
+        return "Closer" if beyond > 0 else "Further back"
