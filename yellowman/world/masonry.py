@@ -20,8 +20,10 @@ _RIB = np.array(((-1, -0.1), (-1, 0.7), (-0.4, 1.4), (0.4, 1.4), (1, 0.7), (1, -
 _BATTLEMENT_DEPTH = 0.38
 _MERLON = 0.85
 _HEAD_HEIGHT = 2.5
-_VOUSSOIR = (0, 1, 1, 0.8, 0.15, 0.15)
-"""Its back is in the wall, and its joints would catch a grazing light."""
+_VOUSSOIR = (0, 1, 1, 0.8, 0, 0)
+"""Its back is in the wall, and its ends are against its neighbours."""
+_VOUSSOIR_TINTS = ((0.82, 0.98), (1.15, 1.35))
+"""Dark and pale in turn. An open joint would be thinner than a pixel, and look like a crack."""
 _RISER = 0.19
 
 
@@ -144,16 +146,25 @@ def archway(mesh: MeshBuilder, passage: Room, end: int, random: Generator) -> No
     outward = unit(np.cross(np.gradient(line, axis=0), axis))
     proud = axis * (1 if end else -1)
     width = float(np.clip(np.ptp(arch[:, 0]) / 7, 0.2, 0.42))
+    depths = np.outer((-0.22, 0.1), proud)[:, None, None]
+    # The outer edge is bevelled, since a square one turns from the light into a black line.
+    bevel = np.array((0.26, 0.0))
+
+    def corners(ends: list[int], inner: Floats, outer: Floats) -> Floats:
+        spans = np.multiply.outer(np.c_[inner, outer], outward[ends])
+        return np.reshape(depths + line[ends] + spans, (8, 3))
+
+    soffit = np.full(2, -0.03)
     for stone, (a, b) in enumerate(pairwise(range(len(line)))):
-        joint = unit(line[b] - line[a]) * 0.008
-        reach, depth = width * (1.35 if stone % 2 else 1), random.uniform(0.093, 0.105)
-        corners = [
-            line[point] + gap + outward[point] * out + proud * forward
-            for forward in (-0.22, depth)
-            for out in (-0.03, reach)
-            for point, gap in ((a, joint), (b, -joint))
-        ]
-        mesh.hexahedron(np.array(corners), Material.DRESSED, random.uniform(0.9, 1.3), _VOUSSOIR)
+        is_long = stone % 2
+        reach, tint = width * (1 + 0.35 * is_long), random.uniform(*_VOUSSOIR_TINTS[is_long])
+        mesh.hexahedron(corners([a, b], soffit, reach + bevel), Material.DRESSED, tint, _VOUSSOIR)
+        # Of its ends, only what no neighbour covers.
+        for side, point in enumerate((a, b)):
+            is_joint = 0 < point < len(line) - 1
+            if is_long or not is_joint:
+                bare = corners([a, b], width + bevel if is_joint else soffit, reach + bevel)
+                mesh.hexahedron(bare, Material.DRESSED, tint, (0, 0, 0, 0, 1 - side, side))
 
 
 def solid_runs(
