@@ -20,6 +20,8 @@ from yellowman.world.plan import Prop, Room, circle
 from yellowman.world.polygons import distance
 
 MAX_VERTICES = 3_000_000
+_FLOORING, _WALLING = 0.15, 2.4
+"""A prop lower than the first is part of the floor. One solid up to the second is like a wall."""
 
 
 class Mark(NamedTuple):
@@ -120,9 +122,11 @@ class Furnisher:
                 self._solid(foot, 0.5 * thing.radius, 0.4, 6)
             case schema.Banner():
                 top, length = foot + thing.height * UP, min(3.6, thing.height * 0.6)
-                ornament.banner(mesh, top, inward, length, linear(thing.colour), random)
+                with mesh.fading():
+                    ornament.banner(mesh, top, inward, length, linear(thing.colour), random)
             case schema.Ivy():
-                ornament.ivy(mesh, foot, inward, thing.height, random)
+                with mesh.fading():
+                    ornament.ivy(mesh, foot, inward, thing.height, random)
             case schema.Gate():
                 ornament.false_gate(mesh, foot, inward, thing.width, random)
 
@@ -130,8 +134,12 @@ class Furnisher:
         self, name: str, room: Room, matrix: Floats, foot: Floats, leader: str | None = None
     ) -> None:
         model = self._library.model(name)
-        self.mesh.stamp(model.mesh, matrix, foot)
-        self.props += [prism(points @ matrix.T + foot) for points in model.solids]
+        solids = [prism(points @ matrix.T + foot) for points in model.solids]
+        is_floor = np.ptp(model.mesh.position @ matrix[2]) < _FLOORING
+        is_wall = any(solid.top - foot[2] > _WALLING for solid in solids)
+        with self.mesh.fading(not (is_floor or is_wall)):
+            self.mesh.stamp(model.mesh, matrix, foot)
+        self.props += solids
         for flame in moved_flames(model.flames, matrix, foot):
             self._kindle(room, _Fire(flame[:3], flame[3], True, self.mesh.room, leader))
 

@@ -7,26 +7,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pipeline.levels import schema
+from pipeline.levels.crag import crag
 from pipeline.levels.layout import nearest_wall
 from yellowman.arrays import Floats
 from yellowman.world.masonry import solid_runs
-from yellowman.world.mesh import UP, Mesh, MeshBuilder, unit
+from yellowman.world.mesh import BUILDINGS, CRAG, UP, Mesh, MeshBuilder, unit
 from yellowman.world.plan import Material, Room
 from yellowman.world.rooms import NOWHERE, Rooms
 
-_SLATE, _ROCK, _LAMPLIGHT = (0.32, 0.42, 0.62), 0.45, (1.0, 0.42, 0.1)
+_SLATE, _LAMPLIGHT = (0.32, 0.42, 0.62), (1.0, 0.42, 0.1)
 _DARK = (0.002, 0.003, 0.006)
 _LANCET = np.array([(-0.5, 0), (0.5, 0), (0.5, 0.7), (0.3, 0.9), (0, 1), (-0.3, 0.9), (-0.5, 0.7)])
-_CRAG_DEPTH, _CRAG_SPREAD = 60.0, 22.0
 
 
 def skyline(
     texts: list[schema.RoomText], shapes: list[Room], rooms: Rooms, spires: Sequence[schema.Spire]
 ) -> Mesh:
     mesh = MeshBuilder(spacing=math.inf)
+    mesh.room = CRAG
+    valley = crag(mesh, shapes[: len(texts)], spires)
+    mesh.room = BUILDINGS
     for index, (text, room) in enumerate(zip(texts, shapes, strict=False)):
         floor = np.array([(*corner, room.floor_at(*corner)) for corner in room.outline])
-        _crag(mesh, floor)
         if text.sky:
             _open_room(mesh, rooms, index, room)
         else:
@@ -40,24 +42,8 @@ def skyline(
                 foot = np.array([*thing.at, room.floor_at(*thing.at)])
                 _turret(mesh, foot, thing.radius - 0.1, thing.height)
     for spire in spires:
-        _spire(mesh, spire)
+        _spire(mesh, spire, valley)
     return mesh.finish()
-
-
-def _band(mesh: MeshBuilder, lower: Floats, upper: Floats, material: Material, tint: float) -> None:
-    """Join two anticlockwise rings (K, 3)."""
-    for corner in range(len(lower)):
-        a, b, c, d = lower[corner - 1], lower[corner], upper[corner], upper[corner - 1]
-        for triangle in ((a, b, c), (a, c, d)):
-            mesh.polygon(np.array(triangle), material, tint)
-
-
-def _crag(mesh: MeshBuilder, floor: Floats) -> None:
-    outward = unit((floor - floor.mean(axis=0)) * (1, 1, 0))
-    footing = floor - 5 * UP
-    _band(mesh, footing, floor, Material.ASHLAR, 0.8)
-    base = footing + outward * _CRAG_SPREAD - _CRAG_DEPTH * UP
-    _band(mesh, base, footing, Material.FIELDSTONE, _ROCK)
 
 
 def _open_room(mesh: MeshBuilder, rooms: Rooms, index: int, room: Room) -> None:
@@ -79,12 +65,12 @@ def _open_room(mesh: MeshBuilder, rooms: Rooms, index: int, room: Room) -> None:
 def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
     """Walls up to the eaves, and a roof whose ridge runs as a vault would."""
     eaves = floor + (room.height + 0.3 * room.rise) * UP
-    _band(mesh, floor, eaves, Material.ASHLAR, 1.0)
     across, middle = np.array([*room.across, 0]), eaves.mean(axis=0)
     aside = (eaves - middle) @ across
     ridge = eaves - np.outer(aside, across) + max(0.9 * room.rise, 0.3 * np.ptp(aside)) * UP
     for corner in range(len(eaves)):
         a, b, c, d = eaves[corner - 1], eaves[corner], ridge[corner], ridge[corner - 1]
+        mesh.polygon(np.array([floor[corner - 1], floor[corner], b, a]), Material.ASHLAR)
         if np.allclose(c, d):
             mesh.polygon(np.array([a, b, c]), Material.ASHLAR)
         else:
@@ -110,9 +96,9 @@ def _turret(mesh: MeshBuilder, foot: Floats, radius: float, top: float) -> None:
         mesh.block(corner, (side, out * 0.35, 0.8 * UP), Material.ASHLAR)
 
 
-def _spire(mesh: MeshBuilder, spire: schema.Spire) -> None:
-    foot, radius = np.array([*spire.at, -_CRAG_DEPTH]), spire.radius
-    top = spire.height + _CRAG_DEPTH
+def _spire(mesh: MeshBuilder, spire: schema.Spire, valley: float) -> None:
+    foot, radius = np.array([*spire.at, valley]), spire.radius
+    top = spire.height - valley
     _turret(mesh, foot, radius, top)
     if spire.roof:
         cone = (

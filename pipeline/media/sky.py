@@ -1,11 +1,15 @@
-"""The night sky: the moon, clouds and far mountains, in one stereographic picture."""
+"""The night sky: the moon, clouds and far mountains, in one stereographic picture.
+
+Above it in the same file is the valley, as seen from overhead.
+"""
 
 from pathlib import Path
 
 import numpy as np
-from scipy.ndimage import map_coordinates
+from scipy.ndimage import gaussian_filter, map_coordinates
 
 from pipeline.media.noise import clouds, mix, save_picture, smoothstep
+from yellowman.arrays import Floats
 from yellowman.world.lighting import MOON
 
 SIZE = 1536
@@ -13,6 +17,8 @@ _REACH = 1.3
 """The picture spans ±this in direction.xy / (1 + direction.z). sky.frag has the same number."""
 _MOON_RADIUS = 0.05
 _HAZE = (0.24, 0.33, 0.5)
+_MIST = (0.15, 0.205, 0.33)
+"""As in valley.glsl."""
 
 
 def write_sky(out: Path) -> None:
@@ -49,7 +55,23 @@ def write_sky(out: Path) -> None:
         ridges = 1 - 1.6 * np.abs(clouds(random, 1024, 5, 0.8)[0])
         crest = base + swing * np.interp(bearing, np.arange(1024) / 1024, ridges, period=1)
         land = smoothstep(0.001, -0.001, z - crest)
-        mist = 0.5 * smoothstep(0, 0.09, crest - z) * smoothstep(-0.25, -0.08, z)
+        mist = 0.5 * smoothstep(0, 0.09, crest - z)
         sky, stars = mix(sky, mix(colour, _HAZE, mist), land), stars * (1 - land)
+    sky = mix(sky, _MIST, smoothstep(-0.06, -0.13, z))
     dither = random.uniform(-0.5, 0.5, (SIZE, SIZE, 1)) / 255
-    save_picture(out, np.dstack([sky + dither, stars]))
+    valley = np.dstack([_valley(random) + dither, np.ones_like(stars)])
+    save_picture(out, np.vstack([np.dstack([sky + dither, stars]), valley]))
+
+
+def _valley(random: np.random.Generator) -> Floats:
+    """Wooded hills in the moonlight, with streams and banks of mist between them."""
+    hills, crowns = clouds(random, SIZE, 5, 0.6), clouds(random, SIZE, 190, 0.5)
+    woods = smoothstep(-0.5, 0.1, clouds(random, SIZE, 11, 1.2) + 0.3 * crowns)
+    height = gaussian_filter(20 * hills + 0.8 * woods * crowns, 0.8, mode="wrap")
+    rise = [np.roll(height, -1, axis) - np.roll(height, 1, axis) for axis in (1, 0)]
+    moonlit = np.clip(0.55 - 0.4 * (rise[0] * MOON[0] + rise[1] * MOON[1]), 0, 1.3)
+    land = mix((0.085, 0.135, 0.18), (0.045, 0.085, 0.115), woods) * (0.45 + moonlit[..., None])
+    land = mix(land, (0.2, 0.29, 0.45), smoothstep(0.07, 0.04, np.abs(hills + 0.6)))
+    banks = clouds(random, SIZE, 8, 0.9) - 0.6 * hills
+    mist = mix(_MIST, _HAZE, smoothstep(0.5, 2.8, banks))
+    return mix(land, mist, 0.12 + 0.83 * smoothstep(-0.7, 1.5, banks))

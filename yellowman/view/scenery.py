@@ -17,14 +17,15 @@ from panda3d.core import (
 
 from yellowman.arrays import Floats, Ints
 from yellowman.world.level import Level
-from yellowman.world.mesh import Mesh
+from yellowman.world.mesh import Mesh, grid_triangles
 from yellowman.world.plan import Material
 
 _PATCH = 6.0
 """A room is drawn in squares of this side, so that those out of sight cost nothing."""
+_SKYLINE_PATCH = 45.0
 _DETAIL_AREA = 0.009
 _DETAILED = (Material.DRESSED, Material.IRON, Material.WOOD, Material.LEAF, Material.PLAIN)
-_BUILT, _SKY, _POOL, _DETAIL, _LEAF = range(5)
+_BUILT, _SKY, _POOL, _DETAIL, _PROP, _LEAF = range(6)
 
 
 def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
@@ -58,8 +59,19 @@ def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     return geom
 
 
-def skyline_node(mesh: Mesh) -> NodePath:
-    return triangles_node(_columns(mesh), mesh.triangles)
+def skyline_node(mesh: Mesh, part: int) -> NodePath:
+    node, columns = GeomNode("skyline"), _columns(mesh)
+    triangles = mesh.triangles[mesh.room[mesh.triangles[:, 0]] == part]
+    squares = mesh.position[triangles[:, 0], :2] // _SKYLINE_PATCH @ (1, 1000)
+    for square in np.unique(squares):
+        node.add_geom(_geom(columns, triangles[squares == square]))
+    return NodePath(node)
+
+
+def plane_node(height: float, reach: float) -> NodePath:
+    """A level square about the origin, which faces up."""
+    corners = np.array([(x, y, height) for y in (-reach, reach) for x in (-reach, reach)])
+    return triangles_node({"vertex": corners}, grid_triangles(2, 2))
 
 
 def _columns(mesh: Mesh) -> dict[str, Floats]:
@@ -69,7 +81,7 @@ def _columns(mesh: Mesh) -> dict[str, Floats]:
         "texel": mesh.texel,
         "packed_normal": _bytes(mesh.normal, 0.5, 0.5),
         "packed_tangent": _bytes(mesh.tangent, 0.5, 0.5),
-        "packed_tint": _bytes(np.sqrt(mesh.tint), 0.5),
+        "packed_tint": _bytes(np.c_[np.sqrt(mesh.tint), 2 * mesh.fades], 0.5),
     }
 
 
@@ -90,6 +102,8 @@ class LevelNodes(NamedTuple):
     """Level water."""
     details: list[NodePath]
     """Triangles so small that they are drawn only from close by, and cast no shadow."""
+    props: list[NodePath]
+    """The other triangles of those that fade near the camera."""
     leaves: list[NodePath]
 
 
@@ -132,4 +146,4 @@ def _parts(level: Level) -> Ints:
     # A sliver of a wall or a floor would leave a hole, and a candle's flame shows from afar.
     small &= np.isin(material, _DETAILED)
     cases = [material == Material.SKY, still & (material == Material.WATER), small]
-    return np.select(cases, [_SKY, _POOL, _DETAIL], _BUILT)
+    return np.select([*cases, mesh.fades[first]], [_SKY, _POOL, _DETAIL, _PROP], _BUILT)

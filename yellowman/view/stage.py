@@ -27,11 +27,12 @@ from panda3d.core import (
 from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
 from yellowman.view.resources import load_picture, load_shader
-from yellowman.view.scenery import level_nodes, skyline_node
+from yellowman.view.scenery import level_nodes, plane_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, reach
+from yellowman.world.mesh import BUILDINGS, CRAG
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 from yellowman.world.visibility import room_windows, windows_from_above
@@ -42,6 +43,7 @@ FIELD_OF_VIEW = math.radians(58)
 _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
 _DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
 """The parts of the depth buffer for the rooms, the skyline and the sky."""
+_FURTHEST = 1500.0
 _MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (12, 20, 26), (4096, 4096, 8192)
 _HERO_SHADOWS = ("hero_moon_shadow", "hero_fire_shadow")
 _DETAIL_RANGE = (24.0, 50.0, 120.0)
@@ -64,7 +66,6 @@ def _put_behind(node: NodePath, layer: int) -> None:
     """Draw it late and far away, so that it fills only what nearer layers leave bare."""
     node.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[layer]))
     node.set_bin("fixed", layer - len(_DEPTHS), 1)
-    node.hide(_FROM_ABOVE)
 
 
 def _reflect(room: NodePath, built: NodePath, pool: NodePath, height: float) -> None:
@@ -96,7 +97,7 @@ class Stage:
         """Which rooms the camera sees."""
         self._eye: Floats = np.zeros(3)
         self._lens = PerspectiveLens()
-        self._lens.set_near_far(0.08, 1500)
+        self._lens.set_near_far(0.08, _FURTHEST)
         self._camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
         self._region.camera = self._camera
@@ -115,7 +116,14 @@ class Stage:
             mirror=(0.0, 0.0),
             moon=LVector3f(*MOON),
         )
+        self._whole, self._cutaway = (
+            load_shader(f"scenery{quality}.vert", f"{name}{quality}.frag")
+            for name in ("scenery", "cutaway")
+        )
+        self._scenery = self.root.attach_new_node("scenery")
+        self._scenery.set_shader(self._whole)
         self._rooms = self._build_rooms()
+        self._skyline = self._build_skyline()
         self._sprites = SpriteBatch(self.root, self._can_filter)
 
     def look(
@@ -137,6 +145,8 @@ class Stage:
         self._camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
         self.root.set_shader_input("eye", LVector3f(*eye))
         self._eye = eye
+        self._scenery.set_shader(self._cutaway if eagle else self._whole)
+        self._scenery.set_shader_input("from_above", float(eagle))
 
         to_screen = LMatrix4f(self.root.get_mat(self._camera)) * self._lens.get_projection_mat()
         if eagle:
@@ -155,7 +165,7 @@ class Stage:
         self.visible = visible
         shown = np.flatnonzero(visible)
         frames = np.clip((windows[shown] + 1) / 2 + (-0.01, -0.01, 0.01, 0.01), 0, 1)
-        bare = frames[self._outdoors[shown]]
+        bare = frames[self._outdoors[shown] | eagle]
         low, high = bare[:, :2].min(axis=0, initial=1), bare[:, 2:].max(axis=0, initial=0)
         _clip(self._skyline, np.r_[low, np.maximum(low, high)])
         for index, frame in zip(shown, frames, strict=True):
@@ -192,36 +202,54 @@ class Stage:
             picture = load_picture(file, layered=True, blend_sizes=self._can_filter)
             picture.anisotropic_degree = 8 * self.quality if self._can_filter else 1
             self.root.set_shader_input(name, picture)
-        night = load_picture("sky.png")
+        night = load_picture("sky.png", layered=True)
         night.minfilter = SamplerState.FT_linear
         self.root.set_shader_input("sky", night)
 
         casters, rooms = NodePath("casters"), []
         casters.set_shader(load_shader("plain.vert", "depth.frag"))
         casters.set_two_sided(True)
-        stone = load_shader(f"scenery{self.quality}.vert", f"scenery{self.quality}.frag")
         heavens = load_shader("plain.vert", "sky.frag")
         *parts, leaves = level_nodes(self.level, _DETAIL_RANGE[self.quality])
-        for built, sky, pool, detail in zip(*parts, strict=True):
+        for built, sky, pool, detail, props in zip(*parts, strict=True):
             _put_behind(sky, 2)
+            sky.hide(_FROM_ABOVE)
+            props.reparent_to(built)
             built.copy_to(casters)
-            rooms.append(self.root.attach_new_node("room"))
+            for fading in (props, detail):
+                fading.set_shader(self._cutaway)
+            rooms.append(self._scenery.attach_new_node("room"))
             rooms[-1].set_bin(_near_to_far(), 0)
-            for node, shader in ((built, stone), (pool, stone), (detail, stone), (sky, heavens)):
+            for node in (built, pool, detail, sky):
                 node.reparent_to(rooms[-1])
-                node.set_shader(shader)
+            sky.set_shader(heavens)
             if self.quality and pool.node().get_num_geoms():
                 _reflect(rooms[-1], built, pool, self.level.rooms.cell_box[len(rooms) - 1, 2])
         for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
             leaf.reparent_to(rooms[self.level.gates.room[gate]])
-            leaf.set_shader(stone)
-        self._skyline = skyline_node(self.level.skyline)
-        self._skyline.reparent_to(self.root)
-        self._skyline.set_shader(load_shader("skyline.vert", "skyline.frag"))
-        _put_behind(self._skyline, 1)
         self._gates = MovingGates(self.level.leaves, leaves)
         self._cast_moon_shadows(casters)
         return rooms
+
+    def _build_skyline(self) -> NodePath:
+        """An eagle sees the crag without the buildings, and has no room's sky to show the land."""
+        mesh, skyline = self.level.skyline, self.root.attach_new_node("skyline")
+        _put_behind(skyline, 1)
+        for part, shader in ((BUILDINGS, "skyline.frag"), (CRAG, "crag.frag")):
+            node = skyline_node(mesh, part)
+            node.reparent_to(skyline)
+            node.set_shader(load_shader("skyline.vert", shader))
+            if part == BUILDINGS:
+                node.hide(_FROM_ABOVE)
+
+        valley = float(mesh.position[:, 2].min())
+        self.root.set_shader_input("valley", valley)
+        land = plane_node(valley, _FURTHEST)
+        land.reparent_to(self.root)
+        land.set_shader(load_shader("plain.vert", "sky.frag"))
+        _put_behind(land, 2)
+        land.hide(_FROM_INSIDE)
+        return skyline
 
     def _cast_moon_shadows(self, casters: NodePath) -> None:
         """Neither the moon nor the walls move, so this is drawn once."""

@@ -1,6 +1,8 @@
 """Builds the scenery's triangles, finely enough for light to be stored at their corners."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,13 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.algebra import add, cross, scale
-from yellowman.arrays import Floats, Ints
+from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 
 TEXTURE_METRES = 3.0
 """The side of the square that a material's picture covers."""
 UP = np.array([0.0, 0.0, 1.0])
+BUILDINGS, CRAG = range(2)
+"""The two parts of a skyline, which its mesh has in place of rooms."""
 _SPACING = 0.7
 _BLOCK_SIDES = ((0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
 
@@ -30,6 +34,8 @@ class Mesh(NamedTuple):
     texel: Floats
     """(V, 3): u, v and the material."""
     tint: Floats
+    fades: Bools
+    """Whether it is part of a prop that fades when the camera is near."""
     room: Ints
     triangles: Ints
 
@@ -40,14 +46,24 @@ class MeshBuilder:
         self._spacing = spacing
         self.room = 0
         """The owner of whatever is added next."""
+        self._fades = False
         self._parts: list[Mesh] = []
         self.count = 0
         """Of the vertices so far."""
 
     def finish(self) -> Mesh:
-        *columns, room, triangles = map(np.concatenate, zip(*self._parts, strict=True))
+        *columns, fades, room, triangles = map(np.concatenate, zip(*self._parts, strict=True))
         floats = [column.astype(np.float32) for column in columns]
-        return Mesh._make([*floats, room.astype(np.int32), triangles.astype(np.int32)])
+        return Mesh._make([*floats, fades, room.astype(np.int32), triangles.astype(np.int32)])
+
+    @contextmanager
+    def fading(self, fades: bool = True) -> Iterator[None]:
+        """What is added meanwhile fades when the camera is near."""
+        self._fades = fades
+        try:
+            yield
+        finally:
+            self._fades = False
 
     def add(
         self,
@@ -65,8 +81,8 @@ class MeshBuilder:
         texel[:, :2], texel[:, 2] = np.divide(metres, TEXTURE_METRES), material
         normal, tangent, tint = (np.full((count, 3), v, float) for v in (normal, tangent, tint))
         corners = np.reshape(triangles, (-1, 3)) + self.count
-        room = np.full(count, self.room)
-        self._parts.append(Mesh(position, normal, tangent, texel, tint, room, corners))
+        fades, room = np.full(count, self._fades), np.full(count, self.room)
+        self._parts.append(Mesh(position, normal, tangent, texel, tint, fades, room, corners))
         self.count += count
 
     def stamp(self, model: Mesh, matrix: Floats, shift: Floats, tint: Floats | float = 1.0) -> None:

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from panda3d.core import CardMaker, LVector4f, Shader
 
 from yellowman.games.keep.aim import BALL_RADIUS, CATCH, THROW_SPEED
+from yellowman.view.camera import eagle_shot
 from yellowman.view.fire import Flames
 from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.view.stage import Stage
@@ -99,3 +101,57 @@ def test_the_moon_reaches_the_cloister_only_through_its_arches(level, output, qu
     floor = np.asarray(photograph(output))[30:60, :, 2]
     stage.destroy()
     assert 0.15 < (floor > 90).mean() < 0.7
+
+
+def picture(stage, eye, yaw, pitch, feet):
+    stage.root.set_shader_input("hero", LVector4f(*feet, 0))
+    stage.look(np.array(eye), int(locate(stage.level.rooms, eye)[0]), yaw, pitch)
+    return np.asarray(photograph(stage.output), int)
+
+
+def test_there_is_moonlit_land_below_the_parapets_and_round_an_eagles_view(level, output):
+    stage, start = Stage(output, level, 0), level.places.start[:3]
+    views = [picture(stage, (2.9, -60, 4), -np.pi / 2, -0.7, start)[:60]]
+    views.append(picture(stage, (-55.9, 25, 11), np.pi / 2, -0.7, start)[:60])
+    stage.look(*eagle_shot(start + UP, 0, 0)[:4], eagle=True)
+    views.append(np.asarray(photograph(output))[:, :50])
+    stage.destroy()
+    for view in views:
+        assert np.median(view[..., 2]) > 40 and view[..., 2].std() > 6
+
+
+def test_an_eagle_sees_his_chest_wherever_he_stands(level, output):
+    stage, card = Stage(output, level, 0), CardMaker("chest")
+    card.set_frame(-0.2, 0.2, -0.2, 0.2)
+    chest = stage.root.attach_new_node(card.generate())
+    vertex = """#version 150
+        uniform mat4 p3d_ModelViewProjectionMatrix;
+        in vec4 p3d_Vertex;
+        void main() { gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex; }"""
+    magenta = "#version 150\nout vec4 pixel; void main() { pixel = vec4(1, 0, 1, 1); }"
+    chest.set_shader(Shader.make(Shader.SL_GLSL, vertex, magenta))
+    inside_the_court = [(0, y, 0) for y in np.arange(0.5, 5, 0.5)]
+    places = [*inside_the_court, *level.gates.position, *level.places.checkpoints[:, :3]]
+    for feet in np.unique(places, axis=0):
+        shot = eagle_shot(feet + 0.9 * UP, int(locate(level.rooms, feet + UP)[0]), 0)
+        chest.set_pos_hpr(tuple(feet + 1.2 * UP), (0, np.degrees(shot.pitch), 0))
+        stage.root.set_shader_input("hero", LVector4f(*feet, 0))
+        stage.look(*shot[:4], fov=0.05, eagle=True)
+        seen = (np.asarray(photograph(output)) == (255, 0, 255)).all(axis=2).sum()
+        assert seen > 0.95 * (90 * 0.4 / (0.05 * shot.distance)) ** 2, feet
+    stage.destroy()
+
+
+@pytest.mark.parametrize("quality", [0, 2])
+def test_a_torch_fades_before_the_camera_but_not_its_wall_nor_in_first_person(
+    level, output, quality
+):
+    stage, eye = Stage(output, level, quality), (-2.0, -11, 2.1)
+    picture(stage, (0, -50, 2), 0, 0, (0, -47, 0))
+    behind_him, in_his_head = (
+        picture(stage, eye, np.pi / 2, 0, feet) for feet in ((-2, -8, 0), (-2, -11, 0.6))
+    )
+    stage.destroy()
+    changed = (behind_him != in_his_head).any(axis=2)
+    assert changed[:, 60:100].mean() > 0.1
+    assert not changed[:, :50].any() and not changed[:, 110:].any()

@@ -205,3 +205,13 @@ def test_any_convex_room_is_built_and_lit(tmp_path_factory, sides, turn, rise, r
     level = compile_map(path)
     assert all(np.isfinite(array).all() for array in (*level.mesh, *level.skyline))
     assert 0 <= level.light.ambient.min() <= level.light.ambient.max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("prop", "fades"), [("pew", True), ("carpet", False), ("wall", False), ("turret", False)]
+)
+def test_furniture_fades_near_the_camera_but_no_wall_or_floor_does(compile_text, prop, fades):
+    things = f'[{{ kind = "start", at = [0.7, 0.7] }}, {{ kind = "{prop}", at = [3.3, 3.5] }}]'
+    mesh = compile_text(f'[[room]]\nname = "yard"\noutline = {YARD}\nthings = {things}').mesh
+    assert mesh.fades.any() == fades
+    assert (np.abs(mesh.position[mesh.fades] - (3.3, 3.5, 0)) < 1.5).all()

@@ -1,4 +1,4 @@
-// The scenery's fragment shader. What includes it defines QUALITY.
+// The scenery's fragment shader. What includes it defines QUALITY, and perhaps CUTAWAY.
 #pragma include "lighting.glsl"
 #pragma include "materials.glsl"
 
@@ -21,12 +21,43 @@ vec3 albedo(vec3 texel) {
         * (1.0 - 0.75 * under_him * under_him);
 }
 
+#ifdef CUTAWAY
+
+uniform float from_above;  // 1 in the eagle's-eye view
+
+in float v_fades;
+
+// Dither away what would hide him. Shaders without this are faster, since they never discard.
+void cut_away() {
+    vec3 to_him = hero.xyz + vec3(0.0, 0.0, 1.2) - eye, to_here = v_position - eye;
+    float range = length(to_him), height = v_position.z - hero.z, solid;
+    if (from_above > 0.0) {
+        // A funnel from his waist up to the eye.
+        float aside = length(cross(to_here, to_him)) / range;
+        solid = height < 0.9 ? 1.0 : 2.0 * (aside - min(0.35 + 0.16 * height, 1.4));
+    } else {
+        // Only what is nearer than he is, so nothing fades in first person.
+        float reach = min(2.2, range - 0.4);
+        solid = max(1.0 + 2.0 * (length(to_here) - reach), 1.0 - v_fades);
+    }
+    if (solid < fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)))) {
+        discard;
+    }
+}
+
+#else
+
+void cut_away() {}
+
+#endif
+
 #if QUALITY == 0
 
 in vec4 v_light;
 in float v_clear;
 
 void main() {
+    cut_away();
     vec3 light = v_light.rgb;
     if (v_light.a > 0.0) light += MOONLIGHT * (v_light.a * textureLod(moon_shadow, v_moon, 0.0));
     pixel = develop(albedo(v_texel) * light, v_clear);
@@ -77,6 +108,7 @@ vec3 glint(vec3 mirrored, vec3 fire) {
 }
 
 void main() {
+    cut_away();
     vec3 sight = normalize(v_position - eye), upward = cross(v_normal, v_tangent), texel = v_texel;
     float water = abs(texel.z - WATER) < 0.5 ? 1.0 : 0.0;
     vec3 drift = vec3(0.02, 0.013, 0.0) * (water * osg_FrameTime);

@@ -12,7 +12,7 @@ in vec4 p3d_Vertex;
 in vec4 packed_normal;
 in vec4 packed_tangent;
 in vec3 texel;
-in vec4 packed_tint;
+in vec4 packed_tint;  // alpha is 1 on a prop that fades near the camera
 in vec4 fire;
 in vec4 direct;
 in vec4 bounced;
@@ -22,6 +22,7 @@ out vec3 v_position;
 out vec3 v_texel;
 out vec3 v_moon;
 out vec3 v_tint;
+out float v_fades;
 #if QUALITY == 0
 out vec4 v_light;  // all but the moon's, and then the share of that
 out float v_clear;
@@ -41,6 +42,7 @@ void main() {
     float ripple = 0.05 * min(depth, 1.0) * sin(2.0 * osg_FrameTime + 4.0 * depth + v_position.x);
     gl_Position = p3d_ViewProjectionMatrix * vec4(v_position + vec3(ripple, ripple, -2.0 * depth), 1.0);
     v_texel = texel;
+    v_fades = packed_tint.a;
     v_tint = unpack_tint(packed_tint) * (0.55 + 0.45 * ambient.x);
     v_moon = (to_moon_shadow * vec4(v_position + normal * 0.08, 1.0)).xyz;
     vec4 fires = gather_fires(v_position, normal, fire * 255.0, direct, bounced);

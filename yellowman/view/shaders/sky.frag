@@ -1,6 +1,6 @@
 #version 150
+#pragma include "valley.glsl"
 
-uniform sampler2D sky;
 uniform vec3 eye;
 
 in vec3 v_position;
@@ -12,9 +12,12 @@ const float STAR_CELLS = 75.0;
 
 void main() {
     vec3 way = normalize(v_position - eye);
-    vec2 place = way.xy / (1.0 + max(way.z, -0.99));
-    place *= min(1.0, 0.99 * REACH / length(place));
-    vec4 night = texture(sky, place / (2.0 * REACH) + 0.5);
+    vec2 place = way.xy / (1.0 + max(way.z, MIST_BEGINS));
+    // One lookup serves both, since a software renderer would pay for each.
+    bool is_land = way.z < MIST_BEGINS;
+    vec3 texel = is_land ? land_texel(eye, way) : vec3(place / (2.0 * REACH) + 0.5, 0.0);
+    vec4 night = textureLod(sky, texel, 0.0);
+    if (is_land) night = vec4(misted(night.rgb, way), 0.0);
 
     // Stars are drawn here, one to a cell, since the picture is too coarse to keep them sharp.
     uvec2 cell = uvec2((place + REACH) * STAR_CELLS);
