@@ -65,6 +65,14 @@ def test_only_rooms_that_the_map_names_are_announced(detour):
         assert name in words(hud)
 
 
+def test_the_banner_counts_the_braziers_that_are_left(yard):
+    game = Keep(yard, 0)
+    throw(game, look_at(game, game.goal))
+    game.retry()
+    shown = words(KeepHud(game, Input(Settings())))
+    assert {"He rises again", "He has 2 braziers to light."} <= set(shown)
+
+
 def test_he_fades_near_the_camera_and_under_the_crosshair(yard):
     def seen(feet, look):
         game = Keep(yard, 0)
@@ -108,9 +116,11 @@ def test_taking_the_advice_lights_the_brazier(detour, error, first_person):
 
 def test_he_is_told_to_come_closer_but_not_through_a_wall(detour):
     game = Keep(detour, 0)
-    assert Coach(game).advise(Controls(-math.pi / 2), STEP) is None
+    assert Coach(game).advise(Controls(-math.pi / 2)) is None
     game.hero.stand((10, 20, 0))
-    assert Coach(game).advise(Controls(math.pi), STEP) == "Closer"
+    assert Coach(game).advise(Controls(math.pi)) == "Closer"
+    hold(game, Controls(math.pi, forward=1), 0.3)
+    assert Coach(game).advise(game.controls) is None
 
 
 def test_the_lob_is_taught_before_the_first_throw_and_again_after_a_miss(detour):

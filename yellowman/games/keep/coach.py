@@ -16,7 +16,7 @@ Advice = Literal["Higher", "Lower", "Left", "Right", "Closer", "Further back", "
 _LOOK_AHEAD, _SLIM = 8, 0.1
 """How many waypoints on the compass may point, and the radius that must pass straight there."""
 _SWING = 8.0
-_MOVED, _RETHINK_SECONDS = 0.15, 0.3
+_MOVED, _STANDING_SPEED = 0.05, 0.2
 _ABOUT_AS_FAR = 1.0
 
 
@@ -70,19 +70,22 @@ class Trail:
 
 class Coach:
     def __init__(self, game: Keep) -> None:
-        self._game, self._age = game, math.inf
+        self._game = game
         self._looks, self._stance = np.zeros((0, 2)), np.full(5, math.inf)
 
-    def advise(self, controls: Controls, seconds: float) -> Advice | None:
-        """For a throw at the next brazier that would miss."""
+    def advise(self, controls: Controls) -> Advice | None:
+        """For a throw at the next brazier that would miss.
+
+        Only while he stands, since the search for lobs is too slow to repeat in every frame.
+        """
         game, fire = self._game, self._game.hearths.next
-        assert fire is not None
+        if fire is None or math.hypot(*game.hero.bodies.velocity[0]) > _STANDING_SPEED:
+            return None
         feet, coals = game.hero.feet[0], game.hearths.coals[fire]
         stance = np.r_[feet, fire, controls.first_person]
-        self._age += seconds
-        if self._age > _RETHINK_SECONDS and math.dist(stance, self._stance) > _MOVED:
+        if math.dist(stance, self._stance) > _MOVED:
             self._looks = np.reshape(list(lobs(game, coals, controls.first_person)), (-1, 2))
-            self._stance, self._age = stance, 0.0
+            self._stance = stance
         if len(self._looks):
             yaw, pitch = self._looks[np.abs(self._looks[:, 1] - controls.pitch).argmin()]
             left, up = turn_between(controls.yaw, yaw), pitch - controls.pitch

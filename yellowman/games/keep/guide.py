@@ -46,8 +46,7 @@ class Guide:
         self._advice: Advice | None = None
         # These load their kernels before play.
         self._arc(game.controls, game.hero.feet[0])
-        if game.goal is not None:
-            Coach(game).advise(game.controls, 0.0)
+        Coach(game).advise(game.controls)
 
     def hints(self, shot: Shot, fov: float) -> Hints:
         """As of the last update. `fov` is upright, in radians."""
@@ -82,7 +81,7 @@ class Guide:
             dots[:, 4:8] *= self._opacity
             rows.append(dots)
         if self._opacity:
-            self._advice = None if self._catches else self._coach.advise(controls, seconds)
+            self._advice = None if self._catches else self._coach.advise(controls)
         return rows
 
     def _beacon(self, goal: Floats) -> list[Floats]:
