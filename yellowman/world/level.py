@@ -14,7 +14,7 @@ from yellowman.world.mesh import Mesh
 from yellowman.world.queries import floor_heights, nearest_rooms
 from yellowman.world.rooms import Rooms
 
-VERSION = 2
+VERSION = 1
 
 
 class Places(NamedTuple):
