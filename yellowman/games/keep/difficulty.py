@@ -1,8 +1,8 @@
 """What the three difficulties change."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Difficulty = Literal["easy", "normal", "hard"]
+from yellowman.settings import Difficulty
 
 
 class Tuning(NamedTuple):

@@ -9,13 +9,13 @@ import numpy as np
 from yellowman.arrays import Bools, Floats
 from yellowman.games.keep.aim import RANGE, Aim, take_aim
 from yellowman.games.keep.difficulty import TUNING
-from yellowman.games.keep.difficulty import Difficulty as Difficulty
 from yellowman.games.keep.events import Event as Event
 from yellowman.games.keep.hearths import Hearths
 from yellowman.games.keep.host import Host
 from yellowman.games.keep.lessons import Lesson as Lesson
 from yellowman.games.keep.lessons import Teacher
 from yellowman.games.keep.weapons import Balls, Gun
+from yellowman.settings import Difficulty
 from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
 from yellowman.world.level import Level
 from yellowman.world.mesh import unit
