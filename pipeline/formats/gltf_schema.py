@@ -199,3 +199,4 @@ class Root(Part):
     buffer_views: tuple[BufferView, ...] = ()
     buffers: tuple[Buffer, ...] = ()
     extensions_used: tuple[str, ...] = ()
+    """Only checked here: repacking reads it from the JSON."""
