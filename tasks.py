@@ -47,7 +47,16 @@ def soak(_: Context) -> None:
     _python("-m", "pytest", "--soak", "-m", "soak", "--capture", "no")
 
 
-@task(pre=[build_assets], help={"json": "Also write the results to this file."})
-def bench(_: Context, json: str = "") -> None:
-    """Time our kernels beside their peers."""
-    _python("-m", "benchmarks", *(["--json", json] if json else []))
+@task(
+    pre=[build_assets],
+    iterable=["only"],
+    help={
+        "json": "Also write the results to this file.",
+        "wide": "Time every feature instead, with no peers.",
+        "only": "Run only this module of benchmarks/peers, or with --wide of benchmarks/survey.",
+    },
+)
+def bench(_: Context, only: list[str], json: str = "", wide: bool = False) -> None:
+    """Time our code beside its peers."""
+    options = [f"--only={name}" for name in only] + [f"--json={json}"] * bool(json)
+    _python("-m", "benchmarks", *options, *["--wide"] * wide)

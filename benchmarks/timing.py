@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 
@@ -27,3 +27,22 @@ def medians(*works: Callable[[], object], rounds: int = 15) -> list[float]:
             work()
             taken.append(time.process_time() - start)
     return [statistics.median(taken[1:]) for taken in times]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A measurement that has no peer."""
+
+    name: str
+    seconds: float
+    """The median."""
+    slowest: float | None = None
+    """The 99th percentile, for work that is done every frame."""
+    megabytes: float | None = None
+    """The peak of resident memory."""
+    note: str = ""
+
+    @classmethod
+    def of_frames(cls, name: str, seconds: Sequence[float], note: str = "") -> "Reading":
+        slowest = statistics.quantiles(seconds, n=100, method="inclusive")[-1]
+        return cls(name, statistics.median(seconds), slowest, note=note)

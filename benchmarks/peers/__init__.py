@@ -1,0 +1,1 @@
+"""Our code beside a peer. Each module has `run()`, which yields `Result`s."""

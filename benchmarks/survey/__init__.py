@@ -1,0 +1,1 @@
+"""Every feature, small and large. Each module has `run()`, which yields `Reading`s."""
