@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from yellowman.fingerprint import code_fingerprint
@@ -13,6 +15,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Fast maths, less the promise that nothing is ever NaN or infinite.
 _OPTIONS = {"fastmath": {"contract", "reassoc", "arcp", "nsz"}, "error_model": "numpy"}
+
+KERNELS: list[Any] = []
+"""numba's dispatchers for all the kernels in the modules that are imported."""
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import its whole compiler, and SciPy: a third of a second."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """If our folder cannot be written, numba picks one that has no fingerprint in its name."""
+        return super()._index_key(signature, codegen), code_fingerprint(self._py_func.__module__)
 
 
 def kernel(function: Function) -> Function:
@@ -24,9 +41,12 @@ def kernel(function: Function) -> Function:
     folder = kernels_folder() / code_fingerprint(function.__module__)
     host_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        dispatcher._cache = _Cache(function)
     finally:
         numba.config.CACHE_DIR = host_folder
+    KERNELS.append(dispatcher)
+    return dispatcher
 
 
 def inline(function: Function) -> Function:

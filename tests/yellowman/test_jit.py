@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from yellowman.paths import SOURCES
 
 CALLEE = "from yellowman.jit import inline\n\n@inline\ndef answer():\n    return {}\n"
@@ -10,18 +12,22 @@ from yellowman.jit import kernel
 def ask():
     return answer()
 """
+SCRIPT = """import sys
+from yellowman.caller import ask
+print(ask(), "compiled" if "numba.np.arraymath" in sys.modules else "loaded")
+"""
 
 
-def test_an_edit_to_a_callee_in_another_file_is_never_served_stale(python, tmp_path):
+@pytest.mark.parametrize("cache", ["kernels", "yellowman/jit.py/unwritable"])
+def test_an_edit_to_a_callee_in_another_file_is_never_served_stale(python, tmp_path, cache):
     package = tmp_path / "yellowman"
     package.mkdir()
     for name in ("__init__", "jit", "fingerprint", "paths"):
         shutil.copy(SOURCES / f"yellowman/{name}.py", package)
     (package / "caller.py").write_text(CALLER)
-    script = "from yellowman.caller import ask; print(ask(), len(ask.stats.cache_hits))"
-    env = {"YELLOWMAN_KERNELS": tmp_path / "kernels", "PYTHONDONTWRITEBYTECODE": 1}
+    env = {"YELLOWMAN_KERNELS": tmp_path / cache, "PYTHONDONTWRITEBYTECODE": 1}
     seen = []
     for answer in (1, 1, 2):
         (package / "callee.py").write_text(CALLEE.format(answer))
-        seen.append(python("-c", script, cwd=tmp_path, env=env).stdout.split())
-    assert seen == [["1", "0"], ["1", "1"], ["2", "0"]]
+        seen.append(python("-c", SCRIPT, cwd=tmp_path, env=env).stdout.split())
+    assert seen == [["1", "compiled"], ["1", "loaded"], ["2", "compiled"]]
