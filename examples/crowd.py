@@ -24,6 +24,7 @@ class Demo(ShowBase):
         super().__init__()
         self.crowd = crowd = Crowd(asset, COUNT)
         crowd.node.reparent_to(self.render)
+        crowd.set_camera(self.cam)
 
         # Everyone goes round the same centre, in a lane that has its own speed.
         random = np.random.default_rng(0)

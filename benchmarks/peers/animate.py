@@ -1,8 +1,6 @@
 """Posing characters of 31 joints: our animator, and Panda3D's Actor blending eight clips."""
 
-import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +8,16 @@ import numpy as np
 from direct.actor.Actor import Actor
 from panda3d.core import Filename, Mat4
 
+from benchmarks.runners import DT, keep_busy, runner
 from benchmarks.timing import Result, medians
-from pipeline.models.character import Character
-from pipeline.motion.clip import rest_clip
-from pipeline.motion.rig import make_rig
-from pipeline.targets import Target, load_target
-from pipeline.verbs.compile import asset_bytes, compile_verb
-from pipeline.verbs.definition import gait_of, read_definition
-from yellowman.animation.skeleton import Skeleton
-from yellowman.paths import SOURCES
 from yellowman.view.crowd import Crowd
 
-JOINTS, CLIPS, DT = 31, 8, 1 / 60
-_GAITS = ("walk*.toml", "jog.toml", "run*.toml", "side*.toml")
+CLIPS = 8
 
 
 def run() -> list[Result]:
-    with tempfile.TemporaryDirectory() as folder:
-        asset = Path(folder, "runner.bam")
-        asset.write_bytes(_asset())
-        return [_compare(asset, 1, frames=200), _compare(asset, 1000, frames=2)]
+    with runner() as asset:
+        return [_compare(asset, 1, frames=200), _compare(asset, 1000, frames=10)]
 
 
 def _compare(asset: Path, count: int, frames: int) -> Result:
@@ -46,47 +34,14 @@ def _compare(asset: Path, count: int, frames: int) -> Result:
     return Result(f"animate-{count}", ours / frames, peer / frames)
 
 
-def _asset() -> bytes:
-    """Yellow Man's skeleton, with finger joints to make up the number, on the keyed gaits."""
-    target = load_target()
-    plain, hand = target.rig.skeleton, target.rig.mapping["RightHand"]
-    extra = JOINTS - len(plain)
-    skeleton = Skeleton(
-        (*plain.names, *(f"Finger{n}" for n in range(extra))),
-        np.append(plain.parents, [len(plain) + n - 1 if n % 3 else hand for n in range(extra)]),
-        np.vstack([plain.offsets, np.tile(plain.tips[hand] / 4, (extra, 1))]),
-        np.vstack([plain.tips, np.zeros((extra, 3))]),
-    )
-    character: Character = replace(target.character, skeleton=skeleton)
-    rig = make_rig(rest_clip(skeleton), target.rig.mapping, character)
-    gaits = [file for pattern in _GAITS for file in sorted(SOURCES.glob(f"clips/keyed/{pattern}"))]
-    definitions = gait_of(gaits, "move"), read_definition(SOURCES / "clips/verbs/throw.toml")
-    return asset_bytes(Target(character, rig), [compile_verb(each, rig) for each in definitions])
-
-
 Side = tuple[Callable[[], None], Callable[[], np.ndarray]]
 """Something that does one frame, and something that says where each left hand is."""
 
 
 def _ours(asset: Path, count: int) -> Side:
-    """Adverbs change every frame, and about one character in six is throwing or fading."""
-    crowd, random = Crowd(asset, count), np.random.default_rng(0)
-    crowd.scatter()
-    speeds, turns = random.uniform(0.5, 4.2, (64, count)), random.uniform(-80, 80, (64, count))
-    throwers = [np.flatnonzero(random.random(count) < 1 / 360) for _ in range(720)]
-    frame = 0
-
-    def step() -> None:
-        nonlocal frame
-        frame += 1
-        crowd.set(speed=speeds[frame // 30 % 64], turn=turns[frame // 20 % 64])
-        if len(who := throwers[frame % len(throwers)]):
-            crowd.layer("throw", who)
-        crowd.update(DT)
-
-    for _ in range(90):
-        step()
-    return step, lambda: crowd.joint_position("LeftHand") - crowd.position
+    crowd = Crowd(asset, count)
+    crowd.threads = 1
+    return keep_busy(crowd), lambda: crowd.joint_position("LeftHand") - crowd.position
 
 
 def _actors(asset: Path, count: int) -> Side:

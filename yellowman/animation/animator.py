@@ -1,9 +1,13 @@
 """Animates any number of characters. It needs no window and no Panda3D."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
 
+import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,7 +19,7 @@ from yellowman.animation.packing import (
     new_state,
     pack,
 )
-from yellowman.animation.posing import example_weights, pose_crowd
+from yellowman.animation.posing import example_weights, find_probes, pose_crowd
 from yellowman.animation.table import ONCE, Repertoire
 from yellowman.arrays import Bools, Floats, Ints
 
@@ -27,6 +31,7 @@ Ground = Callable[[Floats], ArrayLike]
 EVERYONE = slice(None)
 LONGEST_UPDATE = 60.0
 _SHORTEST_UPDATE = 1e-5  # Over less, a rate of change would be all rounding error.
+_WORTH_A_THREAD, _MOST_THREADS = 500, 8
 
 
 class Animator:
@@ -41,8 +46,13 @@ class Animator:
         """Whether verbs move the characters. If not, move them yourself or leave them in place."""
         self.response = 0.35
         """Seconds in which an adverb makes 90% of a change."""
+        self.threads = min(numba.config.NUMBA_NUM_THREADS, _MOST_THREADS)
+        """How many cores an update may use. The result does not depend on it."""
         self._tables = pack(repertoire)
         self._state = new_state(self._tables, count)
+        joints = len(repertoire.skeleton)
+        self._matrices = self._state.matrices[:, : 12 * joints].reshape(count, joints, 3, 4)
+        self._clock = 0.0
 
     def __len__(self) -> int:
         return len(self._state.players)
@@ -66,9 +76,18 @@ class Animator:
         self._state.facing[:] = value
 
     @property
+    def pose_interval(self) -> Floats:
+        """(count,) seconds that each may go between poses, 0 at first. Write to it freely."""
+        return self._state.players["interval"]
+
+    @pose_interval.setter
+    def pose_interval(self, value: ArrayLike) -> None:
+        self._state.players["interval"] = value
+
+    @property
     def matrices(self) -> Floats:
         """(count, joints, 3, 4) float32: from the rest pose's model space to the world."""
-        return self._state.matrices
+        return self._matrices
 
     def set(self, who: Who = EVERYONE, /, **adverbs: ArrayLike) -> None:
         """Give adverbs one value, or a value for each character. They follow smoothly."""
@@ -109,7 +128,18 @@ class Animator:
             self._probe(ground)
         settings = float(self.response), bool(self.root_motion), ground is not None
         dt = min(float(dt), LONGEST_UPDATE) if dt >= _SHORTEST_UPDATE else 0.0
-        pose_crowd(self._tables, state, dt, *settings)
+        self._clock += dt
+        step = dt, *settings, self._clock
+        count = len(self)
+        shares = max(min(self.threads, count // _WORTH_A_THREAD), 1)
+        edges = [count * share // shares for share in range(shares + 1)]
+        others = [
+            _workers(os.getpid()).submit(pose_crowd, self._tables, state, first, stop, *step)
+            for first, stop in pairwise(edges[1:])
+        ]
+        pose_crowd(self._tables, state, 0, edges[1], *step)
+        for other in others:
+            other.result()
 
     def playing(self, verb: str) -> Bools:
         """(count,): who is in this verb, as of the last update."""
@@ -133,19 +163,21 @@ class Animator:
         """(..., 3, 4) from the joint's space, whose axes are the model's at rest, to the world."""
         skeleton = self.repertoire.skeleton
         index = _find(joint, skeleton.names, "joint")
-        transform = self._state.matrices[who, index].astype(float)
+        transform = self._matrices[who, index].astype(float)
         transform[..., 3] += transform[..., :3] @ skeleton.rest_positions[index]
         return transform
 
     def _probe(self, ground: Ground) -> None:
         state = self._state
-        players: Any = state.players
-        # Those who are new, or were put somewhere else, have not yet said where their feet are.
-        away = np.abs(state.probes[:, -1] - state.position).max(axis=1) > self._tables.size
-        lost = away | ~players["started"]
-        state.probes[lost] = state.position[lost, None]
-        heights = np.reshape(ground(state.probes.reshape(-1, 3)), (-1, PROBES))
+        probes = find_probes(state, self._tables.size)
+        heights = np.reshape(ground(probes.reshape(-1, 3)), (-1, PROBES))
         state.ground[:] = np.where(np.isfinite(heights), heights, state.position[:, 2:])
+
+
+@cache
+def _workers(process: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads, so each has a pool of its own."""
+    return ThreadPoolExecutor(_MOST_THREADS, f"animator of {process}")
 
 
 def _find(name: str, names: Sequence[str], what: str) -> int:

@@ -51,7 +51,7 @@ def footprint_lead(phase: Any, leg_time: Any, stance: Any) -> Any:
 
 
 @inline
-def spring(value: float, rate: float, goal: float, omega: float, dt: float) -> tuple[float, float]:
+def spring(value: Any, rate: Any, goal: Any, omega: float, dt: Any) -> tuple[Any, Any]:
     """A step of a critically damped spring, stable for any `dt`. Returns the value and rate."""
     x = omega * dt
     decay = 1 / (1 + x * (1 + x * (0.5 + x / 6)))

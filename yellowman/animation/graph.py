@@ -6,8 +6,6 @@ A transition plays only the new verb, plus the difference from the old pose dyin
 
 import math
 
-import numpy as np
-
 from yellowman.algebra import inverse, multiply, normalise
 from yellowman.animation.packing import NOTHING, STAY, Record, Tables
 from yellowman.animation.sampling import (
@@ -23,8 +21,9 @@ from yellowman.animation.sampling import (
 from yellowman.animation.table import BALL, CARRIER, JOINTS, LEG_WIDTH, PLANTED, SPEED, VELOCITY
 from yellowman.arrays import Floats
 from yellowman.jit import inline, subroutine
+from yellowman.lanes import as_lanes
 
-_LAST, _BEFORE_LAST, _OFFSET, _OFFSET_RATE = range(4)
+_OFFSET, _OFFSET_RATE = 2, 3  # Rows of a history. The two before take turns to be the last pose.
 _ENTRY_PHASES = 12
 _LATE_PLANTING = 25.0
 _STOPPING = 0.3  # m/s
@@ -54,13 +53,25 @@ def play(
         player["faded"] += dt
         _add_offset(history, min(player["faded"] / player["fade"], 1.0), player["fade"], pose)
     if dt > 0 or not player["started"]:
-        last, before_last = history[_LAST], history[_BEFORE_LAST]
-        source = last if player["started"] else pose
-        for channel in range(len(pose)):
-            before_last[channel] = source[channel]
-        for channel in range(len(pose)):
-            last[channel] = pose[channel]
+        poses, now = as_lanes(history), as_lanes(pose)
+        for _ in range(1 if player["started"] else 2):
+            player["last"] ^= 1
+            for part in range(len(now)):
+                poses[player["last"], part] = now[part]
         player["last_dt"] = dt
+    for side in range(2 if len(tables.legs) else 0):
+        # A gait's steps are its keytimes. Any other verb's are where a foot comes down.
+        planted = pose[side * LEG_WIDTH + PLANTED] > 0.5
+        if player["started"] and not tables.verbs[player["verb"]]["gait"]:
+            player["events"] |= (planted > player["planted"][side]) << side
+        player["planted"][side] = planted
+
+
+@inline
+def wants_change(player: Record) -> bool:
+    """Whether something was asked for that has not yet begun."""
+    other = player["asked"] != player["verb"] or player["asked_layer"] != player["layer"]
+    return other or player["restart"] or player["restart_layer"]
 
 
 @inline
@@ -129,7 +140,7 @@ def _nearest_phase(
 ) -> float:
     """The time in a gait at which the feet are most nearly where they are now."""
     blend_verb(tables, player["verb"], adverbs, blend)
-    last, best, lowest = history[_LAST], 0.0, math.inf
+    last, best, lowest = history[player["last"]], 0.0, math.inf
     for choice in range(_ENTRY_PHASES):
         time = 2.0 * choice / _ENTRY_PHASES
         player["leg_time"][0] = player["leg_time"][1] = -1.0
@@ -186,7 +197,8 @@ def _evaluate(
 @inline
 def _measure_offset(player: Record, history: Floats, pose: Floats, dt: float) -> None:
     """`history[_OFFSET]` holds the new verb as it was `dt` ago, and `pose` as it is now."""
-    last, before_last, offset = history[_LAST], history[_BEFORE_LAST], history[_OFFSET]
+    last, before_last = history[player["last"]], history[player["last"] ^ 1]
+    offset = history[_OFFSET]
     per_old = 1 / player["last_dt"] if player["last_dt"] > 0 and dt > 0 else 0.0
     per_new = 1 / dt if dt > 0 else 0.0
     for group in range(0, len(pose), 4):
@@ -213,10 +225,10 @@ def _measure_offset(player: Record, history: Floats, pose: Floats, dt: float) ->
 def _add_offset(history: Floats, share: float, fade: float, pose: Floats) -> None:
     """Both curves start with the old pose's value and slope, and end flat at zero."""
     rest = 1 - share
-    of_offset = np.float32(rest * rest * (1 + 2 * share))
-    of_rate = np.float32(fade * share * rest**4)
-    offset, rate = history[_OFFSET], history[_OFFSET_RATE]
-    for channel in range(len(pose)):
-        pose[channel] += of_offset * offset[channel] + of_rate * rate[channel]
+    of_offset = rest * rest * (1 + 2 * share)
+    of_rate = fade * share * rest**4
+    old, now = as_lanes(history), as_lanes(pose)
+    for part in range(len(now)):
+        now[part] += of_offset * old[_OFFSET, part] + of_rate * old[_OFFSET_RATE, part]
     for at in (PLANTED, LEG_WIDTH + PLANTED):
         pose[at] = max(pose[at], 0.0)

@@ -1,7 +1,5 @@
 """Forward kinematics and two-bone IK, shared by the animator and the pipeline."""
 
-import math
-
 import numpy as np
 
 from yellowman.algebra import (
@@ -63,11 +61,12 @@ def reach(
     upper_along, lower_along = dot(upper, hinge), dot(lower, hinge)
     a = subtract(upper, scale(hinge, upper_along))
     b = subtract(lower, scale(hinge, lower_along))
-    per_product = 1.0 / math.sqrt(dot(a, a) * dot(b, b) + TINY)
+    per_product = 1.0 / np.sqrt(dot(a, a) * dot(b, b) + TINY)
     cos_now, sin_now = dot(a, b) * per_product, dot(cross(a, b), hinge) * per_product
-    spare = dot(target, target) - (upper_along + lower_along) ** 2 - dot(a, a) - dot(b, b)
-    cos_new = min(1.0, max(-0.99, 0.5 * spare * per_product))
-    sin_new = math.sqrt(1.0 - cos_new * cos_new)
+    along = upper_along + lower_along
+    spare = dot(target, target) - along * along - dot(a, a) - dot(b, b)
+    cos_new = np.minimum(1.0, np.maximum(-0.99, 0.5 * spare * per_product))
+    sin_new = np.sqrt(1.0 - cos_new * cos_new)
     # The half-angle of the difference, without trigonometry.
     sine = sin_new * cos_now - cos_new * sin_now
     one_plus_cosine = 1.0 + cos_new * cos_now + sin_new * sin_now

@@ -17,6 +17,7 @@ from yellowman.animation.table import (
 )
 from yellowman.animation.weights import EXTRA_FEATURES, embed
 from yellowman.arrays import Floats, Ints
+from yellowman.lanes import aligned_zeros, padded
 
 Records = NDArray[np.void]
 Record = Any
@@ -38,8 +39,8 @@ _VERB = np.dtype(
 _LEG = np.dtype(
     [
         *((name, "i4") for name in ("hip", "knee", "ankle", "toes")),
-        *((name, "f8", 3) for name in ("socket", "thigh", "shin", "hinge", "ball", "forward")),
-        *((name, "f8") for name in ("ball_height", "length")),
+        *((name, "f4", 3) for name in ("socket", "thigh", "shin", "hinge", "ball", "forward")),
+        *((name, "f4") for name in ("ball_height", "length")),
     ],
     align=True,
 )
@@ -47,25 +48,21 @@ _PLAYER = np.dtype(
     [
         # Written by the caller: what to play next, and on the upper body.
         *((name, "i4") for name in ("asked", "asked_layer")),
-        *((name, "i4") for name in ("verb", "layer", "last_loop")),
+        *((name, "i4") for name in ("verb", "layer", "last_loop", "last")),
         *((name, "?") for name in ("started", "restart", "restart_layer")),
+        ("planted", "i1", 2),
         *((name, "f8") for name in ("time", "layer_time", "faded", "fade", "last_dt")),
-        *((name, "f8") for name in ("x", "y", "z", "facing", "rise", "rise_rate")),
-        *((name, "f8") for name in ("crouch", "crouch_rate")),
+        # When it was last posed: how long ago, its place, and its facing with the half angle's.
+        *((name, "f8") for name in ("owed", "x", "y", "z", "facing", "sine", "cosine")),
+        ("interval", "f8"),
+        ("carried", "f8", 3),  # Where its matrices have it.
+        ("velocity", "f4", 3),
         ("leg_time", "f8", 2),
         ("events", "u8"),
     ],
     align=True,
 )
-_FOOT = np.dtype(
-    [
-        *((name, "f8") for name in ("x", "y", "off_x", "off_y", "off_x_rate", "off_y_rate")),
-        *((name, "f8") for name in ("ground", "ground_rate", "slope", "slope_rate")),
-        *((name, "f8") for name in ("lift", "lift_rate", "stepping", "ahead")),
-        *((name, "?") for name in ("planted", "held")),
-    ],
-    align=True,
-)
+STANCE_WIDTH = 48
 
 
 class Tables(NamedTuple):
@@ -77,11 +74,11 @@ class Tables(NamedTuple):
     scales: Floats
     """(verbs, features)"""
     centres: Floats
-    """(verbs, examples, features)"""
+    """(verbs, features, examples)"""
     solutions: Floats
     """(verbs, examples + features + 1, examples)"""
     timing: Floats
-    """(verbs, examples, 3 + segments): two stance shares, speed, then log durations."""
+    """(verbs, 3 + segments, examples): two stance shares, speed, then log durations."""
     key_events: Ints
     """(verbs, segments): the event bit set at the end of each, or NOTHING."""
     controls: Floats
@@ -101,8 +98,8 @@ class State(NamedTuple):
     """A row for each character."""
 
     players: Records
-    feet: Records
-    """(count, 2)"""
+    stances: Floats
+    """(count, STANCE_WIDTH): what `feet` remembers."""
     position: Floats
     facing: Floats
     asked: Floats
@@ -111,12 +108,10 @@ class State(NamedTuple):
     """(count, 2, adverbs): the smoothed values and their rates."""
     history: Floats
     """(count, 4, channels): the last two poses, then a transition's offset and its rate."""
-    probes: Floats
-    """(count, PROBES, 3)"""
     ground: Floats
     """(count, PROBES)"""
     matrices: Floats
-    """(count, joints, 3, 4)"""
+    """(count, 12 joints), padded."""
 
 
 def adverb_names(repertoire: Repertoire) -> tuple[str, ...]:
@@ -138,9 +133,9 @@ def pack(repertoire: Repertoire) -> Tables:
     records = np.zeros(len(verbs), _VERB)
     limits = np.zeros((len(verbs), 2, len(adverbs)))
     scales = np.zeros((len(verbs), features))
-    centres = np.zeros((len(verbs), most, features))
-    solutions = np.zeros((len(verbs), most + features + 1, most), np.float32)
-    timing = np.zeros((len(verbs), most, 3 + segments))
+    centres = aligned_zeros(len(verbs), features, most)
+    solutions = aligned_zeros(len(verbs), padded(most) + features + 1, most)
+    timing = aligned_zeros(len(verbs), 3 + segments, most)
     key_events = np.full((len(verbs), segments), NOTHING, np.int32)
     rows = [verb.controls.reshape(-1, pose_width(len(skeleton))) for verb in verbs]
     for n, verb in enumerate(verbs):
@@ -152,11 +147,11 @@ def pack(repertoire: Repertoire) -> Tables:
         own_features = np.append(columns, len(adverbs) + np.arange(EXTRA_FEATURES))
         limits[n][:, columns] = verb.limits
         scales[n, own_features] = verb.scales
-        centres[n][:count, own_features] = embed(verb.examples, verb.scales)
-        bases = np.concatenate([np.arange(count), count + own_features, [count + features]])
+        centres[n][own_features, :count] = embed(verb.examples, verb.scales).T
+        bases = np.append(np.arange(count), padded(most) + np.append(own_features, features))
         solutions[n][bases, :count] = verb.solution
         own_timing = np.column_stack([verb.stances, verb.examples[:, 0], np.log(verb.durations)])
-        timing[n, :count, : 3 + own_segments] = own_timing
+        timing[n, : 3 + own_segments, :count] = own_timing.T
         key_events[n, :own_segments] = [events.index(k) if k else NOTHING for k in verb.keytimes]
 
     rest = skeleton.rest_positions
@@ -168,10 +163,15 @@ def pack(repertoire: Repertoire) -> Tables:
         legs[side] = (hip, knee, ankle, toes, socket, thigh, shin, *foot, length)
     parents = np.where(skeleton.parents < 0, len(skeleton), skeleton.parents).astype(np.int32)
     upper_body = np.array(skeleton.subtree(body.waist) if body.waist >= 0 else [], np.int32)
-    controls = np.concatenate(rows).astype(np.float32)
+    controls = aligned_zeros(sum(map(len, rows)), pose_width(len(skeleton)))
+    np.concatenate(rows, out=controls[:, : pose_width(len(skeleton))])
     return Tables(
         *(records, limits, scales, centres, solutions, timing, key_events, controls, parents),
-        *(np.array(skeleton.offsets, float, order="C"), np.array(rest, order="C"), upper_body),
+        *(
+            np.array(skeleton.offsets, np.float32, order="C"),
+            np.array(rest, np.float32, order="C"),
+            upper_body,
+        ),
         *(legs, int(body.carrier), float(body.size)),
     )
 
@@ -182,13 +182,12 @@ def new_state(tables: Tables, count: int) -> State:
     adverbs, joints = tables.limits.shape[2], len(tables.parents)
     return State(
         players,
-        np.zeros((count, 2), _FOOT),
+        aligned_zeros(count, STANCE_WIDTH),
         np.zeros((count, 3)),
         np.zeros(count),
         np.zeros((count, adverbs)),
         np.zeros((count, 2, adverbs)),
-        np.zeros((count, 4, pose_width(joints)), np.float32),
-        np.zeros((count, PROBES, 3)),
+        aligned_zeros(count, 4, pose_width(joints)),
         np.zeros((count, PROBES)),
-        np.zeros((count, joints, 3, 4), np.float32),
+        aligned_zeros(count, 12 * joints),
     )

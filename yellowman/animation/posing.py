@@ -1,4 +1,8 @@
-"""The one kernel that takes a whole crowd from adverbs to skinning matrices."""
+"""The one kernel that takes a whole crowd from adverbs to skinning matrices.
+
+Characters choose and sample their verbs one at a time, which branches. They wait in a batch, and
+sixteen at once have their feet placed and their joints turned into matrices, which does not.
+"""
 
 import math
 from typing import NamedTuple
@@ -6,222 +10,246 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.algebra import (
-    Quaternion,
-    Vector,
     add,
+    dot,
     normalise,
     put_quaternion,
     put_vector,
     quaternion_at,
     rotate,
     scale,
-    subtract,
     vector_at,
 )
-from yellowman.animation.curves import arc, ease, spring
-from yellowman.animation.feet import Travel, bend_legs, fit_to_ground, hold_foot
-from yellowman.animation.graph import keeps_pace, play
+from yellowman.animation.feet import (
+    CLIMBED,
+    CUES,
+    DT,
+    HEIGHTS,
+    IN_GAIT,
+    NEXT_PROBES,
+    SETTLED,
+    TRAVEL,
+    stand,
+)
+from yellowman.animation.graph import play, wants_change
 from yellowman.animation.kinematics import place_joint
-from yellowman.animation.packing import PROBES, Record, State, Tables
-from yellowman.animation.sampling import Blend, blend_verb, get_quaternion, get_vector
-from yellowman.animation.table import CARRIER, HEADING, JOINTS, SPEED, VELOCITY
-from yellowman.arrays import Floats
+from yellowman.animation.packing import PROBES, STANCE_WIDTH, Record, State, Tables
+from yellowman.animation.root import follow_adverbs, measure_travel, move_root
+from yellowman.animation.sampling import (
+    Blend,
+    blend_verb,
+    get_quaternion,
+    get_vector,
+    set_quaternion,
+)
+from yellowman.animation.table import CARRIER, JOINTS, VELOCITY
+from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline, kernel
+from yellowman.lanes import LANES, LaneArray, as_lanes, gather, scatter
 
-_TELEPORT = 1.5  # Metres, for its size, beyond what the verb would travel in one update.
-_QUICKEST = 5.0  # m/s², for its size, that its own legs can accelerate a body.
-_RISE_STIFFNESS = 14.0
+# More cues: the sine and cosine of half the facing, and the root's place in the world.
+_FACING, _ROOT, _ALL_CUES = CUES, CUES + 2, CUES + 5
+_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-class _Scratch(NamedTuple):
-    blend: Blend
+class Step(NamedTuple):
+    dt: float
+    response: float
+    root_motion: bool
+    has_ground: bool
+    clock: float
+    """Seconds since the first update."""
+
+
+class _Batch(NamedTuple):
+    """Up to sixteen characters. The last five arrays have a lane for each."""
+
+    who: Ints
+    in_order: Ints
+    poses: Floats
+    """(17, channels): a row for each, and one to spare."""
+    cues: Floats
     pose: Floats
-    spare: Floats
-    rotations: Floats
-    """(joints + 1, 4) in the world; the last row is the root's parent."""
-    positions: Floats
+    stance: Floats
+    world: Floats
+    """(2, joints + 1, 4 × 16): rotations and positions. The last row is the root's parent."""
+    matrices: Floats
 
 
 @kernel
 def pose_crowd(
-    tables: Tables, state: State, dt: float, response: float, root_motion: bool, has_ground: bool
+    tables: Tables,
+    state: State,
+    first: int,
+    stop: int,
+    dt: float,
+    response: float,
+    root_motion: bool,
+    has_ground: bool,
+    clock: float,
 ) -> None:
-    poses = np.zeros((2, tables.controls.shape[1]), np.float32)
-    world = np.empty((2, len(tables.parents) + 1, 4))
-    scratch = _Scratch(_new_blend(tables), poses[0], poses[1], world[0], world[1])
-    _pose_each(tables, state, dt, response, root_motion, has_ground, scratch)
+    """Move on the characters from `first` to `stop`. No other character's state is touched."""
+    width, joints = tables.controls.shape[1], len(tables.parents)
+    batch = _Batch(
+        np.empty(LANES, np.int64),
+        np.arange(LANES),
+        _floats((LANES + 1) * width).reshape(-1, width),
+        _floats(_ALL_CUES * LANES),
+        _floats(width * LANES),
+        _floats(STANCE_WIDTH * LANES),
+        _floats(2 * (joints + 1) * 4 * LANES).reshape(2, -1, 4 * LANES),
+        _floats(state.matrices.shape[1] * LANES),
+    )
+    step = Step(dt, response, root_motion, has_ground, clock)
+    _pose_each(tables, state, first, stop, step, _new_blend(tables), batch)
 
 
 @kernel
 def example_weights(tables: Tables, verb: int, adverbs: Floats) -> Floats:
     blend = _new_blend(tables)
     blend_verb(tables, verb, adverbs, blend)
-    return blend.weights[: tables.verbs[verb]["examples"]]
+    return blend.weights[: tables.verbs[verb]["examples"]].copy()
+
+
+@kernel
+def find_probes(state: State, size: float) -> Floats:
+    """(count, PROBES, 3): where in the world the ground's height is wanted."""
+    probes = np.empty((len(state.players), PROBES, 3))
+    for who in range(len(probes)):
+        player, now = state.players[who], vector_at(state.position, who)
+        then = (player["x"], player["y"], player["z"])
+        away = max(abs(now[0] - then[0]), abs(now[1] - then[1]), abs(now[2] - then[2]))
+        facing = (0.0, 0.0, player["sine"], player["cosine"])
+        for probe in range(PROBES):
+            x, y, _ = get_vector(state.stances[who], NEXT_PROBES + 2 * min(probe, PROBES - 2))
+            place = add(then, rotate(facing, (x, y, 0.0)))
+            if probe == PROBES - 1:
+                ahead = player["velocity"][0], player["velocity"][1], 0.0
+                place = add(now, rotate(facing, scale(ahead, player["last_dt"])))
+            # Those who are new, or were put somewhere else, have not said where their feet are.
+            put_vector(probes[who], probe, place if player["started"] and away < size else now)
+    return probes
+
+
+@kernel
+def _floats(size: int) -> Floats:
+    """Zeros that start on a cache line."""
+    memory = np.zeros(size + LANES, np.float32)
+    start = -np.int64(memory.ctypes.data) % (4 * LANES) // 4
+    return memory[start : start + size]
 
 
 @kernel
 def _new_blend(tables: Tables) -> Blend:
+    examples = tables.solutions.shape[2]
     return Blend(
         np.zeros(tables.limits.shape[2]),
-        np.zeros(tables.solutions.shape[1]),
-        np.zeros(tables.solutions.shape[2], np.float32),
-        np.zeros(tables.timing.shape[2]),
+        _floats(tables.solutions.shape[1]),
+        _floats(examples),
+        np.zeros(examples + 2, np.uint32),
+        np.zeros(tables.timing.shape[1]),
+        _floats(tables.controls.shape[1]),
     )
 
 
 @inline
 def _pose_each(
-    tables: Tables,
-    state: State,
-    dt: float,
-    response: float,
-    root_motion: bool,
-    has_ground: bool,
-    scratch: _Scratch,
+    tables: Tables, state: State, first: int, stop: int, step: Step, blend: Blend, batch: _Batch
 ) -> None:
     """The loop is here, where no references are counted, and not in the kernel itself."""
-    for who in range(len(state.players)):
-        player, adverbs = state.players[who], state.adverbs[who, 0]
-        _follow_adverbs(tables, state, who, response, root_motion, dt)
-        play(
-            tables,
-            player,
-            adverbs,
-            state.history[who],
-            dt,
-            scratch.blend,
-            scratch.spare,
-            scratch.pose,
-        )
-        travel = _move_root(tables, state, who, root_motion, dt, scratch.pose)
-        half = 0.5 * state.facing[who]
-        facing = (0.0, 0.0, math.sin(half), math.cos(half))
-        grounded = has_ground and not tables.verbs[player["verb"]]["airborne"]
-        if grounded and root_motion:
-            state.position[who, 2] = state.ground[who, PROBES - 1]
-        _stand(tables, state, who, facing, travel, grounded, dt, scratch.pose)
-        player["started"] = True
-        _skin(tables, facing, vector_at(state.position, who), scratch, state.matrices[who])
+    waiting = 0
+    for who in range(first, stop):
+        player = state.players[who]
+        player["owed"] += step.dt
+        player["events"] = 0
+        due = _is_due(player, who, step.clock)
+        if due:
+            pose, spare, seconds = batch.poses[waiting], batch.poses[LANES], player["owed"]
+            follow_adverbs(tables, state, who, step.response, step.root_motion, seconds)
+            adverbs = state.adverbs[who, 0]
+            play(tables, player, adverbs, state.history[who], seconds, blend, spare, pose)
+            for axis in range(3):
+                player["velocity"][axis] = pose[VELOCITY + axis]
+        grounded = step.has_ground and not tables.verbs[player["verb"]]["airborne"]
+        if step.root_motion:
+            move_root(state, who, step.dt)
+            if grounded:
+                state.position[who, 2] = state.ground[who, PROBES - 1]
+        if due:
+            _cue(tables, state, who, step.root_motion, grounded, batch.cues[waiting::LANES])
+            player["started"], player["owed"] = True, 0.0
+            batch.who[waiting] = who
+            waiting += 1
+        else:
+            _carry(tables, player, state.position[who], state.matrices[who])
+        for axis in range(3):
+            player["carried"][axis] = state.position[who, axis]
+        if waiting == LANES or (waiting and who == stop - 1):
+            _finish(tables, state, waiting, batch)
+            waiting = 0
 
 
 @inline
-def _stand(
-    tables: Tables,
-    state: State,
-    who: int,
-    facing: Quaternion,
-    travel: Travel,
-    grounded: bool,
-    dt: float,
-    pose: Floats,
+def _is_due(player: Record, who: int, clock: float) -> bool:
+    """Each has its turn at its own point of an interval, so that every update has a like share."""
+    if player["interval"] <= player["owed"] or not player["started"] or wants_change(player):
+        return True
+    turns = clock / player["interval"] + who * _GOLDEN
+    return (turns - math.floor(turns)) * player["interval"] < player["owed"]
+
+
+@inline
+def _carry(tables: Tables, player: Record, position: Floats, matrices: Floats) -> None:
+    """Between its poses, a character still moves with its root."""
+    for axis in range(3):
+        shift = np.float32(position[axis] - player["carried"][axis])
+        if shift:
+            for joint in range(len(tables.parents)):
+                matrices[12 * joint + 4 * axis + 3] += shift
+
+
+@inline
+def _cue(
+    tables: Tables, state: State, who: int, root_motion: bool, grounded: bool, cues: Floats
 ) -> None:
-    """Put the feet on the ground, and say where to look for it next time."""
-    player, feet, position = state.players[who], state.feet[who], state.position[who]
-    root = get_vector(position, 0)
-    climbed = position[2] - player["z"] if grounded and player["started"] else 0.0
-    player["z"] = position[2]
-    ahead = (float(pose[VELOCITY]) * dt, float(pose[VELOCITY + 1]) * dt, 0.0)
-    put_vector(state.probes[who], PROBES - 1, add(root, rotate(facing, ahead)))
+    """Tell the feet what has happened since the last pose. `cues` is this character's lane."""
+    player, (x, y, z) = state.players[who], vector_at(state.position, who)
+    travel = measure_travel(tables, state, who, root_motion)
+    cues[SETTLED], cues[TRAVEL], cues[TRAVEL + 1], cues[TRAVEL + 2], cues[TRAVEL + 3] = travel
+    cues[DT], cues[IN_GAIT] = player["owed"], tables.verbs[player["verb"]]["gait"]
+    cues[CLIMBED] = z - player["z"] if grounded and travel[0] else 0.0
+    player["z"] = z
+    for probe in range(PROBES - 1):
+        cues[HEIGHTS + probe] = state.ground[who, probe] - z if grounded else 0.0
+    cues[_FACING], cues[_FACING + 1] = player["sine"], player["cosine"]
+    cues[_ROOT], cues[_ROOT + 1], cues[_ROOT + 2] = x, y, z
+
+
+@inline
+def _finish(tables: Tables, state: State, count: int, batch: _Batch) -> None:
+    """Lanes past `count` work on leftovers, and their results are dropped."""
+    cues, pose, stance = as_lanes(batch.cues), as_lanes(batch.pose), as_lanes(batch.stance)
+    who, matrices = batch.who[:count], as_lanes(batch.matrices)
+    gather(batch.poses, batch.in_order[:count], pose)
     if len(tables.legs):
-        for side in range(2):
-            velocity = hold_foot(tables, side, player, feet, travel, dt, pose)
-            feet[side]["ground"] -= climbed
-            heights = subtract(get_vector(state.ground[who], 3 * side), (root[2], root[2], root[2]))
-            heights = scale(heights, 1.0 if grounded else 0.0)
-            probes = fit_to_ground(tables, side, feet[side], heights, velocity, dt, pose)
-            for probe in range(3):
-                point = add(root, rotate(facing, probes[probe]))
-                put_vector(state.probes[who], 3 * side + probe, point)
-        _raise_body(player, feet[0], feet[1], climbed, dt, pose)
-        bend_legs(tables, player, feet, dt, pose)
-
-
-@inline
-def _follow_adverbs(
-    tables: Tables, state: State, who: int, response: float, root_motion: bool, dt: float
-) -> None:
-    """Each covers 90% of a change in `response` seconds, or as fast as legs can manage."""
-    player, values, rates = state.players[who], state.adverbs[who, 0], state.adverbs[who, 1]
-    for adverb in range(len(values)):
-        goal = state.asked[who, adverb]
-        if adverb == SPEED:
-            goal = max(goal, 0.0) if keeps_pace(tables, player) else 0.0
-        elif adverb == HEADING:
-            goal += 360 * math.floor((values[adverb] - goal) / 360 + 0.5)
-        if not player["started"] or response <= 0:
-            values[adverb], rates[adverb] = goal, 0.0
-            continue
-        if root_motion and (adverb == SPEED or adverb == HEADING):  # noqa: SIM109
-            # Chasing a goal that is never far ahead, a spring keeps to a top rate.
-            most = _QUICKEST * tables.size * response / 2
-            if adverb == HEADING:
-                most = math.degrees(most / max(values[SPEED], 1e-6))
-            goal = min(max(goal, values[adverb] - most), values[adverb] + most)
-        values[adverb], rates[adverb] = spring(
-            values[adverb], rates[adverb], goal, 3.9 / response, dt
-        )
-
-
-@inline
-def _move_root(
-    tables: Tables, state: State, who: int, root_motion: bool, dt: float, pose: Floats
-) -> Travel:
-    """Applies root motion, and finds how the root has moved over the floor, whoever moved it."""
-    player, position = state.players[who], state.position[who]
-    right, forward, turn = get_vector(pose, VELOCITY)
-    meant_x, meant_y, _, _ = arc(right, forward, turn, dt)
-    sine, cosine = math.sin(state.facing[who]), math.cos(state.facing[who])
-    east, north = position[0] - player["x"], position[1] - player["y"]
-    x, y = cosine * east + sine * north, cosine * north - sine * east
-    angle = state.facing[who] - player["facing"]
-    meant = math.sqrt(meant_x * meant_x + meant_y * meant_y)
-    moved = math.sqrt(x * x + y * y)
-    if moved > meant + _TELEPORT * tables.size or not player["started"]:
-        player["started"], x, y, angle, moved = False, 0.0, 0.0, 0.0, 0.0
-    if root_motion:
-        position[0] += cosine * meant_x - sine * meant_y
-        position[1] += sine * meant_x + cosine * meant_y
-        state.facing[who] += turn * dt
-        share = 1.0
-    else:
-        # A character that is not moved at all walks in place, as if on a treadmill.
-        share = ease(moved / (meant + 1e-9), 0.5, 0.1)
-    player["x"], player["y"], player["facing"] = position[0], position[1], state.facing[who]
-    if not player["started"]:
-        return 0.0, 0.0, 0.0, 1.0
-    if root_motion or angle == 0:
-        angle += share * turn * dt
-    return x + share * meant_x, y + share * meant_y, math.sin(angle), math.cos(angle)
-
-
-@inline
-def _raise_body(
-    player: Record, left: Record, right: Record, climbed: float, dt: float, pose: Floats
-) -> None:
-    """The pelvis follows the ground under the feet smoothly, even where the root jumps a stair."""
-    goal = 0.5 * (left["ground"] + right["ground"])
-    lag = (left["ground_rate"] + right["ground_rate"]) * 0.5 / _RISE_STIFFNESS
-    rise, rate = spring(
-        player["rise"] - climbed, player["rise_rate"], goal + lag, _RISE_STIFFNESS, dt
-    )
-    player["rise"], player["rise_rate"] = rise, rate
-    pose[CARRIER + 2] += rise
+        gather(state.stances, who, stance)
+        stand(tables, cues, stance, pose)
+        scatter(stance, who, state.stances)
+    _skin(tables, cues, pose, as_lanes(batch.world), matrices)
+    scatter(matrices, who, state.matrices)
 
 
 @inline
 def _skin(
-    tables: Tables, facing: Quaternion, root: Vector, scratch: _Scratch, matrices: Floats
+    tables: Tables, cues: LaneArray, pose: LaneArray, world: LaneArray, matrices: LaneArray
 ) -> None:
-    """Fill `matrices` (joints, 3, 4), from the rest pose's model space to the world."""
-    pose, rotations, positions = scratch.pose, scratch.rotations, scratch.positions
-    joints = len(tables.parents)
-    put_quaternion(rotations, joints, facing)
-    put_vector(positions, joints, root)
+    """Fill `matrices` (12 joints,), from the rest pose's model space to the world."""
+    rotations, positions, joints = world[0], world[1], len(tables.parents)
+    put_quaternion(rotations, joints, (0.0, 0.0, cues[_FACING], cues[_FACING + 1]))
     for joint in range(joints):
-        offset = vector_at(tables.offsets, joint)
-        if joint == tables.carrier:
-            offset = add(offset, get_vector(pose, CARRIER))
+        moved = scale(get_vector(pose, CARRIER), joint == tables.carrier)
         local = normalise(get_quaternion(pose, JOINTS + 4 * joint))
+        offset = add(vector_at(tables.offsets, joint), moved)
         place_joint(joint, tables.parents[joint], local, offset, rotations, positions)
     for joint in range(joints):
         x, y, z, w = quaternion_at(rotations, joint)
@@ -232,8 +260,7 @@ def _skin(
         )
         rest = vector_at(tables.rest, joint)
         for axis in range(3):
+            # The root's place comes last, so that far from the origin it is rounded only once.
+            shift = positions[joint, axis] - dot(rows[axis], rest)
             a, b, c = rows[axis]
-            matrices[joint, axis, 0], matrices[joint, axis, 1], matrices[joint, axis, 2] = a, b, c
-            matrices[joint, axis, 3] = (
-                positions[joint, axis] - a * rest[0] - b * rest[1] - c * rest[2]
-            )
+            set_quaternion(matrices, 12 * joint + 4 * axis, (a, b, c, shift + cues[_ROOT + axis]))

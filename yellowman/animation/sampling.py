@@ -19,8 +19,9 @@ from yellowman.animation.table import (
     VELOCITY,
 )
 from yellowman.animation.weights import find_weights
-from yellowman.arrays import Floats
+from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline
+from yellowman.lanes import LANES, as_lanes, spread, total
 
 STANDING = 0.08
 """Below this speed, for its size, a gait makes no footsteps."""
@@ -33,18 +34,22 @@ class Blend(NamedTuple):
     """(adverbs,) within the verb's limits."""
     bases: Floats
     weights: Floats
+    counted: Ints
+    """How many examples have any weight, and then which they are."""
     timing: Floats
     """Two stance shares, the examples' speed, then each segment's seconds."""
+    legs: Floats
+    """A pose, of which only a leg's channels are filled."""
 
 
 @inline
 def get_quaternion(pose: Floats, at: int) -> Quaternion:
-    return float(pose[at]), float(pose[at + 1]), float(pose[at + 2]), float(pose[at + 3])
+    return pose[at], pose[at + 1], pose[at + 2], pose[at + 3]
 
 
 @inline
 def get_vector(pose: Floats, at: int) -> Vector:
-    return float(pose[at]), float(pose[at + 1]), float(pose[at + 2])
+    return pose[at], pose[at + 1], pose[at + 2]
 
 
 @inline
@@ -60,14 +65,21 @@ def blend_verb(tables: Tables, verb: int, adverbs: Floats, blend: Blend) -> None
         if adverb == HEADING:
             value -= 360 * math.floor(value / 360 + 0.5)
         blend.adverbs[adverb] = min(max(value, limits[0, adverb]), limits[1, adverb])
-    weights = blend.weights[: record["examples"]]
-    scales, centres = tables.scales[verb], tables.centres[verb]
-    find_weights(blend.adverbs, scales, centres, tables.solutions[verb], blend.bases, weights)
+    weights, counted, count = blend.weights, blend.counted, record["examples"]
+    scales, centres, solution = tables.scales[verb], tables.centres[verb], tables.solutions[verb]
+    find_weights(blend.adverbs, scales, centres, solution, count, blend.bases, weights)
+    found = 0
+    for example in range(count):
+        # With no branch, which the processor would often guess wrongly.
+        counted[1 + found] = example
+        found += weights[example] != 0
+    counted[0] = found
+    shares, timings = as_lanes(weights), as_lanes(tables.timing)
     for column in range(3 + record["segments"]):
-        total = 0.0
-        for example in range(len(weights)):
-            total += weights[example] * tables.timing[verb, example, column]
-        timing[column] = total
+        terms = spread(0.0)
+        for part in range((count + LANES - 1) // LANES):
+            terms += shares[part] * timings[verb, column, part]
+        timing[column] = total(terms)
     # Where no blend is fast enough, as sideways at a sprint, the steps quicken instead.
     slack = 0.3 * tables.size
     hurry = max((blend.adverbs[SPEED] + slack) / (1.1 * max(timing[2], 0.0) + slack), 1.0)
@@ -108,28 +120,27 @@ def advance(tables: Tables, verb: int, blend: Blend, time: float, dt: float) -> 
 def sample_channels(
     tables: Tables, verb: int, blend: Blend, time: float, first: int, stop: int, pose: Floats
 ) -> None:
-    """The weighted sum of the examples' splines at a generic time, for a range of channels."""
+    """The weighted sum of the examples' splines at a generic time, for a range of channels.
+
+    The range is widened to whole sixteens.
+    """
     record = tables.verbs[verb]
     segment = min(int(time), record["segments"] - 1)
     along = (time - segment) * (record["points"] - 3)
     span = min(int(along), record["points"] - 4)
-    basis = spline_basis(along - span)
-    out = pose[first:stop]
-    for channel in range(len(out)):
-        out[channel] = 0.0
-    for example in range(record["examples"]):
-        weight = blend.weights[example]
-        if weight != 0.0:
-            row = record["first_row"] + (example * record["segments"] + segment) * record["points"]
-            row += span
-            a, b = tables.controls[row, first:stop], tables.controls[row + 1, first:stop]
-            c, d = tables.controls[row + 2, first:stop], tables.controls[row + 3, first:stop]
-            wa, wb = np.float32(weight * basis[0]), np.float32(weight * basis[1])
-            wc, wd = np.float32(weight * basis[2]), np.float32(weight * basis[3])
-            for channel in range(len(out)):
-                out[channel] += (
-                    wa * a[channel] + wb * b[channel] + wc * c[channel] + wd * d[channel]
-                )
+    a, b, c, d = spline_basis(along - span)
+    controls, out = as_lanes(tables.controls), as_lanes(pose)
+    start = record["first_row"] + segment * record["points"] + span
+    stride = record["segments"] * record["points"]
+    parts = range(np.uint32(first // LANES), np.uint32((stop + LANES - 1) // LANES))
+    for part in parts:
+        out[part] = 0.0
+    for example in blend.counted[1 : 1 + blend.counted[0]]:
+        weight, rows = spread(blend.weights[example]), controls[start + example * stride :]
+        for part in parts:
+            out[part] += weight * (
+                a * rows[0, part] + b * rows[1, part] + c * rows[2, part] + d * rows[3, part]
+            )
 
 
 @inline
@@ -165,7 +176,9 @@ def sample_verb(
             leg_time = leg_times[side]
         leg_times[side] = leg_time
         at = side * LEG_WIDTH
-        sample_channels(tables, verb, blend, leg_time, at, at + LEG_WIDTH, pose)
+        sample_channels(tables, verb, blend, leg_time, at, at + LEG_WIDTH, blend.legs)
+        for channel in range(at, at + LEG_WIDTH):
+            pose[channel] = blend.legs[channel]
         x, y, sine, cosine = arc(
             right, forward, turn, cycle * footprint_lead(phase, leg_time, stance)
         )

@@ -8,6 +8,7 @@ import numpy as np
 from yellowman.animation.table import HEADING, SPEED
 from yellowman.arrays import Floats
 from yellowman.jit import inline
+from yellowman.lanes import LANES, as_lanes, spread, total
 
 EXTRA_FEATURES = 2
 """Heading wraps round and means nothing at rest, so sideways and backward speed stand for it."""
@@ -47,35 +48,42 @@ def find_weights(
     scales: Floats,
     centres: Floats,
     solution: Floats,
+    count: int,
     bases: Floats,
     weights: Floats,
 ) -> None:
-    """Fill `weights` (examples,), which sum to 1. `bases` is scratch, as long as `solution`."""
-    count, width = len(weights), len(scales)
-    features = bases[count : count + width]
-    _place(adverbs, scales, features)
-    bases[count + width] = 1.0
-    for example in range(count):
-        squared = 0.0
-        for feature in range(width):
-            squared += (features[feature] - centres[example, feature]) ** 2
-        bases[example] = radial_basis(squared)
-        weights[example] = 0.0
-    for basis in range(count + width + 1):
-        value, row = np.float32(bases[basis]), solution[basis]
-        for example in range(count):
-            weights[example] += value * row[example]
+    """Fill the first `count` of `weights`, which sum to 1, sixteen examples at a time.
 
-    # Shrinking every weight a little drops the many tiny ones, and with no step as they go.
-    positive = negative = 0.0
-    for example in range(count):
-        weight = weights[example]
-        weight = math.copysign(max(abs(weight) - _NEGLIGIBLE, 0.0), weight)
-        positive += max(weight, 0.0)
-        negative += max(-weight, 0.0)
-        weights[example] = weight
+    `centres` is (features, examples) and `solution` (examples + features + 1, examples), both
+    padded with zeros. `bases` is scratch, as long as `solution`.
+    """
+    width, parts = len(scales), (count + LANES - 1) // LANES
+    features = bases[centres.shape[1] :]
+    _place(adverbs, scales, features)
+    features[width] = 1.0
+    radial, middles, solved = as_lanes(bases), as_lanes(centres), as_lanes(solution)
+    for part in range(parts):
+        squared = spread(0.0)
+        for feature in range(width):
+            gap = features[feature] - middles[feature, part]
+            squared += gap * gap
+        radial[part] = radial_basis(squared)
+
+    out, positive, negative = as_lanes(weights), spread(0.0), spread(0.0)
+    for part in range(parts):
+        weight = spread(0.0)
+        for feature in range(width + 1):
+            weight += features[feature] * solved[centres.shape[1] + feature, part]
+        for example in range(count):
+            weight += bases[example] * solved[example, part]
+        # Shrinking every weight a little drops the many tiny ones, and with no step as they go.
+        weight -= np.minimum(np.maximum(weight, -_NEGLIGIBLE), _NEGLIGIBLE)
+        positive += np.maximum(weight, 0.0)
+        negative += np.maximum(-weight, 0.0)
+        out[part] = weight
     # Negative weight is extrapolation: allow a little, then hold.
-    allowed = min(negative, _MOST_NEGATIVE)
-    up, down = (1 + allowed) / positive, allowed / max(negative, 1e-9)
-    for example in range(count):
-        weights[example] *= up if weights[example] > 0 else down
+    below = total(negative)
+    allowed = min(below, _MOST_NEGATIVE)
+    up, down = (1 + allowed) / total(positive), allowed / max(below, 1e-9)
+    for part in range(parts):
+        out[part] *= np.where(out[part] > 0, up, down)

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from panda3d.core import Mat4, NodePath, Shader
+from panda3d.core import LensNode, Mat4, NodePath, Shader
 
 from yellowman.animation.animator import Animator, Ground
+from yellowman.arrays import Ints
 from yellowman.view.asset import load_asset
+from yellowman.view.detail import choose_detail
 from yellowman.view.figure import Figure
 
 
@@ -23,10 +25,27 @@ class Crowd(Animator):
         self.node: NodePath[Any] = self._figure.node
         """Positions and facings are in this node's space."""
         self._sockets: dict[tuple[str, int], NodePath[Any]] = {}
+        self._camera: NodePath[Any] | None = None
+        self.shown: Ints = np.arange(count)
+        """Who was drawn at the last update, in the order of drawing."""
+
+    def set_camera(self, camera: "NodePath[Any] | None") -> None:
+        """Draw only those whom `camera` sees, and spend less on the far ones. None stops this."""
+        if camera is None:
+            self.shown, self.pose_interval = np.arange(len(self)), 0
+        elif not isinstance(camera.node(), LensNode):
+            raise ValueError(f"{camera} is not a camera. Pass `base.cam`, not `base.camera`.")
+        else:
+            self._figure.add_coarse_meshes()
+        self._camera = camera
 
     def update(self, dt: float, ground: Ground | None = None) -> None:
+        detail = None
+        if self._camera is not None:
+            detail = choose_detail(self.node, self._camera, self._figure.height, self.position)
+            self.shown, self.pose_interval = detail.shown, detail.pose_interval
         super().update(dt, ground)
-        self._figure.show(self.matrices)
+        self._figure.show(self.matrices, detail)
         for (joint, who), socket in self._sockets.items():
             self._place(socket, joint, who)
 

@@ -1,11 +1,14 @@
-"""Draws any number of posed copies of a character, in one instanced draw for each material."""
+"""Draws any number of posed copies of a character, in one instanced draw a material and mesh."""
 
+from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 from panda3d import core
 
 from yellowman.arrays import Floats
+from yellowman.view.detail import CELLS, Detail, coarsened, vertex_rows
 from yellowman.view.resources import load_shader
 
 _PLAIN = core.Material()
@@ -15,15 +18,17 @@ class Figure:
     def __init__(self, model: "core.NodePath[Any]", joints: int, count: int) -> None:
         """`model` holds the skinned meshes of one of our .bam files."""
         source: Any = model.find("**/+GeomNode").node()
-        meshes = core.GeomNode(source.name)
-        for geom, state in zip(source.get_geoms(), source.get_geom_states(), strict=True):
-            meshes.add_geom(_unanimated(geom), state)
-        # The characters are wherever their matrices put them, so the mesh's bounds mean nothing.
-        meshes.set_bounds(core.OmniBoundingVolume())
-        meshes.set_final(True)
+        self._geoms = [_unanimated(geom) for geom in source.get_geoms()]
+        self._states = source.get_geom_states()
+        places = [rows[:, columns["vertex"]] for rows, columns in map(vertex_rows, self._geoms)]
+        self.height = float(np.ptp(np.vstack([(0, 0, 0), *places]), axis=0).max())
+        """Or its length, if that is more."""
         self.node: core.NodePath[Any] = core.NodePath(source.name)
         # The shader and the instancing stay off `node`, so that its other children are spared.
-        self._meshes = self.node.attach_new_node(meshes)
+        self._meshes = self.node.attach_new_node("meshes")
+        self._levels: list[core.NodePath[Any]] = []
+        self._counts: Sequence[int] = ()
+        self._add_level(self._geoms)
         self._matrices = core.Texture("crowd")
         self._matrices.setup_buffer_texture(
             max(count, 1) * joints * 3,
@@ -34,7 +39,7 @@ class Figure:
         self._matrices.make_ram_image()
         self._meshes.set_shader(load_shader("crowd.vert", "crowd.frag"))
         self._meshes.set_shader_inputs(crowd_matrices=self._matrices, crowd_joints=joints)
-        self._meshes.set_instance_count(count)
+        self._share_out([count])
         self._surroundings: dict[str, Any] = {}
         self._match_surroundings()
 
@@ -42,18 +47,46 @@ class Figure:
         """Draw with a shader of your own, which includes `shaders/skinning.glsl`."""
         self._meshes.set_shader(shader)
 
-    def show(self, matrices: Floats) -> None:
-        """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's.
+    def add_coarse_meshes(self) -> None:
+        """Call this before showing a `Detail`."""
+        for cell in CELLS[len(self._levels) - 1 :]:
+            self._add_level([coarsened(geom, cell * self.height) for geom in self._geoms])
 
-        There may be fewer than it was made for. With none, hide `node`: Panda3D would draw one.
-        """
-        if len(matrices) != self._meshes.get_instance_count():
-            self._meshes.set_instance_count(len(matrices))
+    def show(self, matrices: Floats, detail: Detail | None = None) -> None:
+        """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's."""
+        if detail:
+            matrices = matrices[detail.shown]
+        self._share_out(detail.counts.tolist() if detail else [len(matrices)])
         # Only asking for the image again makes Panda3D upload it.
         pixels: Any = self._matrices.modify_ram_image()
         image = np.frombuffer(memoryview(pixels), np.float32)
-        image[: matrices.size] = matrices.reshape(-1)
+        image[: matrices.size].reshape(matrices.shape)[:] = matrices
         self._match_surroundings()
+
+    def _add_level(self, geoms: list[core.Geom]) -> None:
+        meshes = core.GeomNode(self.node.name)
+        for geom, state in zip(geoms, self._states, strict=True):
+            meshes.add_geom(geom, state)
+        # The characters are wherever their matrices put them, so the mesh's bounds mean nothing.
+        meshes.set_bounds(core.OmniBoundingVolume())
+        meshes.set_final(True)
+        self._levels.append(self._meshes.attach_new_node(meshes))
+        self._levels[-1].hide()
+
+    def _share_out(self, counts: Sequence[int]) -> None:
+        """Have each mesh draw so many of the characters, in the order of their matrices."""
+        if counts == self._counts:
+            return
+        self._counts, first = counts, 0
+        for level, count in zip(self._levels, chain(counts, repeat(0)), strict=False):
+            # Asked for no instances, Panda3D draws one.
+            if count:
+                level.set_instance_count(count)
+                level.set_shader_input("crowd_first", first)
+                level.show()
+            else:
+                level.hide()
+            first += count
 
     def _match_surroundings(self) -> None:
         """Panda3D tells a shader no fog mode, light count or which material colours are set."""

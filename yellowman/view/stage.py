@@ -98,9 +98,9 @@ class Stage:
         self._eye: Floats = np.zeros(3)
         self._lens = PerspectiveLens()
         self._lens.set_near_far(0.08, _FURTHEST)
-        self._camera = self.root.attach_new_node(Camera("eye", self._lens))
+        self.camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
-        self._region.camera = self._camera
+        self._region.camera = self.camera
         output.set_clear_color((0.035, 0.05, 0.09, 1))
         output.set_clear_color_active(True)
 
@@ -142,20 +142,20 @@ class Stage:
         width, height = self.output.get_size()
         across = 2 * math.atan(math.tan(fov / 2) * width / max(height, 1))
         self._lens.set_fov(math.degrees(across), math.degrees(fov))
-        self._camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
+        self.camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
         self.root.set_shader_input("eye", LVector3f(*eye))
         self._eye = eye
         self._scenery.set_shader(self._cutaway if eagle else self._whole)
         self._scenery.set_shader_input("from_above", float(eagle))
 
-        to_screen = LMatrix4f(self.root.get_mat(self._camera)) * self._lens.get_projection_mat()
+        to_screen = LMatrix4f(self.root.get_mat(self.camera)) * self._lens.get_projection_mat()
         if eagle:
             windows = windows_from_above(self.level.rooms, room)
         else:
             opaque, matrix = np.zeros_like(self.visible), np.array(to_screen, float)
             opaque[self.level.gates.room[self._gates.opaque]] = True
             windows = room_windows(self.level.through_bars(), room, eye, matrix, opaque)
-        self._camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
+        self.camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
         visible = windows[:, 0] < windows[:, 2]
         for changed in np.flatnonzero(visible != self.visible):
             if visible[changed]:

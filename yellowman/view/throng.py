@@ -10,6 +10,7 @@ from yellowman.animation.animator import Animator
 from yellowman.animation.packing import PROBES
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.view.asset import load_asset
+from yellowman.view.detail import choose_detail
 from yellowman.view.figure import Figure
 from yellowman.view.figure_light import FigureLight
 from yellowman.view.resources import load_shader
@@ -48,6 +49,7 @@ class Throng(Animator):
         self._root.set_shader_input("throng", self._rows)
         self._figure = Figure(asset.model, len(asset.skeleton), count)
         self._figure.set_shader(load_shader("throng.vert", "throng.frag"))
+        self._figure.add_coarse_meshes()
         self._figure.node.reparent_to(self._root)
 
         square = np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
@@ -66,7 +68,10 @@ class Throng(Animator):
         self, seconds: float, wanted: Bools, room: Ints, ground: Floats, lamps: Floats
     ) -> None:
         """Pose all, and show those `wanted` in rooms that are seen. `ground` (N, 3) are normals."""
-        self.shown = shown = np.flatnonzero(wanted & self._stage.visible[room])
+        wanted, height = wanted & self._stage.visible[room], self._figure.height
+        detail = choose_detail(self._root, self._stage.camera, height, self.position, wanted)
+        self.shown = shown = detail.shown
+        self.pose_interval = detail.pose_interval
         self._on_slopes = shown[ground[shown, 2] < 0.999]
         self.update(seconds, self._heights)
         self._relight(room, lamps, seconds)
@@ -80,7 +85,7 @@ class Throng(Animator):
         target = np.frombuffer(image, np.float32)
         target[: rows.size] = rows.ravel()
         self._root.set_shader_input("clear_within", self.clear_within)
-        self._figure.show(self.matrices[shown])
+        self._figure.show(self.matrices, detail)
         self._blots.set_instance_count(len(shown))
         if len(shown):
             self._root.show()

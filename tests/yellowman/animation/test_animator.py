@@ -4,42 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.motion import rotations as rot
-from pipeline.verbs.compile import compile_verb, repertoire_of
-from pipeline.verbs.definition import read_definition
 from pipeline.verbs.sampling import record
 from tests.motions import jolt, slides, sole_heights, yellow_man
+from tests.yellowman.animation.playing import DT, events, moving
 from yellowman.animation.animator import Animator
-from yellowman.paths import SOURCES
-
-DT = 1 / 60
-
-
-@pytest.fixture(scope="module")
-def repertoire(tmp_path_factory):
-    """Yellow Man's verbs from the keyed clips, whether or not takes have been fetched."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("YELLOWMAN_TAKES", str(tmp_path_factory.mktemp("no takes")))
-        names = ("idle", "move", "jump", "fall", "land", "throw", "aim", "die")
-        definitions = [read_definition(SOURCES / f"clips/verbs/{name}.toml") for name in names]
-    return repertoire_of(
-        yellow_man(), [compile_verb(each, yellow_man().rig).verb for each in definitions]
-    )
-
-
-def moving(repertoire, speed, count=1, **adverbs):
-    animator = Animator(repertoire, count)
-    animator.play("move")
-    animator.set(speed=speed, **adverbs)
-    return animator
-
-
-def events(animator, seconds, dt=DT):
-    """(time, name) of the first character's events."""
-    seen = []
-    for frame in range(1, round(seconds / dt) + 1):
-        animator.update(dt)
-        seen += [(frame * dt, name) for name in animator.events if animator.happened(name)[0]]
-    return seen
 
 
 def at(seconds, action):
@@ -270,25 +238,6 @@ def test_no_heel_sinks_into_a_stair(repertoire, rise):
         crowd.update(DT, stairs)
         ankles = crowd.joint_position("LeftFoot")
         assert frame < 30 or (ankles[:, 2] - stairs(ankles)).min() > 0.04
-
-
-def test_each_of_a_crowd_moves_as_it_would_alone(repertoire):
-    speeds = np.linspace(0, 4, 7)
-    crowd = moving(repertoire, speeds, count=7, turn=20)
-    crowd.play("throw", speeds > 3)
-    events(crowd, 1.5)
-    for who in (1, 6):
-        alone = moving(repertoire, speeds[who], turn=20)
-        alone.play("throw" if who == 6 else "move")
-        events(alone, 1.5)
-        assert np.array_equal(alone.matrices[0], crowd.matrices[who])
-
-
-def test_scatter_gives_each_its_own_phase(repertoire):
-    crowd = moving(repertoire, 1.4, count=50)
-    crowd.scatter()
-    crowd.update(0)
-    assert len(set(crowd.joint_position("LeftFoot")[:, 1].round(3))) > 40
 
 
 @given(st.lists(st.tuples(st.integers(0, 7), st.floats(0, 2), st.floats(-1e3, 1e3)), max_size=20))

@@ -109,3 +109,57 @@ def test_mistakes_are_named(asset, tmp_path):
         Crowd(asset, 0)
     with pytest.raises(ValueError, match=r"no joint 'Paw'.*RightHand"):
         Crowd(asset).attach(core.NodePath("thing"), "Paw")
+
+
+def _field(asset):
+    """Rows of runners from near to far, and one behind the camera."""
+    crowd = Crowd(asset, 13)
+    crowd.position[:, 1] = depth = np.append(np.repeat([6, 20, 45], 4), -10)
+    crowd.position[:, 0] = depth * np.linspace(-0.4, 0.4, 13)
+    crowd.root_motion = False
+    crowd.play("move")
+    crowd.set(speed=3)
+    crowd.scatter()
+    lens = core.PerspectiveLens()
+    lens.set_fov(60, 60)
+    camera = crowd.node.attach_new_node(core.Camera("camera", lens))
+    camera.set_z(1)
+    return crowd, camera
+
+
+def _triangles_drawn(crowd):
+    nodes = [path for path in crowd.node.find_all_matches("**/+GeomNode") if not path.is_hidden()]
+    faces = [sum(g.get_primitive(0).get_num_faces() for g in n.node().get_geoms()) for n in nodes]
+    return np.dot(faces, [node.get_instance_count() for node in nodes])
+
+
+def test_levels_of_detail_draw_much_less_and_look_the_same(opengl, asset):
+    crowd, camera = _field(asset)
+    buffer = open_buffer(600, 600)
+    buffer.set_clear_color((0, 0, 0, 1))
+    buffer.make_display_region().set_camera(camera)
+    seen = []
+    for watcher in (None, camera, None):
+        crowd.set_camera(watcher)
+        crowd.update(0)
+        seen.append((np.asarray(photograph(buffer)).any(-1), _triangles_drawn(crowd), crowd.shown))
+    buffer.engine.remove_window(buffer)
+    (whole, all_triangles, _), (thinned, fewer, shown), (again, _, everyone) = seen
+    assert sorted(shown) == list(range(12))
+    assert fewer < 0.6 * all_triangles
+    far = np.s_[:, 320:]
+    assert whole[far].sum() > 300
+    assert (whole ^ thinned)[far].sum() < 0.25 * whole[far].sum()
+    assert np.array_equal(whole[:, :200], thinned[:, :200])
+    assert np.array_equal(whole, again)
+    assert len(everyone) == 13
+
+
+def test_the_further_are_posed_less_often(asset):
+    crowd, camera = _field(asset)
+    crowd.set_camera(camera)
+    crowd.update(0)
+    near, middle, far, unseen = crowd.pose_interval[::4]
+    assert 0 == near < middle < far < unseen
+    with pytest.raises(ValueError, match="not a camera"):
+        crowd.set_camera(crowd.node)

@@ -17,7 +17,7 @@ flat out vec3 v_shape;  // its length, how dark that part is, and how dark it is
 const float MARGIN = 0.75;
 
 void main() {
-    Member self = member();
+    Member self = member(gl_InstanceID);
     vec3 waist = self.feet + vec3(0.0, 0.0, 1.0);
     vec3 fire = gather_fires(waist, vec3(0.0), self.fire, self.direct, self.direct).xyz;
     float moonlit = textureLod(moon_shadow, (to_moon_shadow * vec4(waist, 1.0)).xyz, 0.0);

@@ -6,6 +6,7 @@
 
 uniform samplerBuffer crowd_matrices;  // Three rows a joint, a character after another.
 uniform int crowd_joints;
+uniform int crowd_first;  // The character in `Crowd.shown` that this draw starts from.
 
 in vec4 skin_joints;
 in vec4 skin_weights;
@@ -14,7 +15,7 @@ mat4 skin_matrix() {
     mat4 rows = mat4(0.0);
     for (int i = 0; i < 4; ++i) {
         if (skin_weights[i] == 0.0) continue;
-        int first = 3 * (gl_InstanceID * crowd_joints + int(skin_joints[i]));
+        int first = 3 * ((crowd_first + gl_InstanceID) * crowd_joints + int(skin_joints[i]));
         for (int row = 0; row < 3; ++row)
             rows[row] += skin_weights[i] * texelFetch(crowd_matrices, first + row);
     }

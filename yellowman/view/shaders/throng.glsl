@@ -12,8 +12,8 @@ struct Member {
     vec2 lean;
 };
 
-Member member() {
-    int first = 5 * gl_InstanceID;
+Member member(int shown) {
+    int first = 5 * shown;
     vec4 place = texelFetch(throng, first + 3);
     vec4 tilt = texelFetch(throng, first + 4);
     return Member(

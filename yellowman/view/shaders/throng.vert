@@ -20,7 +20,7 @@ out vec4 v_rest;  // its place in the model, and the share of the sky
 flat out vec4 v_looks;
 
 void main() {
-    Member self = member();
+    Member self = member(crowd_first + gl_InstanceID);
     mat4 skin = skin_matrix();
     vec4 position = skin * p3d_Vertex;
     float up = max(position.z - self.feet.z - 0.5, 0.0) / 1.5;

@@ -1,0 +1,96 @@
+"""Levels of detail for a crowd: who is drawn, with which mesh, and how often each is posed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from panda3d import core
+
+from yellowman.arrays import Bools, Floats, Ints
+from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN
+
+CELLS = (1 / 45, 1 / 20, 1 / 9)
+"""For each coarser mesh, the grid that its vertices are merged on, for a character of height 1."""
+_SMALLER_THAN = (0.12, 0.055, 0.025)
+"""The share of the picture's height below which each is used: a cell is then 3 pixels at 1080p."""
+_POSE_INTERVALS = np.array([0, 1 / 30, 1 / 15, 1 / 10, 1 / 8])
+"""Seconds, for the whole mesh, each coarser one, and those who are not seen."""
+_UNSEEN = len(CELLS) + 1
+_REACH = 1.5
+"""How far from its root, in its own heights, a character may get: leaping, or lying stretched."""
+
+
+class Detail(NamedTuple):
+    shown: Ints
+    """Who is seen, those with the finest mesh first."""
+    counts: Ints
+    """How many of them have each mesh."""
+    pose_interval: Floats
+    """(count,) seconds."""
+
+
+def choose_detail(
+    node: "core.NodePath[Any]",
+    camera: "core.NodePath[Any]",
+    height: float,
+    position: Floats,
+    wanted: Bools | bool = True,
+) -> Detail:
+    """`height` and `position` (count, 3) are in `node`'s space. Only those `wanted` are shown."""
+    projection = camera.node().get_lens().get_projection_mat()
+    x, y, _, w = np.array(core.LMatrix4(node.get_mat(camera)) * projection, float).T
+    sides = np.array([w + x, w - x, w + y, w - y])
+    sides /= np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
+    seen = (sides[:, :3] @ position.T + sides[:, 3:]).min(axis=0) > -_REACH * height
+    depth, scale = position @ w[:3] + w[3], 0.5 * height * np.linalg.norm(y[:3])
+    level = np.searchsorted(scale / np.array(_SMALLER_THAN), depth).astype(np.uint8)
+    level[~(seen & wanted)] = _UNSEEN
+    counts = np.bincount(level, minlength=_UNSEEN)[:_UNSEEN]
+    shown = np.argsort(level, kind="stable")[: counts.sum()]
+    return Detail(shown, counts, _POSE_INTERVALS[level])
+
+
+def coarsened(geom: core.Geom, cell: float) -> core.Geom:
+    """A skinned mesh with its vertices merged on a grid of `cell` metres, in the rest pose.
+
+    Vertices that mainly follow different joints never merge, so no web grows between the legs.
+    Merged ones share a place and a skin, and keep their own normals, colours and UVs.
+    """
+    rows, columns = vertex_rows(geom)
+    places, joints, weights = (
+        rows[:, columns[name]] for name in ("vertex", JOINTS_COLUMN, WEIGHTS_COLUMN)
+    )
+    leader = np.take_along_axis(joints, weights.argmax(axis=1)[:, None], axis=1)
+    keys = np.hstack([np.floor(places / cell), leader])
+    _, cluster = np.unique(keys, axis=0, return_inverse=True)
+    cluster = cluster.ravel()
+    sums = [np.bincount(cluster, axis) for axis in places.T]
+    middles = np.transpose(sums / np.bincount(cluster))
+    # A vertex of the surface stands for each cluster. Their middle is inside, and would thin limbs.
+    by_nearness = np.lexsort((np.linalg.norm(places - middles[cluster], axis=1), cluster))
+    chosen = by_nearness[np.searchsorted(cluster[by_nearness], cluster)]
+    merged = rows.copy()
+    for name in ("vertex", JOINTS_COLUMN, WEIGHTS_COLUMN):
+        merged[:, columns[name]] = rows[chosen, columns[name]]
+
+    indices = geom.get_primitive(0).get_vertices().get_handle().get_data()
+    triangles = np.frombuffer(indices, np.uint32).reshape(-1, 3)
+    corners = cluster[triangles]
+    triangles = triangles[(corners != np.roll(corners, 1, axis=1)).all(axis=1)]
+    coarse = geom.make_copy()
+    coarse.modify_vertex_data().modify_array_handle(0).copy_data_from(merged.ravel())
+    coarse.modify_primitive(0).modify_vertices().modify_handle().copy_data_from(triangles.ravel())
+    return coarse
+
+
+def vertex_rows(geom: core.Geom) -> tuple[Floats, dict[str, slice]]:
+    """(vertices, numbers) of one of our meshes, and where in a row each column is."""
+    array = geom.get_vertex_data().get_array(0)
+    layout = array.array_format
+    columns = {
+        str(column.get_name()): slice(
+            start := column.get_start() // 4, start + column.get_num_values()
+        )
+        for column in layout.get_columns()
+    }
+    numbers = np.frombuffer(array.get_handle().get_data(), np.float32)
+    return numbers.reshape(-1, layout.stride // 4), columns
