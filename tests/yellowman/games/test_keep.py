@@ -111,7 +111,8 @@ def test_no_kernel_is_first_compiled_or_loaded_during_play(drawn):
 
 
 def test_only_rooms_seen_through_portals_are_drawn_with_their_sentinels(drawn):
-    assert drawn["seen"] == {"ahead": [3, 16], "behind": [1, 0], "eagle": [3, 16]}
+    # The eagle looks down, and has five of them outside its picture.
+    assert drawn["seen"] == {"ahead": [3, 16], "behind": [1, 0], "eagle": [3, 11]}
 
 
 def test_nobody_fills_the_picture_and_first_person_shows_his_arm(drawn):
