@@ -60,9 +60,10 @@ def build_assets(steps: Iterable[Step] | None = None) -> list[str]:
         for number, step in enumerate(plan, 1):
             # Hashed before the step runs, so that an edit made meanwhile is seen next time.
             cause, record = _cause(step), ledger.outputs.get(step.output)
-            if record and (record.cause, record.content) == (cause, _hash(folder / step.output)):
+            if record and record.cause == cause and _is_intact(step, record, folder / step.output):
                 continue
-            print(f"[{number}/{len(plan)}] Building {step.output}", flush=True)
+            task = "Compiling" if step.compiles else "Building"
+            print(f"[{number}/{len(plan)}] {task} {step.output}", flush=True)
             _make(step, cause, folder, ledger)
             made.append(step.output)
         for line in dict.fromkeys(ledger.outputs[step.output].summary for step in plan):
@@ -93,7 +94,14 @@ def _in_order(steps: list[Step], folder: Path) -> list[Step]:
         for path in built:
             makers = (other for other in steps if (folder / other.output).is_relative_to(path))
             order.add(step, *makers)
-    return list(order.static_order())
+    return sorted(order.static_order(), key=lambda step: step.compiles)
+
+
+def _is_intact(step: Step, record: _Record, output: Path) -> bool:
+    if record.content != _hash(output):
+        return False
+    files = msgspec.json.decode(output.read_bytes())["files"] if step.compiles else []
+    return all(Path(file).is_file() for file in files)
 
 
 @contextmanager

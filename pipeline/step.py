@@ -20,3 +20,7 @@ class Step:
     arguments: tuple[str | Path, ...] = ()
     inputs: tuple[Path, ...] = ()
     """Files, or folders of files, that it reads. One that is missing counts as a state too."""
+    compiles: bool = False
+    """Whether it fills the kernel cache. Such a step runs after the others, and may use what they
+    made. Its output is JSON, and it runs again when any of the `files` listed there is gone.
+    """

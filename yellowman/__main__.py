@@ -2,7 +2,11 @@
 
 import json
 import math
+import os
+import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +16,7 @@ from typer import Argument, Option
 
 from yellowman.errors import UserError
 from yellowman.games.maps import OWN_LEVEL, choose_map
-from yellowman.paths import assets_folder
+from yellowman.paths import SOURCES, assets_folder
 from yellowman.settings import Difficulty
 
 
@@ -60,15 +64,11 @@ def play(
             raise UserError("is not a file. Give the path of a map: see docs/maps.md.", map_file)
         choose_map(map_file)
 
-    from pipeline.build import build_assets
-
-    build_assets()
-
-    from yellowman import app
-    from yellowman.world.level import load_level
+    with _building():
+        from yellowman import app
 
     at_title, game = not (game or map_file or autoplay), game or Game.KEEP
-    level = load_level(assets_folder() / (OWN_LEVEL if map_file else f"maps/{game}.npz"))
+    level = assets_folder() / (OWN_LEVEL if map_file else f"maps/{game}.npz")
     request = app.Request(level, seed, difficulty, autoplay, seconds, screenshot)
     rules = app.run_headless(request) if headless else app.run_in_window(request, at_title)
     if as_json:
@@ -77,6 +77,19 @@ def play(
         lit, wanted = rules.progress
         outcome = rules.outcome.capitalize()
         print(f"{outcome}: {lit} of {wanted} braziers lit in {rules.seconds:.1f} s.")
+
+
+@contextmanager
+def _building() -> Iterator[None]:
+    """Build meanwhile, in a process of its own, so that the game never holds the build's memory."""
+    places = os.pathsep.join(filter(None, [str(SOURCES), os.environ.get("PYTHONPATH")]))
+    command = [sys.executable, "-P", "-m", "pipeline", "build"]
+    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": places}) as build:
+        yield
+    if build.returncode < 0:
+        raise UserError("The build was killed, perhaps for lack of memory. Start the game again.")
+    if build.returncode:
+        raise typer.Exit(build.returncode)
 
 
 def main(arguments: list[str] | None = None) -> None:

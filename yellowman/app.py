@@ -13,10 +13,12 @@ from yellowman.games.keep.bot import Bot
 from yellowman.games.keep.rules import Event, Keep
 from yellowman.settings import Difficulty, Settings, SettingsFile, settings_path
 from yellowman.world.controls import STEP
-from yellowman.world.level import Level
+from yellowman.world.level import load_level
 
 if TYPE_CHECKING:
     from panda3d.core import GraphicsOutput
+
+    from yellowman.view.window import Window
 
 HEADLESS_SECONDS = 600.0
 """When a run with no window and no limit gives up."""
@@ -28,7 +30,7 @@ _MOST_COMPLAINTS = 20
 class Request(NamedTuple):
     """What the command line asks for."""
 
-    level: Level
+    level_file: Path
     seed: int
     difficulty: Difficulty | None
     autoplay: bool
@@ -38,7 +40,8 @@ class Request(NamedTuple):
 
 def run_headless(request: Request) -> Keep:
     """It reads no settings, so that one command gives one result."""
-    game = Keep(request.level, request.seed, request.difficulty or Settings.difficulty)
+    level = load_level(request.level_file)
+    game = Keep(level, request.seed, request.difficulty or Settings.difficulty)
     bot = Bot(game) if request.autoplay else None
     camera = _Photographer(game, request.screenshot) if request.screenshot else None
     steps = round((HEADLESS_SECONDS if request.seconds is None else request.seconds) / STEP)
@@ -51,23 +54,30 @@ def run_headless(request: Request) -> Keep:
     return game
 
 
-def run_in_window(request: Request, at_title: bool) -> Keep:
-    from yellowman.session import TITLE, Session
+def open_window(file: SettingsFile) -> Window:
+    from yellowman.session import TITLE
     from yellowman.view.stage import is_software
     from yellowman.view.window import Window
+
+    window = Window(f"{TITLE} (loading)", file.settings)
+    if file.is_new and is_software(window.output):
+        file.settings.screen_width, file.settings.screen_height = _SOFTWARE_SIZE
+    return window
+
+
+def run_in_window(request: Request, at_title: bool) -> Keep:
+    from yellowman.session import Session
 
     file = SettingsFile(settings_path())
     settings = file.settings
     for complaint in file.complaints[:_MOST_COMPLAINTS]:
         _warn(complaint)
-    window = Window(f"{TITLE} (loading)", settings)
-    if file.is_new and is_software(window.output):
-        settings.screen_width, settings.screen_height = _SOFTWARE_SIZE
+    window = open_window(file)
     try:
         usual = Settings.difficulty if request.autoplay else settings.difficulty
         difficulty = request.difficulty or usual
         session = Session(
-            window, settings, request.level, request.seed, difficulty, request.autoplay
+            window, settings, request.level_file, request.seed, difficulty, request.autoplay
         )
         if at_title:
             session.show_title()

@@ -1,9 +1,9 @@
 """A game in a window: from the title menu, through play and pauses, to quitting."""
 
-import gc
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import get_args
 
 from numba.core import event
@@ -13,6 +13,7 @@ from yellowman.games.keep.hud import KeepHud
 from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.scene import KeepScene
 from yellowman.games.keep.sounds import KeepSounds
+from yellowman.memory import tidy_memory
 from yellowman.settings import QUALITIES, Difficulty, Settings
 from yellowman.view import ornaments
 from yellowman.view.canvas import PARCHMENT, Canvas
@@ -23,10 +24,10 @@ from yellowman.view.menu_view import draw_menus
 from yellowman.view.options import controls_page, options_page, use_hot_key
 from yellowman.view.player import Player
 from yellowman.view.sound import Sound
-from yellowman.view.stage import is_software
+from yellowman.view.stage import Stage, is_software
 from yellowman.view.window import Window
 from yellowman.world.controls import STEP
-from yellowman.world.level import Level
+from yellowman.world.level import load_level
 
 TITLE = "Yellow Man"
 _LONGEST_FRAME = 0.25
@@ -60,25 +61,24 @@ class Session:
         self,
         window: Window,
         settings: Settings,
-        level: Level,
+        level_file: Path,
         seed: int,
         difficulty: Difficulty,
         autoplay: bool,
     ) -> None:
         self.window, self.settings = window, settings
-        self._level, self._seed, self._autoplay = level, seed, autoplay
+        self._level_file, self._seed, self._autoplay = level_file, seed, autoplay
         self.canvas = Canvas(window.output)
         self._is_first_start = False
-        self._show_loading("Tuning the bells", 0.1)
-        self._sound = Sound(settings)
-        self.menus = Menus(window.input, settings, self._sound.play)
+        self._build_stage()
+        self._show_loading("Tuning the bells", 0.5)
+        self.sound = Sound(settings)
+        self.menus = Menus(window.input, settings, self.sound.play)
         self.notice, self._frame_rate = Notice(), FrameRate()
         self.seconds = 0.0
         """Since loading, in play and in menus."""
         self._clock = 0.0
         self._start(difficulty)
-        # What is loaded by now need never be collected.
-        gc.freeze()
 
     @property
     def is_at_title(self) -> bool:
@@ -86,7 +86,7 @@ class Session:
 
     def show_title(self) -> None:
         if self.game.steps:
-            self._restart(self.game.difficulty)
+            self._start(self.game.difficulty)
         rows = [Row("Play", self._ask_difficulty), *self._settings_rows()]
         rows.append(Row("Quit", self.window.close))
         self.menus.close()
@@ -103,7 +103,7 @@ class Session:
 
     def frame(self, seconds: float) -> None:
         """Show the last frame, take the player's input, and make the next."""
-        self.window.capture_mouse(not self.menus.pages and not self._bot)
+        self.window.capture_mouse(not self.menus.pages and not self.bot)
         self.window.frame()
         self.seconds += seconds
         self._take_input(seconds)
@@ -111,10 +111,10 @@ class Session:
             self._play(seconds)
         self._draw(seconds)
         self.window.set_title(TITLE if self.is_at_title else f"{TITLE}: The Keep")
-        self._sound.update(seconds)
+        self.sound.update(seconds)
 
     def _start(self, difficulty: Difficulty) -> None:
-        show = partial(self._show_loading, "Posting the sentinels", 0.3)
+        show = partial(self._show_loading, "Posting the sentinels", 0.6)
         show()
 
         def explain() -> None:
@@ -122,29 +122,37 @@ class Session:
                 self._is_first_start = True
                 show()
 
-        # The first steps compile the kernels, so a spare game takes them.
+        # The build has compiled the kernels, unless it ran on another kind of processor.
         with event.install_listener("numba:compile", _OnCompiling(explain)):
-            spare = Keep(self._level, self._seed, difficulty)
-            spare.step(spare.controls._replace(forward=1.0, throw=True, shoot=True))
-        self.game = game = Keep(self._level, self._seed, difficulty)
-        self._bot = Bot(game) if self._autoplay else None
-        self._sounds = KeepSounds(game, self._sound)
+            self.game = game = Keep(self._stage.level, self._seed, difficulty)
+        self.bot = Bot(game) if self._autoplay else None
+        self.sounds = KeepSounds(game, self.sound)
         self._take_up_play()
         self._build_scene()
         self._is_first_start = False
 
     def _take_up_play(self) -> None:
         self._player = Player(self.window.input, self.settings, self.game.facing)
-        self._hud = KeepHud(self.game, self.window.input)
+        self.hud = KeepHud(self.game, self.window.input)
         self._unspent, self._curtain = 0.0, _CURTAIN_SECONDS
 
+    def _build_stage(self) -> None:
+        """It comes first, since it needs the most memory while it is built."""
+        self._show_loading("Raising the walls", 0.1)
+        level = load_level(self._level_file)
+        self._stage = Stage(self.window.output, level, self._wanted_quality())
+        del level
+        tidy_memory()
+        self._stage.cast_shadows(partial(self._show_loading, "Raising the walls", 0.4))
+        tidy_memory()
+
     def _build_scene(self) -> None:
-        self._show_loading("Raising the walls", 0.6)
-        self._quality = self._wanted_quality()
-        self.scene = KeepScene(self.game, self.window.output, self._quality)
+        self._stage.clear()
+        self.scene = KeepScene(self.game, self.window.output, stage=self._stage)
         self.scene.draw(self.game.controls, 1.0, 0.0)
         # This frame compiles the shaders.
         self._show_loading("Kindling the torches", 1.0)
+        tidy_memory()
         self._clock = time.perf_counter()
 
     def _wanted_quality(self) -> int:
@@ -169,13 +177,16 @@ class Session:
             self._use_hot_keys(self.menus.update(place, seconds))
             # Not while its row is being turned, since each change takes a while.
             is_in_options = self.menus.pages and self.menus.pages[-1].style == "panel"
-            if self._quality != self._wanted_quality() and not is_in_options:
+            if self._stage.quality != self._wanted_quality() and not is_in_options:
                 self.scene.destroy()
+                del self.scene, self._stage
+                tidy_memory()
+                self._build_stage()
                 self._build_scene()
         else:
             self._player.update(self.window.mouse, seconds)
             self._use_hot_keys(presses)
-            if self.window.was_left and not self._bot:
+            if self.window.was_left and not self.bot:
                 self._pause()
 
     def _use_hot_keys(self, presses: list[Press]) -> None:
@@ -194,11 +205,11 @@ class Session:
             self._unspent -= STEP
             events = []
             if game.outcome == "unfinished":
-                events = game.step(self._bot.controls() if self._bot else self._player.controls())
+                events = game.step(self.bot.controls() if self.bot else self._player.controls())
             else:
                 # The rules stop where a headless run would, for the same report.
                 self._curtain = max(0.0, self._curtain - STEP)
-            for follower in (self.scene, self._hud, self._sounds):
+            for follower in (self.scene, self.hud, self.sounds):
                 follower.follow(events)
         if self._curtain <= 0:
             self._end()
@@ -209,10 +220,10 @@ class Session:
         canvas.clear()
         if self.is_at_title:
             self.scene.draw_title(seconds)
-            self._sound.hold("theme", 1)
+            self.sound.hold("theme", 1)
         else:
             look = self._player.look
-            if self._bot:
+            if self.bot:
                 look = self.game.controls._replace(first_person=settings.first_person)
             # After a last steep lob, the camera comes down as the curtain does.
             steep = max(0.0, look.pitch - _LAST_PITCH)
@@ -228,13 +239,13 @@ class Session:
                 eagle=is_eagle,
             )
         if self.is_at_title or not is_paused:
-            self._sounds.update(self.scene, seconds)
+            self.sounds.update(self.scene, seconds)
         else:
-            self._sound.hold("wind", 0.4)
+            self.sound.hold("wind", 0.4)
         if is_paused:
             draw_menus(canvas, self.menus)
         else:
-            self._hud.draw(canvas, self.scene.hints, seconds, is_eagle)
+            self.hud.draw(canvas, self.scene.hints, seconds, is_eagle)
         if settings.frame_rate:
             self._frame_rate.draw(canvas)
         if opacity := self.notice.opacity(seconds):
@@ -249,10 +260,10 @@ class Session:
             return self._end()
         rows = [Row("Resume", self.menus.close), *self._settings_rows(), *self._leaving_rows()]
         self.menus.open(Page("Paused", rows, line=self._summary()))
-        self._sound.play("back")
+        self.sound.play("back")
 
     def _end(self) -> None:
-        if self._bot:
+        if self.bot:
             return self.window.close()
         rows, is_won = self._leaving_rows(), self.game.outcome == "won"
         if not is_won and self.game.has_checkpoint:
@@ -302,12 +313,8 @@ class Session:
 
     def _begin(self, difficulty: Difficulty) -> None:
         self.settings.difficulty = difficulty
-        self._restart(difficulty)
-        self.menus.close()
-
-    def _restart(self, difficulty: Difficulty) -> None:
-        self.scene.destroy()
         self._start(difficulty)
+        self.menus.close()
 
     def _retry(self) -> None:
         self.game.retry()

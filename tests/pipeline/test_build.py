@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -38,6 +40,23 @@ def make(out, source):
     return f"[red]{source.stem} says {word}"
 """
 TWICE = "def make(out, source):\n    out.write_text(2 * source.read_text())\n"
+COMPILING = """
+from pipeline.recipes_kernels import _rehearsal
+
+def steps():
+    yield _rehearsal("toy", "pipeline.toy_rehearsal")
+"""
+REHEARSAL = """
+from yellowman.jit import kernel
+from yellowman.paths import assets_folder
+
+@kernel
+def count(letters):
+    return letters + {}
+
+def rehearse():
+    print("counted", count(len((assets_folder() / "twice.txt").read_text())))
+"""
 EVERYTHING = {"twice.txt", "words/a.txt", "words/b.txt"}
 
 
@@ -76,10 +95,10 @@ class Project:
         out, self.log = process.communicate(timeout=60)
         assert (process.returncode, out) == (status, ""), self.log
         assert "Traceback" not in self.log
-        return {line.split()[-1] for line in self.log.splitlines() if "] Building " in line}
+        return {line.split()[-1] for line in self.log.splitlines() if re.match(r"\[\d+/", line)}
 
-    def build(self, status=0):
-        return self.finish(self.start(), status)
+    def build(self, status=0, **env):
+        return self.finish(self.start(**env), status)
 
     def contents(self):
         files = (path for path in self.assets.rglob("*") if path.is_file())
@@ -149,6 +168,23 @@ def test_damage_is_mended(project, name, damage):
         project.write(f"assets/{name}", damage)
     assert project.build() == ({name} if name in EVERYTHING else EVERYTHING)
     assert project.contents() == whole
+
+
+def test_kernels_compile_last_and_again_once_edited_or_deleted(project):
+    project.write("pipeline/recipes/a.py", COMPILING)
+    shutil.copy(
+        SOURCES / "pipeline/recipes/kernels.py", project.root / "pipeline/recipes_kernels.py"
+    )
+    project.write("pipeline/toy_rehearsal.py", REHEARSAL.format(0))
+    project.write("words/a.txt", "a")
+    cache, compiled = project.root / "cache", {"kernels/toy.json"}
+    build = partial(project.build, YELLOWMAN_KERNELS=str(cache))
+    assert build() > compiled and "counted 4" in project.log
+    assert build() == set()
+    next(cache.rglob("*.nbc")).unlink()
+    assert build() == compiled and list(cache.rglob("*.nbc"))
+    project.write("pipeline/toy_rehearsal.py", REHEARSAL.format(1))
+    assert build() == compiled and "counted 5" in project.log
 
 
 def test_a_moved_project_stays_built(project):

@@ -1,14 +1,18 @@
 """Drawing with no window, no display and no ShowBase."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from panda3d.core import (
     FrameBufferProperties,
+    GeomNode,
     GraphicsEngine,
     GraphicsOutput,
     GraphicsPipe,
     GraphicsPipeSelection,
+    NodePath,
     WindowProperties,
     load_prc_file_data,
 )
@@ -27,21 +31,22 @@ _REMEDY = (
 
 def open_buffer(width: int, height: int) -> GraphicsOutput:
     """An OpenGL 3.2 core buffer. Free it with `buffer.engine.remove_window(buffer)`."""
-    properties = FrameBufferProperties()
-    properties.set_rgba_bits(8, 8, 8, 0)
-    properties.set_depth_bits(24)
     pipe = _pipe()
-    buffer = pipe and GraphicsEngine.get_global_ptr().make_output(
-        pipe,
-        "offscreen",
-        0,
-        properties,
-        WindowProperties(size=(width, height)),
-        GraphicsPipe.BF_refuse_window,
-    )
+    buffer = pipe and _buffer(pipe, width, height)
     if not buffer:
         raise UserError(f"Drawing needs OpenGL 3.2, which could not be started. {_REMEDY}")
     return buffer
+
+
+@contextmanager
+def blind_buffer() -> Iterator[GraphicsOutput]:
+    """Needs no OpenGL. A scene can be built and moved on it, but not drawn."""
+    pipes = GraphicsPipeSelection.get_global_ptr()
+    buffer = _buffer(pipes.make_pipe("TinyOffscreenGraphicsPipe", "p3tinydisplay"), 16, 9)
+    try:
+        yield buffer
+    finally:
+        buffer.engine.remove_window(buffer)
 
 
 def photograph(output: GraphicsOutput) -> Image.Image:
@@ -50,6 +55,22 @@ def photograph(output: GraphicsOutput) -> Image.Image:
     shot = output.get_screenshot()
     pixels = bytes(shot.get_ram_image_as("RGB"))
     return Image.frombytes("RGB", (shot.x_size, shot.y_size), pixels, "raw", "RGB", 0, -1)
+
+
+def draw_calls(output: GraphicsOutput) -> int:
+    """How many the last frame took, leaving out its shadow maps."""
+    results = (region.make_cull_result_graph() for region in output.active_display_regions)
+    found = (NodePath(each).find_all_matches("**/+GeomNode") for each in results if each)
+    nodes = (path.node() for paths in found for path in paths)
+    return sum(node.get_num_geoms() for node in nodes if isinstance(node, GeomNode))
+
+
+def _buffer(pipe: GraphicsPipe, width: int, height: int) -> GraphicsOutput:
+    properties, size = FrameBufferProperties(), WindowProperties(size=(width, height))
+    properties.set_rgba_bits(8, 8, 8, 0)
+    properties.set_depth_bits(24)
+    engine = GraphicsEngine.get_global_ptr()
+    return engine.make_output(pipe, "offscreen", 0, properties, size, GraphicsPipe.BF_refuse_window)
 
 
 @cache

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 from panda3d.core import Filename, SamplerState, Shader, Texture
 from PIL import Image
 
 from yellowman.errors import UserError
 from yellowman.paths import assets_folder
+
+_STRIP = 64
 
 
 def load_shader(vertex: str, fragment: str) -> Shader:
@@ -21,22 +24,24 @@ def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> 
     Blending between mipmaps doubles what a software renderer pays for each texel.
     """
     path = assets_folder() / "textures" / name
+    texture = Texture(name)
     try:
         with Image.open(path) as image:
-            pixels, (width, height) = (
-                image.convert("RGBA").tobytes("raw", "BGRA", 0, -1),
-                image.size,
-            )
+            width, height = image.size
+            if layered:
+                texture.setup_2d_texture_array(
+                    width, width, height // width, Texture.T_unsigned_byte, Texture.F_rgba8
+                )
+            else:
+                texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
+            rows = np.asarray(texture.modify_ram_image()).reshape(height, -1)[::-1]
+            # A strip at a time, since a whole picture would be held three times over.
+            for top in range(0, height, _STRIP):
+                strip = image.crop((0, top, width, min(height, top + _STRIP))).convert("RGBA")
+                pixels = np.frombuffer(strip.tobytes("raw", "BGRA"), np.uint8)
+                rows[top : top + _STRIP] = pixels.reshape(strip.height, -1)
     except OSError as error:
         raise UserError("cannot be read. Run `invoke build-assets`.", path) from error
-    texture = Texture(name)
-    if layered:
-        texture.setup_2d_texture_array(
-            width, width, height // width, Texture.T_unsigned_byte, Texture.F_rgba8
-        )
-    else:
-        texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image(pixels)
     texture.keep_ram_image = False
     if blend_sizes:
         texture.minfilter = SamplerState.FT_linear_mipmap_linear

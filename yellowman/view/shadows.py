@@ -26,11 +26,12 @@ _CLIP_TO_TEXTURE = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 
 _BUFFERS, _UNREAD = "shadow buffers", "unread shadow maps"
 
 
-def remove_shadow_maps(lit: NodePath) -> None:
-    """Free all those that were made for the shaders under a node."""
-    for buffer in lit.get_python_tag(_BUFFERS) or []:
+def remove_shadow_maps(lit: NodePath, keep: int = 0) -> None:
+    """Free those that were made for the shaders under a node, but for the first `keep`."""
+    buffers = lit.get_python_tag(_BUFFERS) or []
+    for buffer in buffers[keep:]:
         buffer.engine.remove_window(buffer)
-    lit.clear_python_tag(_BUFFERS)
+    lit.set_python_tag(_BUFFERS, buffers[:keep])
 
 
 def skip_shadow_maps(lit: NodePath, names: Collection[str]) -> None:

@@ -19,7 +19,7 @@ from yellowman.world.mesh import UP
 
 _SETTINGS = """
 audio-library-name p3openal_audio
-audio-preload-threshold 8000000
+audio-preload-threshold 1200000
 notify-level-audio fatal
 """
 _DETUNE = 0.06

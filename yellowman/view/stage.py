@@ -1,6 +1,7 @@
 """A lit level, drawn into a window or a buffer."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -8,6 +9,7 @@ from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
     Camera,
+    ConfigVariableBool,
     CullBinManager,
     CullFaceAttrib,
     DepthOffsetAttrib,
@@ -31,8 +33,8 @@ from yellowman.view.scenery import level_nodes, plane_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.world.level import Level
-from yellowman.world.lighting import MAX_FIRES, MOON, reach
-from yellowman.world.mesh import BUILDINGS, CRAG
+from yellowman.world.lighting import MAX_FIRES, MOON, Light, reach
+from yellowman.world.mesh import BUILDINGS, CRAG, Mesh
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 from yellowman.world.visibility import room_windows, windows_from_above
@@ -45,6 +47,7 @@ _DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
 """The parts of the depth buffer for the rooms, the skyline and the sky."""
 _FURTHEST = 1500.0
 _MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (12, 20, 26), (4096, 4096, 8192)
+_SHADOW_BATCHES = 8
 _HERO_SHADOWS = ("hero_moon_shadow", "hero_fire_shadow")
 _DETAIL_RANGE = (24.0, 50.0, 120.0)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -52,6 +55,12 @@ _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic
 
 def is_software(output: GraphicsOutput) -> bool:
     return any(name in output.get_gsg().driver_renderer.lower() for name in _SOFTWARE_RENDERERS)
+
+
+def _without_mesh(level: Level) -> Level:
+    mesh = Mesh._make(array[:0].copy() for array in level.mesh)
+    light = Light._make(array[:0].copy() for array in level.light)
+    return level._replace(mesh=mesh, light=light)
 
 
 @cache
@@ -92,6 +101,8 @@ class Stage:
         self.root.set_antialias(AntialiasAttrib.M_multisample)
         self.root.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[0]))
         self._can_filter = quality > 0 and not is_software(output)
+        # For the sake of some Intel drivers, Panda3D gives shadow maps colours that nothing reads.
+        ConfigVariableBool("gl-force-fbo-color", True).set_value(not is_software(output))
         self._outdoors = level.rooms.is_outdoors()
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
@@ -100,7 +111,7 @@ class Stage:
         self._lens.set_near_far(0.08, _FURTHEST)
         self.camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
-        self._region.camera = self.camera
+        self._region.camera, self._region.active = self.camera, False  # Until the first look.
         output.set_clear_color((0.035, 0.05, 0.09, 1))
         output.set_clear_color_active(True)
 
@@ -125,6 +136,9 @@ class Stage:
         self._rooms = self._build_rooms()
         self._skyline = self._build_skyline()
         self._sprites = SpriteBatch(self.root, self._can_filter)
+        self.level = _without_mesh(level)
+        """Without its mesh, nine tenths of its size, which only a new stage would need."""
+        self._fixtures = self.root.get_children()
 
     def look(
         self,
@@ -144,7 +158,7 @@ class Stage:
         self._lens.set_fov(math.degrees(across), math.degrees(fov))
         self.camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
         self.root.set_shader_input("eye", LVector3f(*eye))
-        self._eye = eye
+        self._eye, self._region.active = eye, True
         self._scenery.set_shader(self._cutaway if eagle else self._whole)
         self._scenery.set_shader_input("from_above", float(eagle))
 
@@ -175,6 +189,28 @@ class Stage:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
         self._gates.move(is_open, seconds)
 
+    def cast_shadows(self, draw_frame: Callable[[], None]) -> None:
+        """Draw the moon's shadows over several frames, and not all in the first.
+
+        A software renderer keeps, for good, the memory that its largest frame needed.
+        """
+        buffer, parts = self._moon.buffer, list(self._casters.find_all_matches("+GeomNode"))
+        for batch in range(_SHADOW_BATCHES):
+            for index, part in enumerate(parts):
+                (part.show if index % _SHADOW_BATCHES == batch else part.hide)()
+            buffer.set_one_shot(True)
+            buffer.active = True
+            draw_frame()
+            buffer.disable_clears()
+
+    def clear(self) -> None:
+        """Remove all that stands on it, to start afresh in the same level."""
+        for node in self.root.get_children():
+            if not self._fixtures.has_path(node):
+                node.remove_node()
+        remove_shadow_maps(self.root, keep=1)
+        self._region.active = False
+
     def destroy(self) -> None:
         """Free what it draws with, and the shadow maps of all that stood on it."""
         self.output.remove_display_region(self._region)
@@ -198,13 +234,18 @@ class Stage:
 
     def _build_rooms(self) -> list[NodePath]:
         both = {"colours": "colour.png", "reliefs": "relief.png"}
-        for name, file in (both if self.quality else {"colours": "embossed.png"}).items():
+        files = both if self.quality else {"colours": "embossed.png"}
+        for name, file in files.items():
             picture = load_picture(file, layered=True, blend_sizes=self._can_filter)
             picture.anisotropic_degree = 8 * self.quality if self._can_filter else 1
             self.root.set_shader_input(name, picture)
         night = load_picture("sky.png", layered=True)
         night.minfilter = SamplerState.FT_linear
         self.root.set_shader_input("sky", night)
+        # Uploaded first, their copies in RAM are gone by the time that the meshes follow.
+        for name in (*files, "sky"):
+            picture = self.root.get_shader_input(name).get_texture()
+            picture.prepare(self.output.get_gsg().get_prepared_objects())
 
         casters, rooms = NodePath("casters"), []
         casters.set_shader(load_shader("plain.vert", "depth.frag"))
@@ -264,6 +305,7 @@ class Stage:
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ frame
         shadow.aim(middle, MOON, size[:2], (-size[2] / 2, size[2] / 2))
         shadow.buffer.set_one_shot(True)
+        self._moon, self._casters = shadow, casters
         # Until there is a hero, his shadows fall nowhere.
         self.root.set_shader_input("hero", (0.0, 0.0, -1e4, 0.0))
         skip_shadow_maps(self.root, () if self.quality else _HERO_SHADOWS)

@@ -92,15 +92,18 @@ class Window:
             mode = WindowProperties.M_confined if wanted else WindowProperties.M_absolute
             self.output.request_properties(WindowProperties(cursor_hidden=wanted, mouse_mode=mode))
 
+    def draw(self) -> None:
+        self._base.graphics_engine.render_frame()
+
     def show(self) -> None:
         """Draw at once, with no word from the player."""
-        self._base.graphics_engine.render_frame()
+        self.draw()
         self._base.graphics_engine.flip_frame()
 
     def frame(self) -> None:
         """Draw, and take in what the player has done meanwhile."""
         self._fit_settings()
-        self._base.graphics_engine.render_frame()
+        self.draw()
         self._base.task_mgr.step()
         self._follow_focus()
         pads = list(gamepad.connected_gamepads())

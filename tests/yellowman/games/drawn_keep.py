@@ -12,7 +12,7 @@ from numba.core.dispatcher import Dispatcher
 from yellowman.games.keep.bot import Bot
 from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.scene import KeepScene
-from yellowman.view.offscreen import open_buffer, photograph
+from yellowman.view.offscreen import draw_calls, open_buffer, photograph
 from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import load_level
 from yellowman.world.queries import floor_heights
@@ -42,6 +42,17 @@ def seen(level, output):
     for name, yaw in (("ahead", 0), ("behind", math.pi), ("eagle", 0)):
         scene.draw(Controls(yaw), 1.0, 1.0, eagle=name == "eagle")
         found[name] = [int(scene.stage.visible.sum()), len(scene.host.throng.shown)]
+    scene.destroy()
+    return found
+
+
+def crowded(level, output, times):
+    """How many sentinels are drawn with so many on each post, and in how many draw calls."""
+    posts = level.posts._make(np.repeat(field, times, axis=0) for field in level.posts)
+    scene = KeepScene(Keep(level._replace(posts=posts), 0), output, 0)
+    scene.draw(Controls(), 1.0, 1.0)
+    photograph(output)
+    found = len(scene.host.throng.shown), draw_calls(output)
     scene.destroy()
     return found
 
@@ -97,5 +108,6 @@ if __name__ == "__main__":
     found["hashes"] = [
         play(yard, output, rate, 4)[0].report()["state_hash"] for rate in (0, 30, 240)
     ]
+    found["draw calls"] = [crowded(yard, output, times) for times in (1, 20)]
     found["close up"] = close_up(yard, output)
     print(json.dumps({**found, "seen": seen(yard, output), **on_stairs(stair, output)}))

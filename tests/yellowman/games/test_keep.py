@@ -110,6 +110,11 @@ def test_no_kernel_is_first_compiled_or_loaded_during_play(drawn):
     assert drawn["outcome"] == "won" and drawn["kernels"] > 10 and drawn["late kernels"] == []
 
 
+def test_draw_calls_do_not_grow_with_the_crowd(drawn):
+    (few, calls), (many, more_calls) = drawn["draw calls"]
+    assert many > 15 * few > 0 and more_calls == calls > 5
+
+
 def test_only_rooms_seen_through_portals_are_drawn_with_their_sentinels(drawn):
     # The eagle looks down, and has five of them outside its picture.
     assert drawn["seen"] == {"ahead": [3, 16], "behind": [1, 0], "eagle": [3, 11]}

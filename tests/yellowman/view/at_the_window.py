@@ -15,7 +15,6 @@ from pipeline.levels.compiler import write_level
 from tests.seat import FakePad, Seat
 from yellowman.games.keep.rules import Keep
 from yellowman.settings import Settings
-from yellowman.world.level import load_level
 
 SMALL = {"screen_width": 400, "screen_height": 240}
 YARD = """
@@ -273,7 +272,7 @@ SCENES = [
 def main(folder):
     (folder / "yard.toml").write_text(YARD, "utf-8")
     write_level(folder / "yard.npz", folder / "yard.toml")
-    seat, failures = Seat(load_level(folder / "yard.npz"), **SMALL), {}
+    seat, failures = Seat(folder / "yard.npz", **SMALL), {}
     for scene in SCENES:
         vars(seat.settings).update(vars(Settings(**SMALL)))
         seat.session.show_title()

@@ -38,9 +38,12 @@ class Footsteps(NamedTuple):
 
 
 class KeepScene:
-    def __init__(self, game: Keep, output: GraphicsOutput, quality: int = 1) -> None:
+    def __init__(
+        self, game: Keep, output: GraphicsOutput, quality: int = 1, stage: Stage | None = None
+    ) -> None:
+        """It builds a stage for the game's level, unless it is given one."""
         self._game = game
-        self.stage = Stage(output, game.level, quality)
+        self.stage = stage or Stage(output, game.level, quality)
         self.stage.set_gates(game.hearths.open, 0.0)
         self._flames, self._guide = Flames(game.level), Guide(game)
         self._energy, self._shots = Energy(game.rooms), Shots(game.rooms)

@@ -1,0 +1,75 @@
+"""After a build, nothing is left to compile."""
+
+import importlib
+import json
+import re
+
+import pytest
+
+from yellowman.jit import KERNELS
+from yellowman.paths import SOURCES
+
+WATCHED = """
+import atexit, json, runpy, sys
+from pipeline.kernels import ready_kernels
+from yellowman.games.keep.rules import Keep
+
+def first_step(game, controls, step=Keep.step):
+    found["at the start"], Keep.step = list(ready_kernels()), step
+    return step(game, controls)
+
+found, Keep.step = {}, first_step
+atexit.register(lambda: print(json.dumps({**found, "at the end": list(ready_kernels())})))
+runpy.run_module(sys.argv.pop(1), run_name="__main__")
+"""
+
+
+@pytest.fixture(scope="module")
+def built(assets):
+    files = (assets["YELLOWMAN_ASSETS"] / "kernels").glob("*.json")
+    return {kernel for file in files for kernel in json.loads(file.read_text())["kernels"]}
+
+
+@pytest.fixture
+def watched(python, assets):
+    def run(*arguments):
+        *output, found = python("-c", WATCHED, *arguments, env=assets).stdout.splitlines()
+        return output, {moment: set(kernels) for moment, kernels in json.loads(found).items()}
+
+    return run
+
+
+def test_some_rehearsal_reaches_every_kernel(built):
+    for file in [*SOURCES.glob("yellowman/**/*.py"), *SOURCES.glob("pipeline/**/*.py")]:
+        if re.search(r"^@kernel", file.read_text("utf-8"), re.MULTILINE):
+            importlib.import_module(".".join(file.relative_to(SOURCES).with_suffix("").parts))
+    ours = [each for each in KERNELS if each.__module__.startswith(("yellowman.", "pipeline."))]
+    callees = {name for kernel in ours for name in kernel.py_func.__code__.co_names}
+    wanted = {f"{each.__module__}.{each.__name__}" for each in ours if each.__name__ not in callees}
+    assert len(wanted) > 10
+    assert wanted - {kernel.split("(")[0] for kernel in built} == set()
+
+
+def test_the_commands_need_no_other_kernel(watched, built, assets, tmp_path):
+    sentinel, bvh = assets["YELLOWMAN_ASSETS"] / "sentinel.bam", tmp_path / "march.bvh"
+    for arguments in (
+        ("sample", sentinel, "--set", "speed=1.5", "-o", bvh),
+        ("retarget", bvh, "--mirror", "--loop", "--fps", 24, "-o", tmp_path / "march.bam"),
+        ("verb", bvh, "--to", "sentinel", "-o", tmp_path / "verb.bam"),
+    ):
+        used = watched("pipeline", *arguments)[1]["at the end"]
+        assert used and used - built == set()
+
+
+@pytest.mark.parametrize("is_drawn", [False, True])
+def test_a_whole_game_needs_no_other_kernel_and_loads_none_in_play(
+    watched, built, request, tmp_path, is_drawn
+):
+    options = ["--headless", "--autoplay", "--json"]
+    if is_drawn:
+        request.getfixturevalue("opengl")
+        options += ["--screenshot", tmp_path / "last.png"]
+    (report,), found = watched("yellowman", *options)
+    assert json.loads(report)["felled"] > 100
+    assert found["at the end"] - found["at the start"] == set()
+    assert found["at the end"] - built == set()
