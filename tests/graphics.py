@@ -1,11 +1,12 @@
 """Fixtures for tests that draw or need a window."""
 
-import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+
+from benchmarks.display import virtual_display
 
 # In a process of its own, since a broken driver may crash rather than refuse.
 _PROBE = """
@@ -30,19 +31,5 @@ def display(opengl):
     for program in ("Xvfb", "xdotool"):
         if not shutil.which(program):
             pytest.skip(f"needs {program} (Debian: xvfb xdotool libglx-mesa0)")
-    # Xvfb picks a free display, and writes its number once it is ready.
-    ready, tell = os.pipe()
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", str(tell), "-screen", "0", "1280x720x24", "-noreset"],
-        pass_fds=[tell],
-        stderr=subprocess.DEVNULL,
-    )
-    os.close(tell)
-    try:
-        with os.fdopen(ready) as pipe:
-            number = pipe.readline().strip()
-        assert number, "Xvfb did not start"
-        yield {"DISPLAY": f":{number}"}
-    finally:
-        server.terminate()
-        server.wait()
+    with virtual_display() as environment:
+        yield environment
