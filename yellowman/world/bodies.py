@@ -5,25 +5,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.algebra import (
-    Vector,
-    add,
-    cross,
-    dot,
-    put_vector,
-    scale,
-    subtract,
-    vector_at,
-)
+from yellowman.algebra import Vector, add, cross, dot, put_vector, scale, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline, kernel
+from yellowman.world.indices import expect_width, unsigned
+from yellowman.world.leeway import find_leeway
 from yellowman.world.rooms import NOWHERE, Rooms
-from yellowman.world.sweep import MIN_RADIUS, box_gap, headroom, short_of, sweep
+from yellowman.world.sweep import MIN_RADIUS, height_over, overlaps, short_of, sweep
 
 GRAVITY = 9.81
 _RESTING_SPEED = 0.4
 """A slower impact does not bounce, so that bodies come to rest."""
 _MAX_CONTACTS = 5
+_BATCH = 256
+"""So few bodies are still in the cache when the hindered ones get their turn."""
+Slots = ArrayLike | slice
 
 
 class Substance(NamedTuple):
@@ -54,8 +50,8 @@ class Bodies(NamedTuple):
     """(N, 4): the fields of `Substance`."""
     struck: Ints
     """(N,): the last face hit during the last step, or NOWHERE."""
-    clearance: Floats
-    """(N,): how far it can go before anything but its room's floor could be in the way."""
+    leeway: Floats
+    """(N, 6): a box round the centre in which only its room's floor is in the way, or zeros."""
 
     @classmethod
     def pool(cls, size: int) -> "Bodies":
@@ -67,12 +63,12 @@ class Bodies(NamedTuple):
             stretch=np.zeros(size),
             substance=np.zeros((size, len(Substance._fields))),
             struck=np.full(size, NOWHERE, np.int64),
-            clearance=np.zeros(size),
+            leeway=np.zeros((size, 6), np.float32),
         )
 
     def spawn(
         self,
-        slots: ArrayLike,
+        slots: Slots,
         room: ArrayLike,
         position: ArrayLike,
         velocity: ArrayLike,
@@ -80,7 +76,7 @@ class Bodies(NamedTuple):
         substance: Substance,
         stretch: ArrayLike = 0.0,
     ) -> None:
-        index = np.asarray(slots)
+        index = _index(slots)
         self.place(index, room, position)
         self.velocity[index] = velocity
         self.radius[index] = np.maximum(radius, MIN_RADIUS)
@@ -88,46 +84,81 @@ class Bodies(NamedTuple):
         self.substance[index] = substance
         self.struck[index] = NOWHERE
 
-    def place(self, slots: ArrayLike, room: ArrayLike, position: ArrayLike) -> None:
-        index = np.asarray(slots)
-        self.room[index], self.position[index], self.clearance[index] = room, position, 0.0
+    def place(self, slots: Slots, room: ArrayLike, position: ArrayLike) -> None:
+        index = _index(slots)
+        self.room[index], self.position[index], self.leeway[index] = room, position, 0.0
 
     def live(self) -> Ints:
         return np.flatnonzero(self.room != NOWHERE)
 
 
+def _index(slots: Slots) -> Ints | slice:
+    return slots if isinstance(slots, slice) else np.asarray(slots)
+
+
 @kernel
 def advance(rooms: Rooms, bodies: Bodies, seconds: float) -> None:
     """Step all bodies. However fast one is, it passes through nothing."""
-    met = np.empty(len(rooms.cell_box), np.int64)
-    for i in range(len(bodies.room)):
-        if bodies.room[i] != NOWHERE:
-            _advance(rooms, bodies, i, seconds, met)
+    expect_width(bodies.position, 3)
+    expect_width(bodies.velocity, 3)
+    expect_width(bodies.substance, 4)
+    expect_width(bodies.leeway, 6)
+    expect_width(rooms.planes, 4)
+    expect_width(rooms.cell_box, 6)
+    met, hindered = np.empty(len(rooms.cell_box), np.int64), np.empty(_BATCH, np.uint64)
+    # Most fly freely. A loop that does nothing else is several times quicker for them.
+    for first in range(0, len(bodies.room), _BATCH):
+        count = 0
+        for i in range(unsigned(first), unsigned(min(first + _BATCH, len(bodies.room)))):
+            if bodies.room[i] != NOWHERE and not _fly(rooms, bodies, i, seconds):
+                hindered[count] = i
+                count += 1
+        for index in range(count):
+            _collide(rooms, bodies, hindered[index], seconds, met)
 
 
 @inline
-def _advance(rooms: Rooms, bodies: Bodies, i: int, seconds: float, met: Ints) -> None:
-    room, radius, stretch = bodies.room[i], bodies.radius[i], bodies.stretch[i]
-    position, clearance = vector_at(bodies.position, i), bodies.clearance[i]
+def _launch(bodies: Bodies, i: int, seconds: float) -> tuple[Vector, Vector]:
+    """The velocity during a step, and what is to be added to it afterwards."""
     # Half of gravity before the move and half after gives an exact parabola at any step rate.
-    fall = (0.0, 0.0, -0.5 * GRAVITY * bodies.substance[i, 2] * seconds)
+    fall = (0.0, 0.0, -0.5 * GRAVITY * seconds * bodies.substance[i, 2])
     slowed = max(0.0, 1.0 - bodies.substance[i, 3] * seconds)
-    velocity = add(scale(vector_at(bodies.velocity, i), slowed), fall)
+    return add(scale(vector_at(bodies.velocity, i), slowed), fall), fall
 
+
+@inline
+def _fly(rooms: Rooms, bodies: Bodies, i: int, seconds: float) -> bool:
+    """Step a body, if it is known that nothing is in its way."""
+    velocity, fall = _launch(bodies, i, seconds)
+    end = add(vector_at(bodies.position, i), scale(velocity, seconds))
+    floor = unsigned(rooms.first_plane[unsigned(bodies.room[i])])
+    gap = height_over(rooms, floor, end, bodies.stretch[i]) - bodies.radius[i]
+    if not (overlaps(bodies.leeway, i, end, end) and gap > 0.0):
+        return False
+    put_vector(bodies.position, i, end)
+    put_vector(bodies.velocity, i, add(velocity, fall))
+    bodies.struck[i] = NOWHERE
+    return True
+
+
+@inline
+def _collide(rooms: Rooms, bodies: Bodies, i: int, seconds: float, met: Ints) -> None:
+    room, radius, stretch = bodies.room[i], bodies.radius[i], bodies.stretch[i]
+    position = vector_at(bodies.position, i)
+    velocity, fall = _launch(bodies, i, seconds)
     struck, last_normal = NOWHERE, (0.0, 0.0, 0.0)
     for _ in range(_MAX_CONTACTS):
         move = scale(velocity, seconds)
-        length = np.sqrt(dot(move, move))
-        if length == 0.0:
+        if dot(move, move) == 0.0:
             break
-        if length < clearance:
+        end = add(position, move)
+        if overlaps(bodies.leeway, i, end, end) or find_leeway(
+            rooms, room, position, end, radius, stretch, bodies.leeway, i
+        ):
             share, normal, face = _fall_to_floor(rooms, room, position, move, radius, stretch)
-            position = add(position, scale(move, share))
-            clearance -= length * share
         else:
             share, normal, face, room = sweep(rooms, room, position, move, radius, stretch, met)
-            position = add(position, scale(move, share))
-            clearance = _clearance(rooms, room, position, stretch) - radius
+        position = add(position, scale(move, share))
         if face == NOWHERE:
             break
         velocity = _rebound(velocity, normal, bodies.substance[i, 0], bodies.substance[i, 1])
@@ -141,7 +172,7 @@ def _advance(rooms: Rooms, bodies: Bodies, i: int, seconds: float, met: Ints) ->
 
     put_vector(bodies.position, i, position)
     put_vector(bodies.velocity, i, add(velocity, fall))
-    bodies.room[i], bodies.clearance[i], bodies.struck[i] = room, clearance, struck
+    bodies.room[i], bodies.struck[i] = room, struck
 
 
 @inline
@@ -160,20 +191,8 @@ def _fall_to_floor(
     """The sweep of a body that is clear of everything else, as most bodies mostly are."""
     floor = rooms.first_plane[room]
     normal = vector_at(rooms.planes, floor)
-    gap = headroom(rooms, floor, floor + 1, start, stretch) - radius
+    gap = height_over(rooms, floor, start, stretch) - radius
     closing = -dot(normal, move)
     if closing <= max(gap, 1e-10):
         return 1.0, normal, NOWHERE
     return short_of(gap / closing, closing), normal, rooms.first_face[floor]
-
-
-@inline
-def _clearance(rooms: Rooms, room: int, centre: Vector, stretch: float) -> float:
-    floor = rooms.first_plane[room]
-    if rooms.beyond[rooms.first_face[floor]] != NOWHERE:
-        return 0.0  # Portals come first among a plane's faces, so this floor has a hole.
-    least = headroom(rooms, floor + 1, rooms.first_plane[room + 1], centre, stretch)
-    low, high = subtract(centre, (0.0, 0.0, stretch)), add(centre, (0.0, 0.0, stretch))
-    for index in range(rooms.first_prop[room], rooms.first_prop[room + 1]):
-        least = min(least, box_gap(rooms.cell_box, rooms.props[index], low, high))
-    return least

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from yellowman.algebra import scale, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import kernel
 from yellowman.world.bodies import Bodies, Substance, advance
+from yellowman.world.indices import expect_width, unsigned
 from yellowman.world.rooms import NOWHERE, Rooms
 
 SPRITE_FIELDS = 12
@@ -38,7 +40,7 @@ class Particles:
     def __init__(self, rooms: Rooms, kinds: Sequence[Kind], size: int, seed: int = 0) -> None:
         self.rooms, self.bodies = rooms, Bodies.pool(size)
         self._kinds, self._random, self._next = list(kinds), np.random.default_rng(seed), 0
-        self._kind = np.zeros(size, np.int64)
+        self._kind = np.zeros(size, np.uint16)
         # Age as a share of life, its rate, the frame and the streak.
         self._state = np.zeros((size, 4), np.float32)
         self._ramps = np.array([_resample(kind.ramp) for kind in kinds], np.float32)
@@ -55,8 +57,9 @@ class Particles:
     ) -> None:
         """Start `count` at one point or at (count, 3), with random velocities within `spread`."""
         random, size = self._random, len(self._kind)
-        slots = (self._next + np.arange(count)) % size
-        self._next = (self._next + count) % size
+        first, end = self._next, self._next + count
+        slots = slice(first, end) if end <= size else np.arange(first, end) % size
+        self._next = end % size
         scatter = random.normal(size=(count, 3))
         scatter *= (
             spread * random.random((count, 1)) ** 0.5 / np.linalg.norm(scatter, axis=1)[:, None]
@@ -75,30 +78,35 @@ class Particles:
 
 
 def _resample(ramp: Sequence[Sequence[float]]) -> Floats:
+    """For each step, the five fields at its start and then their change during it."""
     ages = np.linspace(0, len(ramp) - 1, _RAMP_STEPS + 1)
-    return np.column_stack([np.interp(ages, range(len(ramp)), row) for row in np.transpose(ramp)])
+    rows = np.column_stack([np.interp(ages, range(len(ramp)), row) for row in np.transpose(ramp)])
+    return np.hstack([rows[:-1], np.diff(rows, axis=0)])
 
 
 @kernel
 def _paint(
     bodies: Bodies, kind: Ints, state: Floats, ramps: Floats, seconds: float, sprites: Floats
 ) -> int:
-    count = 0
+    expect_width(bodies.position, 3)
+    expect_width(bodies.velocity, 3)
+    expect_width(state, 4)
+    expect_width(sprites, SPRITE_FIELDS)
+    count, elapsed = 0, np.float32(seconds)
     for i in range(len(kind)):
-        if bodies.room[i] == NOWHERE:
-            continue
-        state[i, 0] += state[i, 1] * seconds
-        if state[i, 0] >= 1.0:
+        age = state[i, 0] + state[i, 1] * elapsed
+        if bodies.room[i] == NOWHERE or age >= 1:
             bodies.room[i] = NOWHERE
             continue
-        step = int(state[i, 0] * _RAMP_STEPS)
-        blend = state[i, 0] * _RAMP_STEPS - step
-        for axis in range(3):
-            sprites[count, axis] = bodies.position[i, axis]
-            sprites[count, 8 + axis] = bodies.velocity[i, axis] * state[i, 3]
+        x, y, z = vector_at(bodies.position, i)
+        streak, frame = scale(vector_at(bodies.velocity, i), state[i, 3]), state[i, 2]
+        along = age * np.float32(_RAMP_STEPS)
+        ramp, blend = ramps[kind[i], unsigned(int(along))], along - np.floor(along)
+        state[i, 0], sprite = age, sprites[unsigned(count)]
+        sprite[0], sprite[1], sprite[2] = x, y, z
         for field in range(5):
-            early, late = ramps[kind[i], step, field], ramps[kind[i], step + 1, field]
-            sprites[count, 3 + field] = early + (late - early) * blend
-        sprites[count, 11] = state[i, 2]
+            sprite[3 + field] = ramp[field] + ramp[5 + field] * blend
+        sprite[8], sprite[9], sprite[10] = streak
+        sprite[11] = frame
         count += 1
     return count

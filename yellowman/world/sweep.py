@@ -9,6 +9,7 @@ import numpy as np
 from yellowman.algebra import Vector, add, cross, dot, scale, subtract, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline
+from yellowman.world.indices import owned, signed, unsigned
 from yellowman.world.rooms import NOWHERE, Rooms
 
 SKIN = 1e-4
@@ -31,24 +32,23 @@ def sweep(
     leave it, but goes no deeper. `met` is scratch space for one number a cell.
     """
     share, normal, struck = 1.0, (0.0, 0.0, 0.0), NOWHERE
-    end = add(start, move)
-    low = (min(start[0], end[0]), min(start[1], end[1]), min(start[2], end[2]) - stretch)
-    high = (max(start[0], end[0]), max(start[1], end[1]), max(start[2], end[2]) + stretch)
+    low, high = swept_box(start, add(start, move), stretch)
+    low, high = grown(low, high, radius + _CONTACT)
 
     # Flood through the portals that the shape touches on its way.
     met[0], count, done = room, 1, 0
     while done < count:
         cell = met[done]
         done += 1
-        for plane in range(rooms.first_plane[cell], rooms.first_plane[cell + 1]):
+        for plane in owned(rooms.first_plane, cell):
             facing = vector_at(rooms.planes, plane)
             before = dot(facing, start) + rooms.planes[plane, 3]
             after = before + dot(facing, move) * share
             reach = radius + stretch * abs(facing[2])
             if min(before, after) > reach or max(before, after) < -reach:
                 continue
-            for face in range(rooms.first_face[plane], rooms.first_face[plane + 1]):
-                if box_gap(rooms.face_box, face, low, high) > radius:
+            for face in owned(rooms.first_face, plane):
+                if not overlaps(rooms.face_box, face, low, high):
                     continue
                 beyond = rooms.beyond[face]
                 is_open = beyond != NOWHERE and not rooms.solid[beyond]
@@ -61,11 +61,11 @@ def sweep(
                     met[count] = beyond
                     count += 1
                 else:
-                    share, normal, struck = when, away, face
+                    share, normal, struck = when, away, signed(face)
         if cell < len(rooms.solid):
-            for index in range(rooms.first_prop[cell], rooms.first_prop[cell + 1]):
+            for index in owned(rooms.first_prop, cell):
                 prop = rooms.props[index]
-                near = box_gap(rooms.cell_box, prop, low, high) <= radius
+                near = overlaps(rooms.cell_box, unsigned(prop), low, high)
                 if near and not _holds(met, count, prop):
                     met[count] = prop
                     count += 1
@@ -92,22 +92,43 @@ def deepest_room(
     for index in range(first, end):
         room = cells[index]
         if room < len(rooms.solid):
-            depth = headroom(
-                rooms, rooms.first_plane[room], rooms.first_plane[room + 1], point, 0.0
-            )
+            depth = np.inf
+            for plane in owned(rooms.first_plane, room):
+                depth = min(depth, height_over(rooms, plane, point, 0.0))
             if depth > best_depth:
                 best, best_depth = room, depth
     return best, best_depth
 
 
 @inline
-def headroom(rooms: Rooms, first: int, end: int, centre: Vector, stretch: float) -> float:
-    """How far a shape's axis is in front of the nearest of planes[first:end]."""
-    least = np.inf
-    for plane in range(first, end):
-        facing = vector_at(rooms.planes, plane)
-        least = min(least, dot(facing, centre) + rooms.planes[plane, 3] - stretch * abs(facing[2]))
-    return least
+def height_over(rooms: Rooms, plane: int, centre: Vector, stretch: float) -> float:
+    """How far a shape's axis is in front of a plane."""
+    facing = vector_at(rooms.planes, plane)
+    return dot(facing, centre) + rooms.planes[plane, 3] - stretch * abs(facing[2])
+
+
+@inline
+def swept_box(start: Vector, end: Vector, stretch: float) -> tuple[Vector, Vector]:
+    """The lowest and highest corners of the box in which a shape's axis moves."""
+    low = (min(start[0], end[0]), min(start[1], end[1]), min(start[2], end[2]) - stretch)
+    high = (max(start[0], end[0]), max(start[1], end[1]), max(start[2], end[2]) + stretch)
+    return low, high
+
+
+@inline
+def grown(low: Vector, high: Vector, margin: float) -> tuple[Vector, Vector]:
+    return subtract(low, (margin, margin, margin)), add(high, (margin, margin, margin))
+
+
+@inline
+def overlaps(boxes: Floats, row: int, low: Vector, high: Vector) -> bool:
+    """Whether the inside of a box (N, 6) meets another."""
+    return (
+        (boxes[row, 0] < high[0])
+        & (low[0] < boxes[row, 3])
+        & (boxes[row, 1] < high[1])
+        & (low[1] < boxes[row, 4])
+    ) and (boxes[row, 2] < high[2]) & (low[2] < boxes[row, 5])
 
 
 @inline
@@ -161,7 +182,7 @@ def _touch(
 @inline
 def _separation(rooms: Rooms, face: int, facing: Vector, centre: Vector, stretch: float) -> Vector:
     """The shortest vector from a face to a shape's axis."""
-    first, end = rooms.first_corner[face], rooms.first_corner[face + 1]
+    first, end = unsigned(rooms.first_corner[face]), unsigned(rooms.first_corner[face + 1])
     height = dot(facing, subtract(centre, vector_at(rooms.corners, first)))
     lean = min(stretch, max(-stretch, -height / facing[2])) if facing[2] != 0.0 else 0.0
     nearest = (centre[0], centre[1], centre[2] + lean)

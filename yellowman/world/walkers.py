@@ -103,5 +103,6 @@ def _settle(bodies: Bodies, grounded: Bools, ground: Floats, below: Hits) -> Non
         put_vector(ground, i, vector_at(below.normal, i) if grounded[i] else (0.0, 0.0, 1.0))
         if grounded[i]:
             bodies.room[i] = below.room[i]
-            bodies.clearance[i] -= bodies.position[i, 2] - below.position[i, 2]
+            if below.position[i, 2] <= bodies.leeway[i, 2]:
+                bodies.leeway[i] = 0.0
             put_vector(bodies.position, i, vector_at(below.position, i))
