@@ -9,13 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from panda3d import bullet, core
 
+from benchmarks.places import clear_places, keep_rooms
 from benchmarks.timing import Result, medians
 from yellowman.arrays import Floats
-from yellowman.paths import assets_folder
 from yellowman.world.bodies import GRAVITY, Bodies, Substance, advance
 from yellowman.world.controls import STEP
-from yellowman.world.level import load_level
-from yellowman.world.queries import cast, locate, nearest_rooms
+from yellowman.world.queries import locate, nearest_rooms
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _RUBBER = Substance(bounce=0.6, friction=0.2)
@@ -23,7 +22,7 @@ _STEPS = 60
 
 
 def run() -> list[Result]:
-    rooms = load_level(assets_folder() / "maps" / "keep.npz").rooms
+    rooms = keep_rooms()
     return [_compare(rooms, count) for count in (1000, 10000)]
 
 
@@ -52,19 +51,10 @@ def _compare(rooms: Rooms, count: int) -> Result:
 
 
 def _scatter(rooms: Rooms, count: int) -> Bodies:
-    """Spheres all over the keep, up to 3 m above the floor and clear of walls and props."""
     random = np.random.default_rng(0)
-    low, high = np.split(rooms.cell_box[: len(rooms.solid)], 2, axis=1)
-    size = np.c_[(high - low)[:, :2], np.full(len(low), 3)]
-    homes = random.choice(len(low), 10 * count, p=size.prod(axis=1) / size.prod(axis=1).sum())
-    points = low[homes] + size[homes] * random.random((len(homes), 3))
-    room, depth = nearest_rooms(rooms, points)
-    clear = (depth > 0.3) & (cast(rooms, locate(rooms, points), points, (0, 0, -3)).share < 1)
-    for box in rooms.cell_box[len(rooms.solid) :]:
-        clear &= ((points < box[:3] - 0.3) | (points > box[3:] + 0.3)).any(axis=1)
-    chosen, bodies = np.flatnonzero(clear)[:count], Bodies.pool(count)
+    bodies, (room, points) = Bodies.pool(count), clear_places(rooms, count, random)
     velocity, radius = random.normal(0, 3, (count, 3)), random.uniform(0.05, 0.25, count)
-    bodies.spawn(np.arange(count), room[chosen], points[chosen], velocity, radius, _RUBBER)
+    bodies.spawn(np.arange(count), room, points, velocity, radius, _RUBBER)
     return bodies
 
 
