@@ -4,8 +4,9 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
+from typing import Any
 
 import numba
 import numpy as np
@@ -129,17 +130,10 @@ class Animator:
         settings = float(self.response), bool(self.root_motion), ground is not None
         dt = min(float(dt), LONGEST_UPDATE) if dt >= _SHORTEST_UPDATE else 0.0
         self._clock += dt
-        step = dt, *settings, self._clock
-        count = len(self)
-        shares = max(min(self.threads, count // _WORTH_A_THREAD), 1)
-        edges = [count * share // shares for share in range(shares + 1)]
-        others = [
-            _workers(os.getpid()).submit(pose_crowd, self._tables, state, first, stop, *step)
-            for first, stop in pairwise(edges[1:])
-        ]
-        pose_crowd(self._tables, state, 0, edges[1], *step)
-        for other in others:
-            other.result()
+        if (shares := min(self.threads, len(self) // _WORTH_A_THREAD)) > 1:
+            self._pose_on_threads(shares, dt, *settings, self._clock)
+        else:
+            pose_crowd(self._tables, state, 0, len(self), dt, *settings, self._clock)
 
     def playing(self, verb: str) -> Bools:
         """(count,): who is in this verb, as of the last update."""
@@ -166,6 +160,14 @@ class Animator:
         transform = self._matrices[who, index].astype(float)
         transform[..., 3] += transform[..., :3] @ skeleton.rest_positions[index]
         return transform
+
+    def _pose_on_threads(self, shares: int, *step: Any) -> None:
+        pose = partial(pose_crowd, self._tables, self._state)
+        mine, *theirs = pairwise(len(self) * share // shares for share in range(shares + 1))
+        others = [_workers(os.getpid()).submit(pose, *bounds, *step) for bounds in theirs]
+        pose(*mine, *step)
+        for other in others:
+            other.result()
 
     def _probe(self, ground: Ground) -> None:
         state = self._state

@@ -149,6 +149,7 @@ def _new_blend(tables: Tables) -> Blend:
         np.zeros(examples + 2, np.uint32),
         np.zeros(tables.timing.shape[1]),
         _floats(tables.controls.shape[1]),
+        np.zeros(2),
     )
 
 

@@ -39,7 +39,9 @@ class Blend(NamedTuple):
     timing: Floats
     """Two stance shares, the examples' speed, then each segment's seconds."""
     legs: Floats
-    """A pose, of which only a leg's channels are filled."""
+    """A pose, of which only the right leg's channels are filled."""
+    leads: Floats
+    """Seconds until the root is over each foot's print."""
 
 
 @inline
@@ -159,12 +161,9 @@ def sample_verb(
     Each leg of a gait is warped on its own strike and toe-off. That lets a walk, whose stances
     overlap, blend with a run, whose stances do not.
     """
-    gait = tables.verbs[verb]["gait"]
-    sample_channels(tables, verb, blend, time, CARRIER if gait else 0, len(pose), pose)
-    if not gait:
-        return
+    if not tables.verbs[verb]["gait"]:
+        return sample_channels(tables, verb, blend, time, 0, len(pose), pose)
     right, forward, turn = root_velocity(blend.adverbs)
-    pose[VELOCITY], pose[VELOCITY + 1], pose[VELOCITY + 2] = right, forward, turn
     first_step, second_step = blend.timing[3], blend.timing[4]
     cycle = first_step + second_step
     elapsed = time * first_step if time < 1 else first_step + (time - 1) * second_step
@@ -175,13 +174,16 @@ def sample_verb(
         if 0 < leg_times[side] - leg_time < 0.5:
             leg_time = leg_times[side]
         leg_times[side] = leg_time
+        blend.leads[side] = cycle * footprint_lead(phase, leg_time, stance)
+    sample_channels(tables, verb, blend, time, CARRIER, len(pose), pose)
+    sample_channels(tables, verb, blend, leg_times[0], 0, LEG_WIDTH, pose)
+    sample_channels(tables, verb, blend, leg_times[1], LEG_WIDTH, CARRIER, blend.legs)
+    for channel in range(LEG_WIDTH, CARRIER):
+        pose[channel] = blend.legs[channel]
+    pose[VELOCITY], pose[VELOCITY + 1], pose[VELOCITY + 2] = right, forward, turn
+    for side in range(2):
         at = side * LEG_WIDTH
-        sample_channels(tables, verb, blend, leg_time, at, at + LEG_WIDTH, blend.legs)
-        for channel in range(at, at + LEG_WIDTH):
-            pose[channel] = blend.legs[channel]
-        x, y, sine, cosine = arc(
-            right, forward, turn, cycle * footprint_lead(phase, leg_time, stance)
-        )
+        x, y, sine, cosine = arc(right, forward, turn, blend.leads[side])
         yaw = (0.0, 0.0, sine, cosine)
         ball = rotate(yaw, get_vector(pose, at + BALL))
         pose[at + BALL], pose[at + BALL + 1] = ball[0] + x, ball[1] + y
