@@ -1,13 +1,15 @@
 """A map file to a level: the room graph, the mesh and its light."""
 
 import math
+from functools import reduce
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.files import read_toml
-from pipeline.levels import gates, layout, ornament, schema
+from pipeline.levels import gates, layout, ornament, schema, spacing
 from pipeline.levels.furniture import Furnisher, Mark
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
@@ -21,7 +23,7 @@ from yellowman.world.lighting import MOON, Fires, Light, bake
 from yellowman.world.mesh import UP, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.queries import cast
-from yellowman.world.rooms import Rooms, build_rooms
+from yellowman.world.rooms import Rooms, with_props
 from yellowman.world.walkers import HEIGHT, RADIUS
 
 _COARSE = ("normal", "tangent", "tint")
@@ -105,13 +107,13 @@ def _draft(path: Path) -> Draft:
     if sum(math.prod(thing.grid) for text in texts for thing in text.things) > schema.MAX_THINGS:
         raise UserError(f"places over {schema.MAX_THINGS:,} things. Make its grids smaller.")
     typed = [layout.shape_room(text) for text in texts]
-    layout.check_spacing(typed)
-    passages = layout.passages(texts, typed)
+    bare = spacing.join(typed)
+    passages = layout.passages(texts, typed, bare)
     shapes = typed + [passage.room for passage in passages]
-    layout.check_spacing(shapes)
+    bare = spacing.join(shapes) if passages else bare
     names = [room.name for room in shapes]
 
-    mesh, bare = MeshBuilder(), build_rooms(shapes)
+    mesh = MeshBuilder()
     furnisher = Furnisher(mesh, Props(path))
     for mesh.room, (text, room) in enumerate(zip(texts, typed, strict=True)):
         for thing in text.things:
@@ -119,7 +121,7 @@ def _draft(path: Path) -> Draft:
         furnisher.props += masonry.parapets(bare, mesh.room, room)
         if text.bays and text.vault:
             furnisher.props += masonry.ribs(mesh, room, text.bays)
-    rooms, fires = build_rooms(shapes, furnisher.props), furnisher.fires(names)
+    rooms, fires = with_props(bare, furnisher.props), furnisher.fires(names)
     shut = [
         (index, passage, furnisher.brazier(passage.text.fire, names[index]))
         for index, passage in enumerate(passages, len(typed))
@@ -174,8 +176,9 @@ def _moonbeams(rooms: Rooms, passages: list[Passage]) -> Floats:
 def _weathered(mesh: Mesh, draft: Draft) -> Mesh:
     """Each room's tint, stains that hide how a texture repeats, and moss low on the walls."""
     random = seeded("stains")
-    waves = np.sin(mesh.position @ random.normal(0, 0.6, (3, 16)) + random.uniform(0, 7, 16))
-    stain, damp = waves[:, :8].sum(axis=1) / 2, waves[:, 8:].sum(axis=1) / 2
+    waves = zip(random.normal(0, 0.6, (3, 16)).T, random.uniform(0, 7, 16), strict=True)
+    sines = (np.sin((mesh.position @ way + phase).astype(np.float32)) / 2 for way, phase in waves)
+    stain, damp = (reduce(np.add, islice(sines, 8)) for _ in range(2))
     floor = draft.rooms.planes[draft.rooms.first_plane[mesh.room]]
     height = (mesh.position * floor[:, :3]).sum(axis=1) + floor[:, 3]
     moss = np.clip(0.3 * damp + 0.55 - 0.3 * height - 0.45 * mesh.normal[:, 2], 0, 1)[:, None]

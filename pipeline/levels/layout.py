@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -12,15 +11,13 @@ from pipeline.levels.schema import KINDS, MapText, Opening, Ramp, RoomText, Wind
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world.plan import Material, Point, Room, rectangle
-from yellowman.world.polygons import Polygon, box_of, clip, distance, flipped, near_pairs, section
+from yellowman.world.polygons import Polygon, distance, flipped
 from yellowman.world.queries import locate
-from yellowman.world.rooms import TOUCHING, Rooms, build_rooms
+from yellowman.world.rooms import TOUCHING, Rooms
 
 PARAPET = 0.9
-MAX_AREA = 100_000
-"""Square metres of floor and wall. The mesh, and so the time to light it, grows with them."""
 _THICKEST_WALL, _WINDOW_DEPTH = 4.0, 0.6
-_WIDEST_GAP = 0.1
+WIDEST_GAP = 0.1
 """Walls that face each other this closely were meant to meet."""
 
 
@@ -111,32 +108,12 @@ def nearest_wall(room: Room, at: Point) -> WallPoint:
     return WallPoint(edge, point, np.array(room.walls[edge][:3]))
 
 
-def passages(texts: list[RoomText], rooms: list[Room]) -> list[Passage]:
-    graph = build_rooms(rooms)
+def passages(texts: list[RoomText], rooms: list[Room], graph: Rooms) -> list[Passage]:
     return [
         _passage(graph, rooms, index, opening)
         for index, text in enumerate(texts)
         for opening in (*text.doors, *text.windows)
     ]
-
-
-def check_spacing(rooms: list[Room]) -> None:
-    """Rooms may touch or have a wall between them, but neither overlap nor just miss."""
-    boxes = np.array([box_of(chain(*room.sides)) for room in rooms], float)
-    area = sum(
-        math.dist(*edge) * (room.height + room.rise) for room in rooms for edge in room.edges
-    )
-    if (area := area + np.prod(boxes[:, 3:5] - boxes[:, :2], axis=1).sum()) > MAX_AREA:
-        cause = f"has {area:,.0f} m² of floor and wall, over the limit of {MAX_AREA:,}."
-        raise UserError(f"{cause} Lengths are in metres; make it smaller, or split it.")
-    for pair in near_pairs(boxes, _WIDEST_GAP):
-        first, second = (rooms[index] for index in pair)
-        if shared := _shared_point(first, second, -TOUCHING):
-            remedy = "Move a corner, or change a floor or a height."
-            raise RoomError(first.name, f"overlaps {second.name!r} near {show(shared)}. {remedy}")
-        if gap := _gap(first, second):
-            remedy = f"Make the edges meet, or leave a wall over {_WIDEST_GAP} m thick."
-            raise RoomError(first.name, f"just misses {second.name!r} near {show(gap)}. {remedy}")
 
 
 def show(point: Point | Floats) -> str:
@@ -188,9 +165,9 @@ def _passage(graph: Rooms, rooms: list[Room], inner: int, opening: Opening) -> P
             raise RoomError(room.name, f"{cause} Move it, or list it under `windows`.")
         far = min(rooms[outer].walls, key=lambda wall: float(inward @ wall[:3]))
         depth = -distance(far, tuple(point))
-        if inward @ far[:3] > -1 + 1e-7 or depth < _WIDEST_GAP:
+        if inward @ far[:3] > -1 + 1e-7 or depth < WIDEST_GAP:
             cause = f"{what} into {rooms[outer].name!r}, which needs two parallel walls"
-            raise RoomError(room.name, f"{cause} at least {_WIDEST_GAP} m apart. Move one of them.")
+            raise RoomError(room.name, f"{cause} at least {WIDEST_GAP} m apart. Move one of them.")
     axis = (-float(inward[0]), -float(inward[1]))
     rise = min(0.7 * opening.width, 0.5 * opening.height)
     centre = point - inward * depth / 2
@@ -220,25 +197,3 @@ def _fits(arch: Polygon, room: Room) -> bool:
     lid = [flipped(room.level(room.height))] if room.roof == "sky" else []
     bounds = room.bounds[1:] + lid
     return all(distance(bound, corner) > -2 * TOUCHING for bound in bounds for corner in arch)
-
-
-def _shared_point(first: Room, second: Room, margin: float) -> Point | None:
-    """A point in both rooms when each has grown by `margin`."""
-    bounds = [(a, b, c, d + margin) for a, b, c, d in first.bounds + second.bounds]
-    for index, plane in enumerate(bounds):
-        if piece := section(plane, (other for other in bounds if other != bounds[index])):
-            return tuple(np.mean(piece, axis=0)[:2])
-    return None
-
-
-def _gap(first: Room, second: Room) -> Point | None:
-    """A point where a wall of one room faces a wall of the other, close by but not touching."""
-    for wall, polygon in zip(first.walls, first.sides[1:], strict=False):
-        for side, other in enumerate(second.walls, 1):
-            if np.dot(wall[:3], other[:3]) < -0.995:
-                frame = [(a, b, c, d - _WIDEST_GAP) for a, b, c, d in second.bounds]
-                facing = clip(polygon, frame[:side] + frame[side + 1 :])
-                gaps = [abs(distance(other, corner)) for corner in facing]
-                if gaps and TOUCHING < max(gaps) < _WIDEST_GAP - TOUCHING:
-                    return facing[int(np.argmax(gaps))][:2]
-    return None

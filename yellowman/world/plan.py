@@ -2,16 +2,25 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.world.polygons import Plane, Polygon, distance, flipped, plane_through, section
+from yellowman.world.polygons import (
+    Plane,
+    Polygon,
+    boxes_of,
+    distance,
+    flipped,
+    plane_through,
+    section,
+)
 
 Point = tuple[float, float]
 Roof = Literal["flat", "vault", "sky"]
@@ -72,6 +81,15 @@ class Cell(ABC):
     def sides(self) -> list[Polygon]:
         """The polygon on each bound. It is empty where the others cut that bound away."""
         bounds = self.bounds
+        if len(bounds) == len(self.outline) + 2:
+            low, high = (
+                [(x, y, -(a * x + b * y + d) / c) for x, y in self.outline]
+                for a, b, c, d in (bounds[0], bounds[-1])
+            )
+            is_anticlockwise = distance(bounds[1], low[2]) > 0
+            if is_anticlockwise and all(a[2] < b[2] for a, b in zip(low, high, strict=True)):
+                ends = [(i, (i + 1) % len(low)) for i in range(len(low))]
+                return [low, *([low[b], low[a], high[a], high[b]] for a, b in ends), high[::-1]]
         return [section(plane, bounds[:i] + bounds[i + 1 :]) for i, plane in enumerate(bounds)]
 
 
@@ -152,6 +170,11 @@ class Room(Cell):
             down = (self.slope[0] + pitch * x, self.slope[1] + pitch * y, -1)
             facets.append(plane_through((0, 0, self.floor + low - pitch * start), down))
         return facets
+
+
+def cell_boxes(cells: Sequence[Cell]) -> Floats:
+    """(N, 6): the lowest corner of each, then the highest."""
+    return boxes_of([list(chain(*cell.sides)) for cell in cells])
 
 
 def rectangle(middle: Point, size: Point, turn: float = 0.0) -> tuple[Point, ...]:

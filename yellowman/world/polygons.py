@@ -5,7 +5,8 @@ run anticlockwise as seen from the front. Plain tuples beat NumPy at these sizes
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -42,7 +43,8 @@ def axes(normal: Vector) -> tuple[Vector, Vector]:
 def clip(polygon: Polygon, planes: Iterable[Plane]) -> Polygon:
     """The part in front of all the planes. It is empty if that has no area."""
     for plane in planes:
-        heights = [distance(plane, corner) for corner in polygon]
+        a, b, c, d = plane
+        heights = [a * x + b * y + c * z + d for x, y, z in polygon]
         if not heights or max(heights) <= _ON_PLANE:
             return []
         if min(heights) >= -_ON_PLANE:
@@ -72,6 +74,8 @@ def cut_out(polygon: Polygon, bounds: list[Plane]) -> tuple[Polygon, list[Polygo
     hole = clip(polygon, bounds)
     if not hole:
         return [], [polygon]
+    if hole is polygon:
+        return hole, []
     rest = []
     for plane in bounds:
         # A bound that misses the hole would only splinter the rest.
@@ -81,18 +85,16 @@ def cut_out(polygon: Polygon, bounds: list[Plane]) -> tuple[Polygon, list[Polygo
     return hole, [piece for piece in rest if piece]
 
 
-def box_of(points: Iterable[Vector]) -> tuple[float, ...]:
-    """The lowest corner of the bounding box, then the highest."""
-    columns = list(zip(*points, strict=True))
-    return (*map(min, columns), *map(max, columns))
+def corners_of(polygons: Iterable[Polygon]) -> Floats:
+    """(corners, 3), one polygon after another."""
+    numbers = chain.from_iterable(chain.from_iterable(polygons))
+    return np.fromiter(numbers, float).reshape(-1, 3)
 
 
-def near_pairs(boxes: Floats, margin: float) -> Iterator[tuple[int, int]]:
-    """Each pair of boxes (N, 6) that come within `margin` of each other, lower index first."""
-    order = np.argsort(boxes[:, 0], kind="stable")
-    low, high = boxes[order, :3], boxes[order, 3:] + margin
-    for first, end in enumerate(np.searchsorted(low[:, 0], high[:, 0], side="right")):
-        others = slice(first + 1, end)
-        near = ((low[others] <= high[first]) & (high[others] >= low[first])).all(axis=1)
-        for other in order[others][near].tolist():
-            yield min(int(order[first]), other), max(int(order[first]), other)
+def boxes_of(polygons: Sequence[Polygon]) -> Floats:
+    """(N, 6): the lowest corner of each bounding box, then the highest. An empty one is zeros."""
+    counts, corners = np.fromiter(map(len, polygons), int), corners_of(polygons)
+    boxes, firsts = np.zeros((len(counts), 6)), (np.cumsum(counts) - counts)[counts > 0]
+    boxes[counts > 0, :3] = np.minimum.reduceat(corners, firsts)
+    boxes[counts > 0, 3:] = np.maximum.reduceat(corners, firsts)
+    return boxes

@@ -6,26 +6,18 @@ and a portal are both faces, and differ only in whether an open room lies beyond
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from yellowman.algebra import dot
 from yellowman.arrays import Bools, Floats, Ints
-from yellowman.world.plan import Cell, Material, Prop, Room
-from yellowman.world.polygons import (
-    Plane,
-    Polygon,
-    box_of,
-    cut_out,
-    distance,
-    flipped,
-    near_pairs,
-)
+from yellowman.world.pairs import near_pairs, spread
+from yellowman.world.plan import Material, Prop, Room, cell_boxes
+from yellowman.world.polygons import boxes_of, corners_of, flipped
+from yellowman.world.portals import NOWHERE as NOWHERE
+from yellowman.world.portals import TOUCHING as TOUCHING
+from yellowman.world.portals import Face, tile_sides
 
-TOUCHING = 1e-3
-"""Rooms this close are joined. Bodies must be wider, so as not to slip into the crack."""
-NOWHERE = -1
 TILE = 4.0
 """The side of a square in the grid that finds the room at a point."""
 
@@ -65,7 +57,7 @@ class Rooms(NamedTuple):
     """The rooms that reach into each square."""
 
     def faces_of(self, cell: int) -> range:
-        return range(*self.first_face[self.first_plane[cell : cell + 2]])
+        return range(*self.first_face[self.first_plane[cell : cell + 2]].tolist())
 
     def planes_of(self, cell: int) -> Floats:
         return self.planes[self.first_plane[cell] : self.first_plane[cell + 1]]
@@ -75,6 +67,15 @@ class Rooms(NamedTuple):
         sky = np.cumsum(np.r_[False, (self.material == Material.SKY) & (self.beyond == NOWHERE)])
         return np.diff(sky[self.first_face[self.first_plane[: len(self.solid) + 1]]]) > 0
 
+    def areas(self) -> Floats:
+        """(faces, 3): each face's normal times its area."""
+        face, corner = spread(self.first_corner, np.arange(len(self.beyond)))
+        spokes = self.corners[corner] - self.corners[self.first_corner[face]]
+        # A face's first spoke is zero, so nothing is counted from one face to the next.
+        sums = np.zeros((len(self.beyond), 3))
+        np.add.at(sums, face, np.cross(spokes, np.roll(spokes, -1, axis=0)) / 2)
+        return sums
+
     def polygon(self, face: int) -> Floats:
         return self.corners[self.first_corner[face] : self.first_corner[face + 1]]
 
@@ -82,100 +83,72 @@ class Rooms(NamedTuple):
         return self.planes[np.searchsorted(self.first_face, face, side="right") - 1]
 
 
-class _Face(NamedTuple):
-    polygon: Polygon
-    material: Material
-    beyond: int = NOWHERE
-
-
 def build_rooms(rooms: Sequence[Room], props: Sequence[Prop] = ()) -> Rooms:
     """Join rooms, which must not overlap, wherever they touch."""
-    cells: list[Cell] = [*rooms, *props]
-    boxes = np.array([box_of(chain(*cell.sides)) for cell in cells], float)
-    neighbours: list[list[int]] = [[] for _ in rooms]
-    held: list[list[int]] = [[] for _ in rooms]
-    for first, second in near_pairs(boxes, TOUCHING):
-        if second < len(rooms):
-            neighbours[first].append(second)
-            neighbours[second].append(first)
-        elif first < len(rooms):
-            held[first].append(second)
-
-    planes = [room.bounds for room in rooms] + [list(map(flipped, prop.bounds)) for prop in props]
-    tiled = [
-        _tile(room, side, {other: rooms[other] for other in sorted(near)})
-        for room, near in zip(rooms, neighbours, strict=True)
-        for side in range(len(room.bounds))
-    ]
-    tiled += [[_Face(side[::-1], Material.DRESSED)] for prop in props for side in prop.sides]
-    faces = list(chain(*tiled))
-    tiling, tenants = _grid(boxes[: len(rooms)])
-    return Rooms(
-        first_plane=_starts(planes),
+    boxes, bounds = cell_boxes(rooms), [room.bounds for room in rooms]
+    first_plane, planes = _starts(bounds), np.array(list(chain(*bounds)), float)
+    tiling, first_tenant, tenants = _grid(boxes)
+    bare = Rooms(
+        first_plane=first_plane,
         cell_box=boxes,
-        planes=np.array(list(chain(*planes)), float),
-        first_face=_starts(tiled),
-        beyond=np.array([face.beyond for face in faces], np.int64),
-        material=np.array([face.material for face in faces], np.int64),
-        face_box=np.array([box_of(face.polygon) for face in faces], float),
-        first_corner=_starts([face.polygon for face in faces]),
-        corners=np.array([corner for face in faces for corner in face.polygon], float),
-        first_prop=_starts(held),
-        props=np.array(list(chain(*held)), np.int64),
+        planes=planes,
+        **_face_arrays(tile_sides(rooms, boxes, first_plane, planes)),
+        first_prop=np.zeros(len(rooms) + 1, np.int64),
+        props=np.zeros(0, np.int64),
         solid=np.zeros(len(rooms), bool),
         tiling=tiling,
-        first_tenant=_starts(tenants),
-        tenants=np.array(list(chain(*tenants)), np.int64),
+        first_tenant=first_tenant,
+        tenants=tenants,
     )
+    return with_props(bare, props)
 
 
-def _tile(room: Room, side: int, neighbours: dict[int, Room]) -> list[_Face]:
-    """Split one side of a room into portals, masonry and sky."""
-    polygon, is_wall = room.sides[side], 0 < side <= len(room.outline)
-    if not polygon:
-        return []
-    material = room.materials[0 if side == 0 else 1 if is_wall else 2]
-    if room.roof == "sky" and side > len(room.outline):
-        material = Material.SKY
-
-    faces, rest = [], [polygon]
-    for index, other in neighbours.items():
-        if frame := _frame(room.bounds[side], polygon, other):
-            cuts = [cut_out(piece, frame) for piece in rest]
-            faces += [_Face(hole, material, index) for hole, _ in cuts if hole]
-            rest = [piece for _, pieces in cuts for piece in pieces]
-    if is_wall and (top := room.wall_top(side - 1)) is not None:
-        cuts = [cut_out(piece, [room.level(top)]) for piece in rest]
-        faces += [_Face(above, Material.SKY) for above, _ in cuts if above]
-        rest = [piece for _, pieces in cuts for piece in pieces]
-    return faces + [_Face(piece, material) for piece in rest]
+def with_props(bare: Rooms, props: Sequence[Prop]) -> Rooms:
+    """A copy of rooms that have no props yet."""
+    if not props:
+        return bare
+    boxes, bounds = cell_boxes(props), [list(map(flipped, prop.bounds)) for prop in props]
+    faces = [[Face(side[::-1], Material.DRESSED)] for prop in props for side in prop.sides]
+    added = {"first_plane": _starts(bounds), "cell_box": boxes, **_face_arrays(faces)}
+    added["planes"] = np.array(list(chain(*bounds)), float)
+    joined = {}
+    for name, more in added.items():
+        known = getattr(bare, name)
+        joined[name] = np.r_[known, known[-1] + more[1:] if name.startswith("first_") else more]
+    room, prop = map(np.concatenate, zip(*near_pairs(bare.cell_box, boxes, TOUCHING), strict=True))
+    first_prop, held = _grouped(room, prop + len(bare.solid), len(bare.solid))
+    return bare._replace(**joined, first_prop=first_prop, props=held, solid=bare.solid.copy())
 
 
-def _frame(plane: Plane, polygon: Polygon, other: Room) -> list[Plane]:
-    """If the other room lies against this polygon, the planes that frame its opening."""
-    for side, facing in enumerate(other.bounds):
-        if dot(plane[:3], facing[:3]) > -0.9999:
-            continue
-        # Walls first, so that the arch's many facets cut only the strip above it.
-        frame = sorted(other.bounds[:side] + other.bounds[side + 1 :], key=lambda p: p[2] != 0)
-        hole, _ = cut_out(polygon, frame)
-        if hole and all(abs(distance(facing, corner)) <= TOUCHING for corner in hole):
-            return frame
-    return []
+def _face_arrays(tiled: list[list[Face]]) -> dict[str, Any]:
+    polygons, materials, beyond = zip(*chain(*tiled), strict=True)
+    return {
+        "first_face": _starts(tiled),
+        "beyond": np.array(beyond, np.int64),
+        "material": np.fromiter(materials, np.int64),
+        "face_box": boxes_of(polygons),
+        "first_corner": _starts(polygons),
+        "corners": corners_of(polygons),
+    }
 
 
-def _grid(boxes: Floats) -> tuple[Ints, list[list[int]]]:
+def _grid(boxes: Floats) -> tuple[Ints, Ints, Ints]:
     # With a border, so that a point just inside a wall still finds the room nearest to it.
     low = np.floor((boxes[:, :2] - 1) / TILE).astype(np.int64)
     high = np.floor((boxes[:, 3:5] + 1) / TILE).astype(np.int64) + 1
-    origin = low.min(axis=0)
+    origin, size = low.min(axis=0), high - low
     columns, rows = high.max(axis=0) - origin
-    tenants: list[list[int]] = [[] for _ in range(columns * rows)]
-    for room, (left, bottom, right, top) in enumerate(np.c_[low - origin, high - origin].tolist()):
-        for row in range(bottom, top):
-            for column in range(left, right):
-                tenants[row * columns + column].append(room)
-    return np.array([*origin, columns, rows]), tenants
+    first = np.r_[0, size.prod(axis=1).cumsum()]
+    room, index = spread(first, np.arange(len(boxes)))
+    row, column = np.divmod(index - first[room], size[room, 0])
+    square = (np.c_[column, row] + low[room] - origin) @ (1, columns)
+    return np.array([*origin, columns, rows]), *_grouped(square, room, columns * rows)
+
+
+def _grouped(owner: Ints, items: Ints, owners: int) -> tuple[Ints, Ints]:
+    """Where each owner's items start, and the items in order."""
+    order = np.lexsort((items, owner))
+    return np.searchsorted(owner[order], np.arange(owners + 1)), items[order]
 
 
 def _starts(groups: Sequence[Sequence[object]]) -> Ints:
