@@ -36,10 +36,12 @@ def crag(mesh: MeshBuilder, shapes: Sequence[Room], spires: Sequence[schema.Spir
     waves = np.sin(plan @ random.normal(0, 0.13, (2, 8)) + random.uniform(0, math.tau, 8))
     fall = _DEPTH / _SPREAD * (1 + 0.35 * np.tanh(waves.sum(axis=1) / 2))
     height, ceiling = np.full(len(plan), valley), np.full(len(plan), np.inf)
+    xy = plan.T.copy()
     for room, floor in zip(shapes, floors, strict=True):
         walls, top = np.array(room.walls), floor[:, 2].min() - _BELOW_FLOORS
-        boxed = np.linalg.norm(plan.clip(floor.min(0)[:2], floor.max(0)[:2]) - plan, axis=1)
-        outside = np.maximum(boxed, -(plan @ walls[:, :2].T + walls[:, 3]).min(axis=1))
+        lows, highs = floor.min(axis=0)[:2, None], floor.max(axis=0)[:2, None]
+        boxed = np.sqrt(np.square(np.minimum(np.maximum(xy, lows), highs) - xy).sum(axis=0))
+        outside = np.maximum(boxed, -(walls[:, :2] @ xy + walls[:, 3:]).min(axis=0))
         height = np.maximum(height, top - fall * outside * (top - valley) / _DEPTH)
         if room.roof == "sky":
             ceiling[outside < 1.5 * cell] = np.minimum(ceiling[outside < 1.5 * cell], top)

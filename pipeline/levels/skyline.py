@@ -71,7 +71,7 @@ def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
     for corner in range(len(eaves)):
         a, b, c, d = eaves[corner - 1], eaves[corner], ridge[corner], ridge[corner - 1]
         mesh.polygon(np.array([floor[corner - 1], floor[corner], b, a]), Material.ASHLAR)
-        if np.allclose(c, d):
+        if math.dist(c, d) < 1e-6:
             mesh.polygon(np.array([a, b, c]), Material.ASHLAR)
         else:
             for triangle in ((a, b, c), (a, c, d)):
@@ -80,8 +80,10 @@ def _house(mesh: MeshBuilder, room: Room, floor: Floats) -> None:
 
 def _buttresses(mesh: MeshBuilder, room: Room, floor: Floats, text: schema.RoomText) -> None:
     for start, end, wall in zip(floor, np.roll(floor, -1, axis=0), room.walls, strict=True):
+        if (bays := round(math.dist(start, end) / 4)) < 2:
+            continue
         along, out = unit(end - start) * 0.6, -0.45 * np.array(wall[:3])
-        for foot in np.linspace(start, end, round(math.dist(start, end) / 4) + 1)[1:-1]:
+        for foot in np.linspace(start, end, bays + 1)[1:-1]:
             if all(math.dist(foot[:2], each.at) > each.width / 2 + 0.6 for each in text.windows):
                 mesh.block(foot - along / 2, (along, out, room.height * UP), Material.DRESSED)
 

@@ -115,9 +115,11 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     }
     first = mesh.triangles[:, 0]
     part, owner = _parts(level), mesh.room[first]
+    leaf_of = np.full(len(mesh.room), -1, np.int32)
     for leaf, (start, end) in enumerate(level.leaves.vertices):
-        moves = (start <= first) & (first < end)
-        part[moves], owner[moves] = _LEAF, leaf
+        leaf_of[start:end] = leaf
+    moves = leaf_of[first] >= 0
+    part[moves], owner[moves] = _LEAF, leaf_of[first[moves]]
     keys = np.c_[part, owner, mesh.position[first, :2] // _PATCH].astype(np.int16)
     # Walls and floors are listed last, so that what stands before them saves shading them.
     order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))

@@ -5,13 +5,15 @@ still cast its shadows.
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from yellowman.algebra import add, dot, put_vector, scale, vector_at
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.jit import kernel
 from yellowman.world.mesh import UP, Mesh, unit
+from yellowman.world.pairs import spread
 from yellowman.world.rays import trace
 from yellowman.world.rooms import Rooms
 
@@ -68,25 +70,27 @@ def falloff(distance: Floats, size: Floats) -> Floats:
 
 def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
     room = mesh.room.astype(np.int64)
-    members = np.split(np.argsort(room, kind="stable"), np.bincount(room).cumsum()[:-1])
-    points = _into_the_air(rooms, mesh, members)
+    by_room = np.argsort(room, kind="stable")
+    first_vertex = np.searchsorted(room[by_room], np.arange(len(rooms.solid) + 1))
+    points = _into_the_air(rooms, room, (mesh.position + mesh.normal * _LIFT).astype(float))
     weight, chosen, direct, bounced = np.zeros((4, len(points), FIRES_A_VERTEX), np.float32)
-    low, high = np.split(rooms.cell_box[: len(members)], 2, axis=1)
+    low, high = np.split(rooms.cell_box[: len(rooms.solid)], 2, axis=1)
     for fire, (lamp, size) in enumerate(zip(fires.lamp, fires.size, strict=True)):
         apart = np.linalg.norm(np.clip(lamp, low, high) - lamp, axis=1)
-        for index in np.flatnonzero(apart < reach(size)):
-            strength = falloff(np.linalg.norm(points[members[index]] - lamp, axis=1), size)
-            near, strength = members[index][strength > 0], strength[strength > 0]
-            owner, starts = room[near], points[near]
-            rays = (lamp + offset * size - starts for offset in _FLAME)
-            seen = np.mean([trace(rooms, owner, starts, ray) == 1 for ray in rays], axis=0)
-            shared = math.sqrt(seen.sum() / max(len(seen), len(members[index]) / 4, 1))
-            matters = strength * (seen + 0.4 * shared)
-            slot = weight[near].argmin(axis=1)
-            better = matters > weight[near, slot]
-            place = near[better], slot[better]
-            weight[place], chosen[place] = matters[better], fire
-            direct[place], bounced[place] = seen[better], shared
+        near = by_room[spread(first_vertex, np.flatnonzero(apart < reach(size)))[1]]
+        strength = falloff(np.linalg.norm(points[near] - lamp, axis=1), size)
+        near, strength = near[strength > 0], strength[strength > 0]
+        owner, starts = room[near], points[near]
+        rays = (lamp + offset * size - starts for offset in _FLAME)
+        seen = np.mean([trace(rooms, owner, starts, ray) == 1 for ray in rays], axis=0)
+        counted = np.maximum(np.bincount(owner)[owner], np.diff(first_vertex)[owner] / 4)
+        shared = np.sqrt(np.bincount(owner, seen)[owner] / counted)
+        matters = strength * (seen + 0.4 * shared)
+        slot = weight[near].argmin(axis=1)
+        better = matters > weight[near, slot]
+        place = near[better], slot[better]
+        weight[place], chosen[place] = matters[better], fire
+        direct[place], bounced[place] = seen[better], shared[better]
     return Light(chosen, direct, bounced, _openness(rooms, mesh, points, room))
 
 
@@ -110,13 +114,13 @@ def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:
     return total.T.astype(np.float32)
 
 
-def _into_the_air(rooms: Rooms, mesh: Mesh, members: Sequence[Ints]) -> Floats:
-    """For each vertex, a point close by that is inside its room."""
-    points = (mesh.position + mesh.normal * _LIFT).astype(float)
-    for index, vertices in enumerate(members):
-        held = points[vertices]
-        for plane in np.tile(rooms.planes_of(index), (2, 1)):
-            depth = _LIFT - held @ plane[:3] - plane[3]
-            held[depth > 0] += np.outer(depth[depth > 0], plane[:3])
-        points[vertices] = held
+@kernel
+def _into_the_air(rooms: Rooms, room: Ints, points: Floats) -> Floats:
+    """Move each point to one close by that is inside its room."""
+    for i in range(len(points)):
+        for _ in range(2):
+            for plane in range(rooms.first_plane[room[i]], rooms.first_plane[room[i] + 1]):
+                point, facing = vector_at(points, i), vector_at(rooms.planes, plane)
+                depth = _LIFT - dot(point, facing) - rooms.planes[plane, 3]
+                put_vector(points, i, add(point, scale(facing, max(depth, 0.0))))
     return points

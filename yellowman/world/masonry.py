@@ -171,19 +171,21 @@ def solid_runs(
     rooms: Rooms, index: int, room: Room, edge: int, height: float
 ) -> Iterator[tuple[Floats, Floats]]:
     """The stretches of an edge, as points on the floor, that no portal crosses at a height."""
-    start, end = (np.array([*point, room.floor_at(*point)]) for point in room.edges[edge])
-    way = (end - start)[:2] / np.square(end - start)[:2].sum()
-    plane, gaps = rooms.first_plane[index] + 1 + edge, []
-    for face in range(*rooms.first_face[plane : plane + 2]):
-        corners = rooms.polygon(face)
-        heights = corners[:, 2] - room.floor - corners[:, :2] @ room.slope
-        if rooms.beyond[face] != NOWHERE and heights.min() < height < heights.max():
-            shares = (corners - start)[:, :2] @ way
-            gaps.append((shares.min(), shares.max()))
+    (ax, ay), (bx, by) = a, b = room.outline[edge], room.outline[(edge + 1) % len(room.outline)]
+    plane, gaps, length = rooms.first_plane[index] + 1 + edge, [], math.dist(a, b)
+    for face in range(rooms.first_face[plane], rooms.first_face[plane + 1]):
+        if rooms.beyond[face] != NOWHERE:
+            corners = rooms.polygon(face).tolist()
+            heights = [z - room.floor_at(x, y) for x, y, z in corners]
+            if min(heights) < height < max(heights):
+                along = [(x - ax) * (bx - ax) + (y - ay) * (by - ay) for x, y, _ in corners]
+                gaps.append((min(along) / length**2, max(along) / length**2))
     done = 0.0
     for opens, closes in [*sorted(gaps), (1.0, 1.0)]:
-        if (opens - done) * np.linalg.norm(end - start) > 0.05:
-            yield start + (end - start) * done, start + (end - start) * opens
+        if (opens - done) * length > 0.05:
+            ends = [(ax + (bx - ax) * share, ay + (by - ay) * share) for share in (done, opens)]
+            start, end = (np.array([*point, room.floor_at(*point)]) for point in ends)
+            yield start, end
         done = max(done, closes)
 
 
@@ -194,9 +196,9 @@ def _moulding(
     inward: Floats,
     profile: tuple[tuple[float, float], ...],
 ) -> None:
-    line = np.linspace(end, start, math.ceil(np.linalg.norm(end - start) / 1.4) + 1)
-    rails = [line + out * inward + up * UP for out, up in profile]
-    mesh.loft(np.array(rails), Material.DRESSED, 0.85)
+    pieces = math.ceil(math.dist(start, end) / 1.4)
+    line = end + np.arange(pieces + 1)[:, None] * ((start - end) / pieces)
+    mesh.loft(line + np.dot(profile, (inward, UP))[:, None], Material.DRESSED, 0.85)
 
 
 def _battlement(

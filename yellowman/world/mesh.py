@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import reduce
-from itertools import pairwise
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.algebra import add, cross, scale
+from yellowman.algebra import add, cross, dot, scale, subtract
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.world.pairs import spread
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 
@@ -21,6 +21,11 @@ UP = np.array([0.0, 0.0, 1.0])
 BUILDINGS, CRAG = range(2)
 """The two parts of a skyline, which its mesh has in place of rooms."""
 _SPACING = 0.7
+_WIDTH = 15
+"""A vertex being built is a row of position, normal, tangent, texel and tint."""
+_REMEMBERED = 512
+"""Maps repeat their shapes, so the triangles of the latest are kept."""
+_BITS = (np.arange(8)[:, None] >> np.arange(3)) & 1
 _BLOCK_SIDES = ((0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
 
 
@@ -47,14 +52,24 @@ class MeshBuilder:
         self.room = 0
         """The owner of whatever is added next."""
         self._fades = False
-        self._parts: list[Mesh] = []
+        self._vertices = np.empty((256, _WIDTH), np.float32)
+        self._triangles: list[Ints] = []
+        self._parts: list[tuple[int, int, bool]] = []
+        """The number of vertices that each `add` brought, their room, and whether they fade."""
         self.count = 0
         """Of the vertices so far."""
 
     def finish(self) -> Mesh:
-        *columns, fades, room, triangles = map(np.concatenate, zip(*self._parts, strict=True))
-        floats = [column.astype(np.float32) for column in columns]
-        return Mesh._make([*floats, fades, room.astype(np.int32), triangles.astype(np.int32)])
+        *columns, texel, tint = (
+            each.copy()
+            for each in np.split(self._vertices[: self.count], range(3, _WIDTH, 3), axis=1)
+        )
+        texel[:, :2] /= TEXTURE_METRES
+        counts, room, fades = np.array(self._parts, np.int32).T
+        firsts = np.repeat(counts.cumsum() - counts, list(map(len, self._triangles)))
+        triangles = (np.concatenate(self._triangles) + firsts[:, None]).astype(np.int32)
+        owners = fades.astype(bool).repeat(counts), room.repeat(counts)
+        return Mesh._make([*columns, texel, tint, *owners, triangles])
 
     @contextmanager
     def fading(self, fades: bool = True) -> Iterator[None]:
@@ -76,14 +91,16 @@ class MeshBuilder:
         tint: ArrayLike = 1.0,
     ) -> None:
         """Add vertices (V, 3), which lie at `metres` (V, 2) in the material's picture."""
-        count = len(position)
-        texel = np.empty((count, 3))
-        texel[:, :2], texel[:, 2] = np.divide(metres, TEXTURE_METRES), material
-        normal, tangent, tint = (np.full((count, 3), v, float) for v in (normal, tangent, tint))
-        corners = np.reshape(triangles, (-1, 3)) + self.count
-        fades, room = np.full(count, self._fades), np.full(count, self.room)
-        self._parts.append(Mesh(position, normal, tangent, texel, tint, fades, room, corners))
-        self.count += count
+        end = self.count + len(position)
+        if end > len(self._vertices):
+            known, self._vertices = self._vertices, np.empty((2 * end, _WIDTH), np.float32)
+            self._vertices[: self.count] = known[: self.count]
+        rows = self._vertices[self.count : end]
+        rows[:, :3], rows[:, 3:6], rows[:, 6:9] = position, normal, tangent
+        rows[:, 9:11], rows[:, 11], rows[:, 12:] = metres, material, tint
+        self._triangles.append(np.asarray(triangles).reshape(-1, 3))
+        self._parts.append((len(rows), self.room, self._fades))
+        self.count = end
 
     def stamp(self, model: Mesh, matrix: Floats, shift: Floats, tint: Floats | float = 1.0) -> None:
         """Add a copy of a finished mesh, through a (3, 3) matrix and then a shift."""
@@ -100,28 +117,30 @@ class MeshBuilder:
     def polygon(self, corners: Floats, material: Material, tint: ArrayLike = 1.0) -> None:
         """A flat convex polygon (K, 3), anticlockwise. Its picture continues its neighbours'."""
         # On tuples, since NumPy's overhead would be most of a map's building time.
-        spokes = (corners[1:] - corners[0]).tolist()
+        origin, *others = points = corners.tolist()
+        spokes = [subtract(point, origin) for point in others]
         area = reduce(add, map(cross, spokes[:-1], spokes[1:]))
         normal = scale(area, 1 / (math.hypot(*area) + 1e-30))
-        frame: Floats = np.array(axes(normal))
-        flat = corners @ frame.T
+        right, up = axes(normal)
+        us, vs = [dot(point, right) for point in points], [dot(point, up) for point in points]
         # Few shadows fall on a ceiling, or on anything narrow.
-        size = np.ptp(flat, axis=0)
-        spacing = self._spacing * (2 if normal[2] < -0.1 or size.min() < 0.5 else 1)
-        if material == Material.SKY or size.max() < 1.6 * spacing:
-            fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
-            self.add(corners, normal, frame[0], flat, fan, material, tint)
+        size = max(us) - min(us), max(vs) - min(vs)
+        spacing = self._spacing * (2 if normal[2] < -0.1 or min(size) < 0.5 else 1)
+        flat = np.array((us, vs)).T
+        if material == Material.SKY or max(size) < 1.6 * spacing:
+            self.add(corners, normal, right, flat, _fan(len(points)), material, tint)
         else:
-            metres, triangles = _tessellate(flat, spacing)
-            position = corners[0] + (metres - flat[0]) @ frame
-            self.add(position, normal, frame[0], metres, triangles, material, tint)
+            shift = np.array((min(us) // spacing * spacing, min(vs) // spacing * spacing))
+            metres, triangles = _tessellate(_key(flat - shift), spacing)
+            metres = metres + shift
+            position = corners[0] + (metres - flat[0]) @ (right, up)
+            self.add(position, normal, right, metres, triangles, material, tint)
 
     def block(
         self, corner: ArrayLike, edges: ArrayLike, material: Material, tint: ArrayLike = 1.0
     ) -> None:
         """The box that three edges (3, 3) span from one corner."""
-        bits = (np.arange(8)[:, None] >> np.arange(3)) & 1
-        self.hexahedron(np.add(corner, bits @ np.asarray(edges)), material, tint)
+        self.hexahedron(np.add(corner, _BITS @ np.asarray(edges)), material, tint)
 
     def hexahedron(
         self,
@@ -144,29 +163,11 @@ class MeshBuilder:
 
         From the front, the rails run to the right and follow each other upwards.
         """
-        lengths = np.linalg.norm(np.diff(rails, axis=1), axis=2).mean(axis=0)
-        along = np.r_[0, lengths.cumsum()]
-        if closed := np.allclose(rails[:, 0], rails[:, -1]):
-            along *= max(1, round(along[-1] / TEXTURE_METRES)) * TEXTURE_METRES / along[-1]
-        height = float(rails[0, 0, 2])
-        for lower, upper in pairwise(rails):
-            width = float(np.linalg.norm(upper - lower, axis=1).mean())
-            rows = max(1, round(width / self._spacing / 2)) + 1
-            strip, heights = np.linspace(lower, upper, rows), height + np.linspace(0, width, rows)
-            height += width
-            tangent = np.gradient(strip, axis=1)
-            if closed:
-                tangent[:, 0] = tangent[:, -1] = tangent[:, 0] + tangent[:, -1]
-            normal = np.cross(tangent, np.gradient(strip, axis=0))
-            self.add(
-                strip.reshape(-1, 3),
-                unit(normal).reshape(-1, 3),
-                unit(tangent).reshape(-1, 3),
-                np.stack(np.meshgrid(along, heights), axis=-1).reshape(-1, 2),
-                grid_triangles(len(strip), len(along)),
-                material,
-                tint,
-            )
+        start = rails[0, 0]
+        skin = _skin(_key(rails - start), len(rails), self._spacing)
+        position, normal, tangent, metres, triangles = skin
+        metres = metres + np.array((0, start[2]))
+        self.add(position + start, normal, tangent, metres, triangles, material, tint)
 
     def lathe(
         self,
@@ -201,10 +202,49 @@ def grid_triangles(rows: int, columns: int) -> Ints:
     return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
 
 
-def _tessellate(outline: Floats, spacing: float) -> tuple[Floats, Ints]:
+def _key(points: Floats) -> bytes:
+    """The same for shapes that differ only by rounding."""
+    return (np.rint(points * 1e9) / 1e9 + 0.0).astype(float).tobytes()
+
+
+@cache
+def _fan(corners: int) -> Ints:
+    return np.array([(0, corner, corner + 1) for corner in range(1, corners - 1)])
+
+
+@lru_cache(_REMEMBERED)
+def _skin(key: bytes, count: int, spacing: float) -> tuple[Floats, Floats, Floats, Floats, Ints]:
+    """The positions, normals, tangents, places in the picture and triangles of a loft."""
+    rails = np.frombuffer(key).reshape(count, -1, 3)
+    lengths = np.linalg.norm(np.diff(rails, axis=1), axis=2).mean(axis=0)
+    along = np.r_[0, lengths.cumsum()]
+    if closed := np.abs(rails[:, 0] - rails[:, -1]).max() < 1e-6:
+        along *= max(1, round(along[-1] / TEXTURE_METRES)) * TEXTURE_METRES / along[-1]
+    # Each strip between two rails has rows of its own, so that there is a crease between them.
+    across = np.diff(rails, axis=0)
+    widths = np.linalg.norm(across, axis=2).mean(axis=1)
+    steps = np.maximum(1, np.rint(widths / spacing / 2)).astype(int)
+    first_row = np.r_[0, np.cumsum(steps + 1)]
+    strip, row = spread(first_row, np.arange(len(steps)))
+    share = (row - first_row[strip]) / steps[strip]
+    position = rails[strip] + across[strip] * share[:, None, None]
+    heights = widths.cumsum()[strip] - widths[strip] * (1 - share)
+    tangent = np.gradient(position, axis=1)
+    if closed:
+        tangent[:, 0] = tangent[:, -1] = tangent[:, 0] + tangent[:, -1]
+    normal = unit(np.cross(tangent, across[strip])).reshape(-1, 3)
+    metres = np.stack(np.meshgrid(along, heights), axis=-1).reshape(-1, 2)
+    bands = grid_triangles(len(row), len(along)).reshape(len(row) - 1, -1)
+    triangles = bands[share[:-1] < 1].reshape(-1, 3)
+    return position.reshape(-1, 3), normal, unit(tangent).reshape(-1, 3), metres, triangles
+
+
+@lru_cache(_REMEMBERED)
+def _tessellate(key: bytes, spacing: float) -> tuple[Floats, Ints]:
     """Points on and inside a convex outline (K, 2), and anticlockwise triangles over them."""
     from scipy.spatial import Delaunay
 
+    outline = np.frombuffer(key).reshape(-1, 2)
     edges = np.roll(outline, -1, axis=0) - outline
     lengths = np.linalg.norm(edges, axis=1)
     rim = [

@@ -11,7 +11,6 @@ from yellowman.world.plan import Material
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _SKY = int(Material.SKY)
-_MOST_ROOMS = 16
 _EDGE = 1e-4
 
 
@@ -31,7 +30,7 @@ def trace(rooms: Rooms, room: Ints, starts: Floats, moves: Floats) -> Floats:
 @subroutine
 def _follow(rooms: Rooms, room: int, start: Vector, move: Vector) -> float:
     free = 1.0
-    for _ in range(_MOST_ROOMS):
+    for _ in range(len(rooms.solid)):  # Rooms are convex, so it enters none twice.
         leaves, side = math.inf, 0
         for plane in range(rooms.first_plane[room], rooms.first_plane[room + 1]):
             facing = vector_at(rooms.planes, plane)

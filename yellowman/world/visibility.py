@@ -25,9 +25,13 @@ def room_windows(
     windows = np.empty((len(rooms.solid), 4))
     windows[:, :2], windows[:, 2:] = np.inf, -np.inf
     windows[room, :2], windows[room, 2:] = -1.0, 1.0
-    waiting = [room]
-    while waiting:
-        here = waiting.pop()
+    # Nearest first, so that a room's window is mostly complete before it is looked through.
+    waiting, is_waiting = np.empty(len(windows), np.int64), np.zeros(len(windows), np.bool_)
+    waiting[0], done, count = room, 0, 1
+    while done < count:
+        here = waiting[done % len(waiting)]
+        is_waiting[here] = False
+        done += 1
         for plane in range(rooms.first_plane[here], rooms.first_plane[here + 1]):
             ahead = dot(vector_at(rooms.planes, plane), (eye[0], eye[1], eye[2]))
             ahead += rooms.planes[plane, 3]
@@ -49,8 +53,9 @@ def room_windows(
                 if left < right and bottom < top and wider:
                     known[0], known[1] = min(known[0], left), min(known[1], bottom)
                     known[2], known[3] = max(known[2], right), max(known[3], top)
-                    if opaque is None or not opaque[there]:
-                        waiting.append(there)
+                    if not is_waiting[there] and (opaque is None or not opaque[there]):
+                        waiting[count % len(waiting)], is_waiting[there] = there, True
+                        count += 1
     return windows
 
 

@@ -1,13 +1,12 @@
 """The portal graph as a walker sees it: points at portals and round props, and links between."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.navigation import WAIST, Ways, can_walk
+from yellowman.world.pairs import spread
 from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE, Rooms
 from yellowman.world.walkers import HEIGHT, RADIUS, STEEPEST
@@ -23,40 +22,34 @@ _PILLAR = 2.0
 """A prop narrower than this is walked round as if it were square."""
 
 
-class _Crossing(NamedTuple):
+class _Crossings(NamedTuple):
     start: Floats
     end: Floats
-    room: int
-    beyond: int
-    jump: bool
+    room: Ints
+    beyond: Ints
+    jump: Bools
 
 
 def find_ways(rooms: Rooms) -> Ways:
     """Once for a map. Rooms that are solid just now are included, for when they open."""
     rooms = rooms._replace(solid=np.zeros_like(rooms.solid))
-    walkable = np.flatnonzero(rooms.planes[rooms.first_plane[: len(rooms.solid)], 2] >= STEEPEST)
-    crossings = [
-        crossing
-        for room in walkable.tolist()
-        for crossing in _crossings(rooms, room)
-        if rooms.planes_of(crossing.beyond)[0, 2] >= STEEPEST
-    ]
-    found = [(each.room, each.start) for each in crossings]
-    found += [(each.beyond, each.end) for each in crossings]
-    found += [(room, point) for room in walkable.tolist() for point in _corners(rooms, room)]
+    floors = rooms.first_plane[: len(rooms.solid)]
+    walkable = rooms.planes[floors, 2] >= STEEPEST
+    crossings = _crossings(rooms, walkable)
+    holed = rooms.beyond[rooms.first_face[floors]] != NOWHERE
+    cluttered = np.flatnonzero(walkable & (holed | (np.diff(rooms.first_prop) > 0)))
+    found = [np.c_[crossings.room, crossings.start], np.c_[crossings.beyond, crossings.end]]
+    found += [np.insert(_corners(rooms, room), 0, room, axis=1) for room in cluttered.tolist()]
     # A portal is crossed both ways between the same two points. Sorting also groups them by room.
-    rows = np.reshape([(room, *point) for room, point in found], (-1, 4)).round(3)
-    rows, index = np.unique(rows, axis=0, return_inverse=True)
+    rows, index = np.unique(np.concatenate(found).round(3), axis=0, return_inverse=True)
     room, point = rows[:, 0].astype(np.int64), rows[:, 1:].copy()
     first_point = np.searchsorted(room, np.arange(len(rooms.solid) + 1))
 
-    start, end = np.concatenate(
-        [np.mgrid[low:high, low:high].reshape(2, -1) for low, high in pairwise(first_point)], axis=1
-    )
+    start, end = spread(first_point, room)
     linked = (start != end) & can_walk(rooms, room[start], point[start], point[end], RADIUS)
-    through = np.ravel(index)[: 2 * len(crossings)].reshape(2, -1)
+    through = np.ravel(index)[: 2 * len(crossings.room)].reshape(2, -1)
     start, end = np.r_[start[linked], through[0]], np.r_[end[linked], through[1]]
-    jump = np.r_[np.zeros(linked.sum(), bool), np.array([each.jump for each in crossings], bool)]
+    jump = np.r_[np.zeros(linked.sum(), bool), crossings.jump]
     length = np.linalg.norm(point[start] - point[end], axis=1) + _JUMP_COST * jump
     order = np.argsort(end, kind="stable")
     first_link = np.searchsorted(end[order], np.arange(len(point) + 1))
@@ -79,50 +72,70 @@ def _has_space(rooms: Rooms, room: Ints, feet: Floats) -> Bools:
     return np.all([can_walk(rooms, room, feet, feet + way, RADIUS) for way in nudges], axis=0)
 
 
-def _on_floor(rooms: Rooms, room: int, plan: Floats) -> Floats:
-    floor = rooms.planes_of(room)[0]
-    return np.c_[plan, -(plan @ floor[:2] + floor[3]) / floor[2]]
+def _on_floor(rooms: Rooms, room: int | Ints, plan: Floats) -> Floats:
+    a, b, c, d = rooms.planes[rooms.first_plane[room]].T
+    return np.column_stack([plan, -(plan[:, 0] * a + plan[:, 1] * b + d) / c])
 
 
-def _crossings(rooms: Rooms, room: int) -> Iterator[_Crossing]:
-    for face in rooms.faces_of(room):
-        beyond = int(rooms.beyond[face])
-        if beyond == NOWHERE:
-            continue
-        normal, outline = rooms.plane_of(face)[:3], rooms.polygon(face)[:, :2]
-        if normal[2] == 0:
-            yield from _through_wall(rooms, room, beyond, outline, -normal[:2])
-        elif normal[2] > 0 and np.ptp(outline, axis=0).min() > 3 * RADIUS:
-            middle = outline.mean(axis=0, keepdims=True)
-            (above,), (below,) = (_on_floor(rooms, each, middle) for each in (room, beyond))
-            yield _Crossing(above, below, room, beyond, False)
+def _crossings(rooms: Rooms, walkable: Bools) -> _Crossings:
+    face = np.flatnonzero((rooms.beyond != NOWHERE) & walkable[rooms.beyond])
+    plane = np.searchsorted(rooms.first_face, face, side="right") - 1
+    room, normal = np.searchsorted(rooms.first_plane, plane, side="right") - 1, rooms.planes[plane]
+    narrowest = (rooms.face_box[face, 3:5] - rooms.face_box[face, :2]).min(axis=1)
+    door = walkable[room] & (normal[:, 2] == 0)
+    hole = walkable[room] & (normal[:, 2] > 0) & (narrowest > 3 * RADIUS)
+    doors = _through_walls(rooms, room[door], face[door], -normal[door, :2])
+    holes = _through_floors(rooms, room[hole], face[hole])
+    return _Crossings._make(map(np.concatenate, zip(doors, holes, strict=True)))
 
 
-def _through_wall(
-    rooms: Rooms, room: int, beyond: int, outline: Floats, onward: Floats
-) -> Iterator[_Crossing]:
-    along = outline @ (onward[1], -onward[0])
-    left, right = outline[along.argmin()], outline[along.argmax()]
-    count = 2 * int(np.ptp(along) / (2 * _SPACING) + 0.3) + 1  # Odd, so that one is in the middle.
-    sills = left + np.outer((np.arange(count) + 0.5) / count, right - left)
+def _through_floors(rooms: Rooms, room: Ints, face: Ints) -> _Crossings:
+    place, corner = spread(rooms.first_corner, face)
+    sums = _each(np.add, rooms.corners[corner, :2], place)
+    middle, beyond = sums / np.bincount(place)[:, None], rooms.beyond[face]
+    above, below = (_on_floor(rooms, each, middle) for each in (room, beyond))
+    return _Crossings(above, below, room, beyond, np.zeros(len(face), bool))
+
+
+def _through_walls(rooms: Rooms, room: Ints, face: Ints, onward: Floats) -> _Crossings:
+    place, corner = spread(rooms.first_corner, face)
+    origin, right = rooms.corners[rooms.first_corner[face], :2], onward[:, ::-1] * (1, -1)
+    along = ((rooms.corners[corner, :2] - origin[place]) * right[place]).sum(axis=1)
+    left = _each(np.minimum, along, place)
+    width = _each(np.maximum, along, place) - left
+    count = 2 * (width / (2 * _SPACING) + 0.3).astype(int) + 1  # Odd: one is in the middle.
+    first = np.r_[0, count.cumsum()]
+    place, sill = spread(first, np.arange(len(face)))
+    along = left[place] + width[place] * (sill - first[place] + 0.5) / count[place]
+    sills = origin[place] + right[place] * along[:, None]
+    room, beyond, onward = room[place], rooms.beyond[face[place]], onward[place]
+
     rise = _on_floor(rooms, beyond, sills)[:, 2] - _on_floor(rooms, room, sills)[:, 2]
     starts, ends = _inside(rooms, room, sills, -onward), _inside(rooms, beyond, sills, onward)
     # The way is tried at the height of the higher side, where a jump or a drop takes place.
     high = np.maximum(starts[:, 2], ends[:, 2])
-    level = np.c_[starts[:, :2], high], np.c_[ends[:, :2], high]
+    level = starts.copy(), ends.copy()
+    level[0][:, 2] = level[1][:, 2] = high
     fits = cast(rooms, room, starts + WAIST, level[0] - starts).share == 1
-    fits &= can_walk(rooms, np.full(count, room), *level, RADIUS)
-    fits &= can_walk(rooms, np.full(count, beyond), *level[::-1], RADIUS)
-    for i in np.flatnonzero(fits & (rise <= _HIGHEST_JUMP)):
-        yield _Crossing(starts[i], ends[i], room, beyond, bool(rise[i] > _KERB))
+    fits &= can_walk(rooms, room, *level, RADIUS) & can_walk(rooms, beyond, *level[::-1], RADIUS)
+    fits &= rise <= _HIGHEST_JUMP
+    return _Crossings(starts[fits], ends[fits], room[fits], beyond[fits], rise[fits] > _KERB)
 
 
-def _inside(rooms: Rooms, room: int, sills: Floats, inward: Floats) -> Floats:
+def _inside(rooms: Rooms, room: Ints, sills: Floats, inward: Floats) -> Floats:
     """Points on the floor a berth in from a portal, or half way across a thinner room."""
-    walls = rooms.planes_of(room)
-    walls = walls[(walls[:, 2] == 0) & (walls[:, :2] @ inward < -1e-6)]
-    depth = ((sills @ walls[:, :2].T + walls[:, 3]) / -(walls[:, :2] @ inward)).min(axis=1)
-    return _on_floor(rooms, room, sills + np.outer(np.minimum(_BERTH, depth / 2), inward))
+    place, plane = spread(rooms.first_plane, room)
+    walls = rooms.planes[plane]
+    closing = -(walls[:, :2] * inward[place]).sum(axis=1)
+    apart = (walls[:, :2] * sills[place]).sum(axis=1) + walls[:, 3]
+    ahead = (walls[:, 2] == 0) & (closing > 1e-6)
+    depth = _each(np.minimum, np.where(ahead, apart / closing.clip(1e-6), np.inf), place)
+    return _on_floor(rooms, room, sills + np.minimum(_BERTH, depth / 2)[:, None] * inward)
+
+
+def _each(combine: np.ufunc, values: Floats, place: Ints) -> Floats:
+    """Combine the values in each run of equal places."""
+    return combine.reduceat(values, np.flatnonzero(np.diff(place, prepend=-1)))
 
 
 def _obstacles(rooms: Rooms, room: int) -> list[int]:
