@@ -9,6 +9,7 @@ import numpy as np
 from pipeline.formats.bvh import read_bvh
 from pipeline.formats.bvh_header import Joint
 from pipeline.formats.gltf import Gltf, read_gltf
+from pipeline.models.cache import cached_character
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import calibrate
@@ -75,9 +76,7 @@ def find_target(target: str | Path) -> Path:
 
 
 def _folder_target(folder: Path, joints: Mapping[str, str]) -> Target:
-    from pipeline.models.assemble import load_character
-
-    character = load_character(folder)
+    character = cached_character(folder)
     rest = rest_clip(character.skeleton)
     named = {bone: bone for bone in BONES if bone in character.skeleton.names}
     mapping = map_joints(rest, {**(named if set(named) >= set(REQUIRED) else {}), **joints})

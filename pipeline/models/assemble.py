@@ -30,6 +30,11 @@ MAX_TRIANGLES = 2_000_000
 
 def load_character(folder: Path) -> Character:
     """Build a folder's character.toml and .tri parts into one mesh. Faults in parts are logged."""
+    return build_character(folder)[0]
+
+
+def build_character(folder: Path) -> tuple[Character, bool]:
+    """As `load_character`, and whether nothing was logged."""
     description, path = read_description(folder), folder / FILE_NAME
     skeleton = skeleton_of(description, path)
     surfaces: dict[str, Surface] = {}
@@ -48,7 +53,8 @@ def load_character(folder: Path) -> Character:
         except UserError as error:
             cause = f"part {number} ({part.file or 'a sweep'}) {error.cause}"
             raise UserError(cause, path) from error
-    return Character(folder.resolve().name, skeleton, (_merged(meshes),) if meshes else ())
+    character = Character(folder.resolve().name, skeleton, (_merged(meshes),) if meshes else ())
+    return character, not any(surface.warnings for surface in surfaces.values())
 
 
 def lone_model(name: str, surface: Surface) -> Character:

@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.jit import kernel
 
 Term = tuple[int, int, Floats | float]
 """How many frames on, which unknown, and its factor: one number, or one an equation."""
@@ -38,8 +39,34 @@ class BandedLeastSquares:
 
     def solve(self) -> Floats:
         """(frames, unknowns)"""
-        from scipy.linalg import solveh_banded
+        solution = self._right.copy()
+        _solve(self._bands.reshape(len(self._bands), -1).T.copy(), solution.reshape(-1))
+        if not np.isfinite(solution).all():
+            raise np.linalg.LinAlgError("the equations do not settle every unknown")
+        return solution
 
-        bands = self._bands.reshape(len(self._bands), -1)
-        solution = solveh_banded(bands, self._right.ravel(), lower=True, check_finite=False)
-        return solution.reshape(self._right.shape)
+
+@kernel
+def _solve(bands: Floats, values: Floats) -> None:
+    """By elimination, in place. `bands[i, k]` is row i + k of column i of a positive matrix.
+
+    LAPACK's is no faster on so narrow a band, and importing it takes longer than a short take.
+    """
+    count, width = bands.shape
+    for pivot in range(count):
+        column = bands[pivot]
+        for below in range(1, min(width, count - pivot)):
+            if column[below] != 0.0:
+                factor, later, rest = (
+                    column[below] / column[0],
+                    bands[pivot + below],
+                    column[below:],
+                )
+                for at in range(len(rest)):
+                    later[at] -= factor * rest[at]
+                values[pivot + below] -= factor * values[pivot]
+    for pivot in range(count - 1, -1, -1):
+        value = values[pivot]
+        for below in range(1, min(width, count - pivot)):
+            value -= bands[pivot, below] * values[pivot + below]
+        values[pivot] = value / bands[pivot, 0]

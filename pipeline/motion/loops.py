@@ -160,7 +160,7 @@ def _with_smooth_seams(local: Performance, seams: list[int]) -> Performance:
     tiled = local.then(local, local)
     blurred = replace(
         tiled,
-        rotations=rot.normalise(smooth(rot.continuous(tiled.rotations), _SEAM, frame_time)),
+        rotations=rot.unit(smooth(rot.continuous(tiled.rotations), _SEAM, frame_time)),
         pelvis=smooth(tiled.pelvis, _SEAM, frame_time),
     )
     return local.mixed(blurred[count : 2 * count], 0.7 * ease(away * frame_time, 3 * _SEAM, 0.0))

@@ -1,34 +1,26 @@
 """Batched quaternions, (..., 4) as (x, y, z, w), and vectors, (..., 3). Arguments broadcast."""
 
-import warnings
-from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pipeline.motion import batched
 from yellowman import algebra
 from yellowman.arrays import Floats
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 RIGHT, FORWARD, UP = np.eye(3)
 
+_LOCKED = 1e-7  # radians from gimbal lock
+_CONJUGATE = np.array(algebra.inverse((1.0, 1.0, 1.0, 1.0)))
 
-def _batched(function: Callable[..., Any]) -> Callable[..., Floats]:
-    def over_batches(*arrays: ArrayLike) -> Floats:
-        components = (np.moveaxis(np.asarray(array, float), -1, 0) for array in arrays)
-        return np.stack(np.broadcast_arrays(*function(*components)), axis=-1)
-
-    return over_batches
+multiply = batched.multiply
+rotate = batched.rotate
 
 
-multiply = _batched(algebra.multiply)
-inverse = _batched(algebra.inverse)
-normalise = _batched(algebra.normalise)
-rotate = _batched(algebra.rotate)
-_between = _batched(algebra.between)
-_mix = _batched(lambda a, b, share: algebra.mix(a, b, share[0]))
+def inverse(q: ArrayLike) -> Floats:
+    return np.multiply(q, _CONJUGATE)
 
 
 def length(vectors: ArrayLike) -> Floats:
@@ -43,13 +35,13 @@ def unit(vectors: ArrayLike) -> Floats:
 
 def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
     """From `a` towards `b` by `share` (...), the short way round."""
-    return _mix(a, b, np.asarray(share)[..., None])
+    return batched.mix(a, b, np.asarray(share)[..., None])
 
 
 def between(start: ArrayLike, end: ArrayLike) -> Floats:
     """The shortest rotation from one direction to another; any half turn between opposites."""
     a, b = np.broadcast_arrays(unit(start), unit(end))
-    turn = _between(a, b)
+    turn = batched.between(a, b)
     opposite = (a * b).sum(-1) < -1 + 1e-10
     if opposite.any():
         axis = np.cross(a, np.eye(3)[np.abs(a).argmin(-1)])
@@ -116,12 +108,22 @@ def continuous(q: Floats) -> Floats:
 
 
 def to_euler(q: Floats, axes: str) -> Floats:
-    """(..., 3) radians about three moving `axes`, such as "ZXY", outermost first."""
-    from scipy.spatial.transform import Rotation
+    """(..., 3) radians about three different moving `axes`, such as "ZXY", outermost first.
 
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Gimbal lock")  # The angles are right all the same.
-        return Rotation.from_quat(q.reshape(-1, 4)).as_euler(axes).reshape(*q.shape[:-1], 3)
+    Half the sum and half the difference of the outer angles each come from one arctangent, which
+    stays exact near gimbal lock. In lock itself the last angle is zero.
+    """
+    first, middle, last = (q[..., "XYZ".index(axis)] for axis in axes)
+    sign = 1.0 if axes in "XYZXY" else -1.0
+    summed = (first + sign * last, q[..., 3] + middle)
+    opposed = (first - sign * last, q[..., 3] - middle)
+    reaches = [np.sqrt(y * y + x * x) for y, x in (summed, opposed)]
+    half_sum, half_difference = np.arctan2(*summed), np.arctan2(*opposed)
+    half_sum = np.where(reaches[0] < _LOCKED, half_difference, half_sum)
+    half_difference = np.where(reaches[1] < _LOCKED, half_sum, half_difference)
+    tilt = 2 * np.arctan2(reaches[0], reaches[1]) - np.pi / 2
+    angles = np.stack([half_sum + half_difference, tilt, sign * (half_sum - half_difference)], -1)
+    return angles - 2 * np.pi * np.rint(angles / (2 * np.pi))
 
 
 def from_euler(angles: Floats, axes: str) -> Floats:

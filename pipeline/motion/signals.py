@@ -9,10 +9,13 @@ from yellowman.arrays import Floats
 
 def smooth(values: ArrayLike, seconds: float, frame_time: float) -> Floats:
     """A Gaussian blur of standard deviation `seconds` along the first axis."""
-    from scipy.ndimage import gaussian_filter1d
-
-    return gaussian_filter1d(np.asarray(values, float), seconds / frame_time, 0, mode="nearest")
+    # Importing scipy.ndimage for this would take a fifth of a short take's whole conversion.
+    curves, deviation = np.asarray(values, float), seconds / frame_time
+    radius = int(4 * deviation + 0.5)
+    bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / deviation) ** 2)
+    padded = curves[np.arange(-radius, len(curves) + radius).clip(0, len(curves) - 1)]
+    return np.apply_along_axis(np.convolve, 0, padded, bell / bell.sum(), "valid")
 
 
 def smooth_rotations(rotations: Floats, seconds: float, frame_time: float) -> Floats:
-    return rot.normalise(smooth(rot.continuous(rotations), seconds, frame_time))
+    return rot.unit(smooth(rot.continuous(rotations), seconds, frame_time))

@@ -76,7 +76,7 @@ def mirror(axis: Floats) -> Space:
     return Space(rot.about(axis, np.pi), -1.0)
 
 
-FROM_Y_UP = Space.of(AXES["+Y"], AXES["+Z"])
+FROM_Y_UP = Space(rot.about(rot.unit(FORWARD + UP), np.pi), 1.0)
 """From glTF's axes, which are also those of the BVH that we write."""
 
 

@@ -153,7 +153,7 @@ def blend_on_normalised_time(clips, weights):
     turns = np.array([clip.rotations for clip in clips])
     turns *= np.sign((turns * turns[:1]).sum(-1, keepdims=True))
     translations = np.tensordot(weights, [clip.translations for clip in clips], 1)
-    rotations = rot.normalise(np.tensordot(weights, turns, 1))
+    rotations = rot.unit(np.tensordot(weights, turns, 1))
     return replace(clips[0], rotations=rotations, translations=translations)
 
 
