@@ -12,7 +12,6 @@ from pipeline.limits import MAX_FRAMES, check_fps
 from pipeline.motion.clip import Clip
 from pipeline.motion.cycles import retarget_cycle
 from pipeline.motion.loops import Cycle, best_loop, root_path
-from pipeline.motion.normalise import Take
 from pipeline.motion.performance import Performance
 from pipeline.motion.quality import Quality, measure
 from pipeline.motion.retarget import NATURAL, retarget
@@ -74,7 +73,9 @@ def retarget_take(
     """One animation for each in the file, which but for glTF is one. Raises `UserError`."""
     options = options or Options()
     with blaming(Path(take)):
-        return [_animate(each, target, options) for each in load_takes(Path(take), options.reading)]
+        # The performer's own joints are let go first: an hour of them is large.
+        found = [(each.performance, each.notes) for each in load_takes(Path(take), options.reading)]
+        return [_animate(*each, target, options) for each in found]
 
 
 def save(animations: Sequence[Animation | Clip], target: Target, path: str | Path) -> None:
@@ -106,7 +107,7 @@ def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) 
             # Reading a glTF draws on an allowance, which the target's own must keep.
             source = copy.deepcopy(target.gltf)
             character = replace(target.character, name=as_text(target.character.name))
-            return glb_bytes(character.moved(outward), [*map(outward.clip, clips)], source)
+            return glb_bytes(character.moved(outward), map(outward.clip, clips), source)
         case ".bvh":
             from pipeline.formats.bvh import bvh_bytes
 
@@ -115,12 +116,13 @@ def encode(animations: Sequence[Animation | Clip], target: Target, suffix: str) 
                     f"a .bvh holds one animation, not {len(clips)}. Write .bam or .glb, choose one"
                     " with --animation, or use -o FOLDER --format bvh."
                 )
-            return bvh_bytes(target.bvh_space.inverse.clip(clips[0]), target.bvh_joints)
+            return bvh_bytes(clips[0], target.bvh_joints, target.bvh_space.inverse.clip)
     raise UserError(f"the output must end in {', '.join(FORMATS)}.")
 
 
-def _animate(take: Take, target: Target, options: Options) -> Animation:
-    performance = take.performance
+def _animate(
+    performance: Performance, notes: Sequence[str], target: Target, options: Options
+) -> Animation:
     if options.mirror:
         performance = performance.mirrored()
     if options.fps:
@@ -128,7 +130,7 @@ def _animate(take: Take, target: Target, options: Options) -> Animation:
             raise UserError(f"at {options.fps:g} fps it would be over {MAX_FRAMES:,} frames long.")
         performance = performance.resampled(1 / options.fps)
     animation = (_looped if options.loop else _once)(performance, target.rig, options)
-    return replace(animation, notes=(*take.notes, *animation.notes))
+    return replace(animation, notes=(*notes, *animation.notes))
 
 
 def _once(performance: Performance, rig: Rig, options: Options) -> Animation:

@@ -1,6 +1,9 @@
 """Reading users' files and writing ours, so that a failure is clear and loses nothing."""
 
+import hashlib
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +16,8 @@ Schema = TypeVar("Schema")
 
 TOML_VERSION = 1
 MAX_FILE_BYTES = 1 << 30
+MAX_STREAMED_BYTES = 4 << 30
+BLOCK_BYTES = 1 << 22
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,10 +25,36 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise UserError("is over the limit of 1 GiB a file. Split it.", path)
+    with _reading(path, MAX_FILE_BYTES):
         return path.read_bytes()
+
+
+def read_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
+    """A long text file as runs of whole lines that end in LF, each after its first line's number.
+
+    All but the last hold `BLOCK_BYTES` or more.
+    """
+    line = 1
+    # Latin-1 leaves every byte as it is, and text mode mends the line ends.
+    with _reading(path, MAX_STREAMED_BYTES), path.open(encoding="latin-1") as file:
+        block = file.read(BLOCK_BYTES) + file.readline()
+        while block:
+            yield line, block.encode("latin-1")
+            following = file.read(BLOCK_BYTES) + file.readline()
+            line, block = line + (block.count("\n") if following else 0), following
+
+
+def read_digest(path: Path) -> bytes:
+    with _reading(path, MAX_STREAMED_BYTES), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+@contextmanager
+def _reading(path: Path, most_bytes: int) -> Iterator[None]:
+    try:
+        if path.stat().st_size > most_bytes:
+            raise UserError(f"is over the limit of {most_bytes >> 30} GiB a file. Split it.", path)
+        yield
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}.", path) from error
 
@@ -32,12 +63,12 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes, path: Path, first_line: int = 1) -> str:
     """UTF-8, with or without a byte-order mark. Line ends are left as they are."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = data.count(b"\n", 0, error.start) + first_line
         raise UserError("is not UTF-8 text. Save it as UTF-8.", path, line) from error
 
 

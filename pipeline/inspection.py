@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.clip import Clip, rest_clip
+from pipeline.motion.clip import Clip, batches, rest_clip
 from pipeline.motion.ground import ANKLE, spans
 from pipeline.motion.humanoid import BONES, LEG_LENGTH, SIDES
 from pipeline.motion.mapping import map_joints
@@ -76,13 +76,13 @@ def _clips_or_rest(path: Path, reading: Reading) -> tuple[list[Clip], str | None
 
 
 def _describe(take: Take) -> dict[str, Any]:
-    frames = take.first_frame + len(take.clip)
+    frames = take.first_frame + len(take.source)
     contacts = take.contacts.max(-1)
     return {
-        "name": take.clip.name,
+        "name": take.source.name,
         "frames": frames,
-        "fps": round(1 / take.clip.frame_time, 3),
-        "seconds": round((frames - 1) * take.clip.frame_time, 4),
+        "fps": round(1 / take.source.frame_time, 3),
+        "seconds": round((frames - 1) * take.source.frame_time, 4),
         "contacts": {
             side.lower(): [[take.first_frame + at for at in span] for span in spans(contacts[:, i])]
             for i, side in enumerate(SIDES)
@@ -92,12 +92,14 @@ def _describe(take: Take) -> dict[str, Any]:
 
 
 def _suspicions(take: Take) -> list[str]:
-    clip, performance = take.clip, take.performance
+    clip, performance = take.source, take.performance
     found: list[str] = []
     if len(clip) < 4:
         return found
-    points = clip.world.positions[:, list(take.mapping.values())]
-    steps = rot.length(np.diff(points, axis=0)).max(-1)
+    steps = np.zeros(len(clip) - 1)
+    for frames in batches(len(steps), len(take.mapping)):
+        points = clip[frames.start : frames.stop + 1].poses([*take.mapping.values()]).positions
+        steps[frames] = rot.length(np.diff(points, axis=0)).max(-1)
     leaps = np.flatnonzero(steps > max(_FASTEST_JOINT * clip.frame_time, 0.2 * LEG_LENGTH))
     if len(leaps):
         listed = ", ".join(str(take.first_frame + frame + 1) for frame in leaps[:5])

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from pipeline.batch.job import Job, Outcome, run
+from pipeline.batch.job import Job, Outcome, failure, run_elsewhere
 from yellowman.errors import UserError
 from yellowman.fingerprint import code_fingerprint
 
@@ -40,7 +40,11 @@ def connected(address: str) -> Iterator[tuple[Callable[[Job], Future[Outcome]], 
         def submit(job: Job) -> Future[Outcome]:
             if client.status != "running":
                 raise UserError(GONE)
-            return executor.submit(run, job)
+            try:
+                files = job.files()
+            except OSError as error:  # It has gone since it was found.
+                return executor.submit(failure, error)
+            return executor.submit(run_elsewhere, job, files)
 
         yield submit, sum(client.nthreads().values())
 

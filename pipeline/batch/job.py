@@ -1,4 +1,4 @@
-"""One take's conversion, packed with all that it needs, so that it can run on any machine."""
+"""One take's conversion, which can be packed with all that it needs to run on any machine."""
 
 import hashlib
 import pickle
@@ -15,19 +15,22 @@ from yellowman.errors import UserError
 @dataclass(frozen=True)
 class Job:
     take: str
-    """The take's path, only for messages: a worker may not see it."""
+    """Its path, as text, which any system can unpickle."""
     name: str
     """What its result is called, which no other job's is."""
-    files: dict[str, bytes]
-    """The take and then what it refers to, by name from the take's folder."""
+    digests: dict[str, bytes]
+    """Of the take and then of what it refers to, by name from the take's folder."""
     settings: bytes
     """From `pack_settings`."""
 
     def fingerprint(self) -> str:
         """A hash of the files and the settings."""
-        parts = (*self.files.values(), self.settings)
-        digests = [hashlib.sha256(part).digest() for part in parts]
-        return hashlib.sha256(ascii([*self.files, *digests]).encode()).hexdigest()
+        settings = hashlib.sha256(self.settings).digest()
+        return hashlib.sha256(ascii([self.digests, settings]).encode()).hexdigest()
+
+    def files(self) -> dict[str, bytes]:
+        """For `run_elsewhere`."""
+        return {name: (Path(self.take).parent / name).read_bytes() for name in self.digests}
 
 
 @dataclass(frozen=True)
@@ -59,18 +62,30 @@ def _unpack_settings(settings: bytes) -> tuple[Target, Options, str | None]:
 def run(job: Job) -> Outcome:
     """Never raises: one bad take must not stop a library."""
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            return _run_in(Path(folder), job)
+        return _convert(job)
     except Exception as error:
-        return Outcome(error=UserError(f"could not be converted ({error!r})."))
+        return failure(error)
 
 
-def _run_in(folder: Path, job: Job) -> Outcome:
+def run_elsewhere(job: Job, files: dict[str, bytes]) -> Outcome:
+    """`run`, on a machine that does not see the take."""
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            for name, data in files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(data)
+            return run(replace(job, take=str(Path(folder, next(iter(files))))))
+    except OSError as error:
+        return failure(error)
+
+
+def failure(error: Exception) -> Outcome:
+    return Outcome(error=UserError(f"could not be converted ({error!r})."))
+
+
+def _convert(job: Job) -> Outcome:
     target, options, suffix = _unpack_settings(job.settings)
-    for name, data in job.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    take = folder / next(iter(job.files))
+    take = Path(job.take)
     try:
         animations = retarget_take(take, target, options)
         lines = [line for each in animations for line in _describe(each, job.name, take.stem)]
@@ -80,7 +95,7 @@ def _run_in(folder: Path, job: Job) -> Outcome:
         encoded = [(group[0].clip.name, encode(group, target, suffix)) for group in groups]
         return Outcome(lines, encoded=encoded)
     except UserError as error:
-        place = Path(error.path or take).relative_to(folder).as_posix()
+        place = Path(error.path or take).relative_to(take.parent).as_posix()
         return Outcome(error=UserError(error.cause, place, error.line))
 
 

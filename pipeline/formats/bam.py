@@ -15,7 +15,7 @@ from pipeline.files import as_text
 from pipeline.formats.bam_mesh import MOST, geom_node, read_meshes
 from pipeline.models.character import Character
 from pipeline.motion import rotations as rot
-from pipeline.motion.clip import Clip
+from pipeline.motion.clip import Clip, batches
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
@@ -85,11 +85,13 @@ def _animation(clip: Clip) -> core.AnimBundle:
     top = core.AnimGroup(bundle, "<skeleton>")
     channels: list[core.AnimChannelMatrixXfmTable] = []
     skeleton = clip.skeleton
-    angles = _hpr(clip.rotations)
+    # A few joints at a time, which spares the memory of a long clip.
+    groups = batches(len(skeleton), len(clip))
+    angles = (each for group in groups for each in _hpr(clip.rotations[:, group]).swapaxes(0, 1))
     for joint, parent in enumerate(skeleton.parents):
         above = channels[parent] if parent >= 0 else top
         channels.append(core.AnimChannelMatrixXfmTable(above, skeleton.names[joint]))
-        values = np.hstack([clip.offset_track(joint), angles[:, joint]])
+        values = np.hstack([clip.offset_track(joint), next(angles)])
         columns: Any = np.ascontiguousarray(values.T, np.float32)
         varies = (columns != columns[:, :1]).any(1)
         for letter, column, whole in zip(_TABLES, columns, varies, strict=True):

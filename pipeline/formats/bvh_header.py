@@ -14,6 +14,9 @@ from yellowman.errors import UserError
 
 Point = tuple[float, float, float]
 
+POSITIONS = ("Xposition", "Yposition", "Zposition")
+ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
+
 _CHANNEL = re.compile(r"[XYZ](position|rotation|scale)")
 _BODY_KEYWORDS = ("OFFSET", "CHANNELS", "JOINT")
 

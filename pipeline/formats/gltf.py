@@ -1,6 +1,6 @@
 """glTF 2.0 files, to and from characters and clips in glTF's own axes: metres, with Y up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -44,7 +44,7 @@ def read_gltf(path: Path) -> Gltf:
 
 
 def glb_bytes(
-    character: Character, clips: Sequence[Clip] = (), source: Gltf | None = None
+    character: Character, clips: Iterable[Clip] = (), source: Gltf | None = None
 ) -> bytes:
     """A file of the character, with `clips` as animations of their own names.
 
@@ -54,5 +54,5 @@ def glb_bytes(
         glb, sockets = fresh_glb(character), plain_sockets(character.skeleton)
     else:
         glb, sockets = repacked(source.armature.document), rig_sockets(source.armature)
-    add_animations(glb, clips, sockets)
+    add_animations(glb, [*clips], sockets)
     return glb.to_bytes()

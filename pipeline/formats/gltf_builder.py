@@ -52,7 +52,7 @@ class Glb:
         }
         text = msgspec.json.encode(tree)
         text += b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(text), b"JSON") + text
+        chunks: list[bytes | bytearray] = [struct.pack("<I4s", len(text), b"JSON"), text]
         if self._binary:
-            chunks += struct.pack("<I4s", len(self._binary), b"BIN\0") + self._binary
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+            chunks += [struct.pack("<I4s", len(self._binary), b"BIN\0"), self._binary]
+        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])

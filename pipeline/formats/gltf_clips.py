@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from pipeline.formats.gltf_schema import Animation, Sampler
 from pipeline.formats.gltf_transforms import Transform, rotation_of, unit_rotations
 from pipeline.limits import MAX_FPS, MAX_FRAMES
 from pipeline.motion import rotations as rot
-from pipeline.motion.clip import Clip, local_rotations
+from pipeline.motion.clip import Clip, batches, blank_track, keep_continuous, local_rotations
 from yellowman.animation.skeleton import unique_names
 from yellowman.arrays import Floats
 
@@ -28,6 +29,7 @@ class _Curve(NamedTuple):
     values: Floats
     """(keys, 1, width), or (keys, 3, width) with tangents before and after."""
     interpolation: str
+    fixed: bool
 
 
 def read_animations(armature: Armature) -> list[Clip]:
@@ -47,28 +49,34 @@ def _curves(
     document: Document, animation: Animation, nodes: set[int]
 ) -> dict[tuple[int, str], _Curve]:
     curves = {}
+    # Most channels share their times.
+    times = cache(lambda accessor: document.floats(accessor, 1)[:, 0])
     for channel in animation.channels:
         node, path = channel.target.node, channel.target.path
         if node is not None and node in nodes and path in Transform._fields:
             sampler = document.pick(animation.samplers, channel.sampler, "sampler")
-            curves[node, path] = _curve(document, sampler, 4 if path == "rotation" else 3)
+            width = 4 if path == "rotation" else 3
+            curves[node, path] = _curve(document, sampler, times(sampler.input), width)
     return curves
 
 
-def _curve(document: Document, sampler: Sampler, width: int) -> _Curve:
-    times, values = document.floats(sampler.input, 1)[:, 0], document.floats(sampler.output, width)
+def _curve(document: Document, sampler: Sampler, times: Floats, width: int) -> _Curve:
+    values = document.compact_floats(sampler.output, width)
     if len(values) != len(times) * (3 if sampler.interpolation == "CUBICSPLINE" else 1):
         raise document.broken(f"accessor {sampler.output} does not hold a value for each key")
     if (np.diff(times) < 0).any():
         raise document.broken(f"the times in accessor {sampler.input} run backwards")
-    return _Curve(times, values.reshape(len(times), -1, width), sampler.interpolation)
+    values = values.reshape(len(times), -1, width)
+    fixed = len(times) == 1 or (values.shape[1] == 1 and bool((values == values[0]).all()))
+    return _Curve(times, values, sampler.interpolation, fixed)
 
 
 def _clip(
     armature: Armature, nodes: list[int], name: str, curves: dict[tuple[int, str], _Curve]
 ) -> Clip:
     document, skeleton = armature.document, armature.skeleton
-    keys = [curve.times for curve in curves.values() if len(curve.times) > 1] or [np.zeros(1)]
+    timelines = {id(curve.times): curve.times for curve in curves.values()}
+    keys = [times for times in timelines.values() if len(times) > 1] or [np.zeros(1)]
     times = np.unique(np.concatenate(keys))
     frame_time, on_grid = _frame_time(times)
     count = round((times[-1] - times[0]) / frame_time) + 1
@@ -76,28 +84,59 @@ def _clip(
         raise document.refusal(f"animation {name!r} is over the limit of {MAX_FRAMES:,} frames.")
     document.spend((count + 100) * len(nodes) * 24, f"animation {name!r}, of {count:,} frames,")
 
+    in_frames = {key: (each - times[0]) / frame_time for key, each in timelines.items()}
+    if on_grid:
+        in_frames = {key: each.round() for key, each in in_frames.items()}
+
+    rotations, shifts = blank_track(count, len(skeleton), 4), []
+    moves = np.arange(len(skeleton)) == 0
+    still = _STILL * np.ptp(skeleton.rest_positions, axis=0).max()
+    for frames in batches(count, len(nodes)):
+        sampled = {
+            channel: _sample(curve, in_frames[id(curve.times)], frames)
+            for channel, curve in curves.items()
+        }
+        rotations[frames], places = _pose(
+            armature, nodes, sampled, frames.stop - frames.start, name
+        )
+        away = np.abs(places - skeleton.offsets).max(0).max(1)
+        moves |= away > still
+        stirred = {0, *np.flatnonzero(away > still / 50).tolist()}  # The rest is only rounding.
+        shifts.append((frames, {joint: places[:, joint].copy() for joint in stirred}))
+    keep_continuous(rotations)
+    moving = np.flatnonzero(moves).tolist()
+    translations = blank_track(count, len(moving), 3)
+    for frames, tracks in shifts:
+        for slot, joint in enumerate(moving):
+            translations[frames, slot] = tracks.get(joint, skeleton.offsets[joint])
+    return Clip(name, skeleton, frame_time, rotations, (*moving,), translations)
+
+
+def _pose(
+    armature: Armature,
+    nodes: list[int],
+    sampled: dict[tuple[int, str], Floats],
+    count: int,
+    name: str,
+) -> tuple[Floats, Floats]:
+    """The joints' rotations (count, joints, 4) and offsets (count, joints, 3)."""
     world: dict[int, Floats] = {WORLD: np.eye(4)}
     for node in nodes:
-        parts = armature.defaults[node]._asdict()
-        for path in parts:
-            if curve := curves.get((node, path)):
-                frames = (curve.times - times[0]) / frame_time
-                parts[path] = _sample(curve, frames.round() if on_grid else frames, count)
+        defaults = armature.defaults[node]._asdict()
+        parts: dict[str, Any] = {
+            path: sampled.get((node, path), default) for path, default in defaults.items()
+        }
         world[node] = world[armature.parents[node]] @ Transform(**parts).matrix()
         if np.abs(world[node]).max() > 1e15:
-            raise document.broken(f"animation {name!r} takes node {node} out of all reach")
+            raise armature.document.broken(f"animation {name!r} takes node {node} out of all reach")
 
     # Going by where the joints are in the world bakes in bone roll and every scale.
     posed = np.stack([np.broadcast_to(world[node], (count, 4, 4)) for node in armature.nodes], 1)
     rest = rotation_of(np.array([armature.rest[node] for node in armature.nodes]))
     turns = rot.multiply(rotation_of(posed), rot.inverse(rest))
-    places, parents = posed[..., :3, 3], skeleton.parents[1:]
+    places, parents = posed[..., :3, 3], armature.skeleton.parents[1:]
     places[:, 1:] = rot.rotate(rot.inverse(turns[:, parents]), places[:, 1:] - places[:, parents])
-    size = np.ptp(skeleton.rest_positions, axis=0).max()
-    away = np.abs(places - skeleton.offsets).max((0, 2)) > _STILL * size
-    moving = np.union1d([0], np.flatnonzero(away))
-    rotations = local_rotations(skeleton, turns)
-    return Clip(name, skeleton, frame_time, rotations, (*moving.tolist(),), places[:, moving])
+    return local_rotations(armature.skeleton, turns), places
 
 
 def _frame_time(times: Floats) -> tuple[float, bool]:
@@ -123,21 +162,21 @@ def _frame_time(times: Floats) -> tuple[float, bool]:
     return span / max(round(span * fps), 1), False
 
 
-def _sample(curve: _Curve, keys: Floats, count: int) -> Floats:
-    """(count, width) or, if it never changes, (width,). `keys` are the curve's times in frames."""
+def _sample(curve: _Curve, keys: Floats, batch: slice) -> Floats:
+    """(frames, width) or, if it never changes, (width,). `keys` are the curve's times in frames."""
     cubic, turning = curve.interpolation == "CUBICSPLINE", curve.values.shape[-1] == 4
-    points = curve.values[:, int(cubic)]
-    if len(keys) == 1 or (not cubic and (points == points[0]).all()):
-        values = points[0]
-    elif len(keys) == count and (keys == np.arange(count)).all():
-        values = points
+    points, frames = curve.values[:, int(cubic)], np.arange(batch.start, batch.stop)
+    if curve.fixed:
+        values = points[0].astype(float)
+    elif np.array_equal(keys[batch], frames):
+        values = points[batch].astype(float)
     else:
-        frames = np.clip(np.arange(count), keys[0], keys[-1])
+        frames = np.clip(frames, keys[0], keys[-1])
         before = np.searchsorted(keys, frames + 1e-6, "right") - 1
         after = np.minimum(before + 1, len(keys) - 1)
         gone = np.maximum(frames - keys[before], 0)
         share = (gone / np.maximum(keys[after] - keys[before], 1e-6))[:, None]
-        start, end = points[before], points[after]
+        start, end = points[before].astype(float), points[after].astype(float)
         if cubic:
             seconds = (curve.times[after] - curve.times[before])[:, None]
             slopes = (1 - share) * curve.values[before, 2] - share * curve.values[after, 0]

@@ -98,12 +98,16 @@ class Document:
 
     def floats(self, index: int, *widths: int) -> Floats:
         """An accessor as (count, width), where its width must be one of `widths`."""
+        return self.compact_floats(index, *widths).astype(float)
+
+    def compact_floats(self, index: int, *widths: int) -> Floats:
+        """As `floats`, but single precision is left where it lies in the file."""
         stored = self.stored(index, *widths)
         if not (np.abs(stored) < 1e12).all():
             raise self.broken(f"accessor {index} holds a number that is NaN or far too large")
         if self.root.accessors[index].normalized and stored.dtype.kind != "f":
             return np.maximum(stored / np.iinfo(stored.dtype).max, -1.0)
-        return stored.astype(float)
+        return stored if stored.dtype.kind == "f" else stored.astype(float)
 
     def indices(self, index: int, width: int) -> Ints:
         stored = self.stored(index, width)

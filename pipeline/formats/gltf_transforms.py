@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from pipeline.formats.gltf_schema import Node
 from pipeline.motion import rotations as rot
+from yellowman.algebra import Vector, cross, dot, normalise, put_quaternion, scale
 from yellowman.arrays import Floats
+from yellowman.jit import inline, kernel
 
 
 class Transform(NamedTuple):
@@ -29,8 +31,8 @@ class Transform(NamedTuple):
         """Of one matrix, less any shear. The scale has these `signs`, or else their opposites."""
         signed = np.where(np.asarray(signs) < 0, -1.0, 1.0)
         linear = matrix[:3, :3] * signed
-        scale = rot.length(linear.T) * signed * (-1 if np.linalg.det(linear) < 0 else 1)
-        return cls(matrix[:3, 3], rotation_of(linear), scale)
+        sizes = rot.length(linear.T) * signed * (-1 if np.linalg.det(linear) < 0 else 1)
+        return cls(matrix[:3, 3], rotation_of(linear), sizes)
 
     def matrix(self) -> Floats:
         columns = rot.rotate(self.rotation[..., None, :], np.eye(3)) * self.scale[..., None]
@@ -48,20 +50,37 @@ def unit_rotations(q: Floats) -> Floats:
 
 def rotation_of(matrices: Floats) -> Floats:
     """(..., 4) with scale taken out. A mirror counts as a scale of -1 along every axis."""
-    columns = rot.unit(matrices[..., :3, :3].swapaxes(-1, -2))
-    columns = columns * np.where(np.linalg.det(columns) < 0, -1.0, 1.0)[..., None, None]
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(columns, (-2, -1), (0, 1))
-    # Each row is the quaternion times one of its own components. The longest is the most exact.
-    rows = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, yz - zy],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx],
-            [yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz],
-        ]
-    )
-    best = np.einsum("ii...->i...", rows).argmax(0)
-    return rot.unit(np.moveaxis(np.take_along_axis(rows, best[None, None], 0)[0], 0, -1))
+    linear = np.array(matrices[..., :3, :3], float, order="C")
+    turns = np.empty((*linear.shape[:-2], 4))
+    _fill_rotations(linear.reshape(-1, 3, 3), turns.reshape(-1, 4))
+    return turns
+
+
+@kernel
+def _fill_rotations(matrices: Floats, turns: Floats) -> None:
+    for at in range(len(matrices)):
+        x, y, z = _column(matrices[at], 0), _column(matrices[at], 1), _column(matrices[at], 2)
+        sign = -1.0 if dot(cross(x, y), z) < 0 else 1.0
+        (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = scale(x, sign), scale(y, sign), scale(z, sign)
+        # Each row is the quaternion times one of its own components. The longest is the most exact.
+        rows = (
+            (1 + xx - yy - zz, xy + yx, xz + zx, yz - zy),
+            (xy + yx, 1 - xx + yy - zz, yz + zy, zx - xz),
+            (xz + zx, yz + zy, 1 - xx - yy + zz, xy - yx),
+            (yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz),
+        )
+        best = 0
+        for row in range(1, 4):
+            if rows[row][row] > rows[best][best]:
+                best = row
+        put_quaternion(turns, at, normalise(rows[best]))
+
+
+@inline
+def _column(matrix: Floats, index: int) -> Vector:
+    """Of unit length, or else zero."""
+    column = matrix[0, index], matrix[1, index], matrix[2, index]
+    return scale(column, 1 / max(np.sqrt(dot(column, column)), 1e-12))
 
 
 def size_of(matrices: Floats) -> Floats:

@@ -55,43 +55,57 @@ def rig_sockets(armature: Armature) -> dict[int, Socket]:
 
 def add_animations(glb: Glb, clips: Sequence[Clip], sockets: dict[int, Socket]) -> None:
     """Every animation has the same channels, so that none leaves a trace in the next."""
-    channels = []
+    names = unique_names(clip.name for clip in clips)
+    animations = [_Animation(glb, clip, name) for clip, name in zip(clips, names, strict=True)]
     for joint, socket in sockets.items():
         poses = [_local_poses(clip, joint, sockets) for clip in clips]
         for path, default in socket.default._asdict().items():
             tracks = [getattr(pose, path) for pose in poses]
             noise = 1e-6 * np.abs(default).max()
             if path == "rotation" or any(np.abs(each - default).max() > noise for each in tracks):
-                channels.append((socket.node, path, tracks))
+                for animation, track in zip(animations, tracks, strict=True):
+                    animation.add_channel(socket.node, path, track)
         node = glb.tree["nodes"][socket.node]
         if node.pop("matrix", None):  # An animated node may not have one.
             node |= {path: part.tolist() for path, part in socket.default._asdict().items()}
 
-    names = unique_names(clip.name for clip in clips)
-    for index, clip in enumerate(clips):
+
+class _Animation:
+    def __init__(self, glb: Glb, clip: Clip, name: str) -> None:
+        self._glb = glb
         # Rounded up: a player that samples just after a key's time may take the next key.
-        times = (np.arange(len(clip)) * clip.frame_time).astype(np.float32)
-        times[1:] = np.nextafter(times[1:], np.inf)
-        inputs: dict[int, int] = {}
-        animation: dict[str, Any] = {"name": names[index], "channels": [], "samplers": []}
-        for sampler, (target, path, tracks) in enumerate(channels):
-            values = tracks[index].astype(np.float32)
-            # The first channel keeps every key, and with them the clip's rate and length.
-            if sampler and (values == values[0]).all():
-                values = values[:1]
-            if len(values) not in inputs:
-                inputs[len(values)] = glb.add_accessor(times[: len(values)], bounds=True)
-            keys = {"input": inputs[len(values)], "output": glb.add_accessor(values)}
-            animation["samplers"].append(keys | {"interpolation": "LINEAR"})
-            animation["channels"].append(
-                {"sampler": sampler, "target": {"node": target, "path": path}}
-            )
-        glb.add("animations", animation)
+        self._times = clip.times.astype(np.float32)
+        self._times[1:] = np.nextafter(self._times[1:], np.inf)
+        self._inputs: dict[int, int] = {}
+        self._channels: list[dict[str, Any]] = []
+        self._samplers: list[dict[str, Any]] = []
+        glb.add(
+            "animations", {"name": name, "channels": self._channels, "samplers": self._samplers}
+        )
+
+    def add_channel(self, node: int, path: str, track: Floats) -> None:
+        """`track` is (frames, width), or (1, width) if it never changes."""
+        values = track.astype(np.float32)
+        # The first channel keeps every key, and with them the clip's rate and length.
+        if not self._channels:
+            values = np.broadcast_to(values, (len(self._times), values.shape[1]))
+        elif (values == values[0]).all():
+            values = values[:1]
+        count = len(values)
+        if count not in self._inputs:
+            self._inputs[count] = self._glb.add_accessor(self._times[:count], bounds=True)
+        keys = {"input": self._inputs[count], "output": self._glb.add_accessor(values)}
+        self._channels.append(
+            {"sampler": len(self._samplers), "target": {"node": node, "path": path}}
+        )
+        self._samplers.append(keys | {"interpolation": "LINEAR"})
 
 
 def _local_poses(clip: Clip, joint: int, sockets: dict[int, Socket]) -> Transform:
-    """A joint's motion as its node's: each part is (frames, width)."""
+    """A joint's motion as its node's: each part is (frames, width), or (1, width) if fixed."""
     socket, turns, places = sockets[joint], clip.rotations[:, joint], clip.offset_track(joint)
+    if joint not in clip.moving:
+        places = places[:1]
     if clip.skeleton.parents[joint] == 0 and 0 not in sockets:
         turns = rot.multiply(clip.rotations[:, 0], turns)
         places = clip.offset_track(0) + rot.rotate(clip.rotations[:, 0], places)
@@ -100,7 +114,7 @@ def _local_poses(clip: Clip, joint: int, sockets: dict[int, Socket]) -> Transfor
     return Transform(
         places @ socket.inward[:3, :3].T + socket.inward[:3, 3],
         rot.continuous(rot.unit(turns)),
-        np.broadcast_to(socket.rest.scale, places.shape),
+        socket.rest.scale[None],
     )
 
 

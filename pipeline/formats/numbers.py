@@ -1,4 +1,4 @@
-"""Rows of decimal numbers, read several times faster than `np.loadtxt` and with exact blame."""
+"""Rows of decimal numbers, read and written several times faster than by NumPy."""
 
 import re
 from pathlib import Path
@@ -13,14 +13,14 @@ _NEWLINE, _RETURN, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E = b"\n\r +-.0
 _LOWER_CASE = 0x20
 _POWERS = 10.0 ** np.arange(301)
 _LARGEST = 1e12
+_DECIMALS = 6
 
 
 def read_rows(text: bytes, columns: int, path: Path, first_line: int) -> Floats:
     """(rows, columns) from one row a line. Blank lines are passed over."""
     characters = np.frombuffer(text + b"\n", np.uint8)
     # A number takes two characters at least, so no header can make this larger than the file.
-    most = min(text.count(b"\n") + text.count(b"\r") + 1, len(characters) // (2 * columns) + 1)
-    rows = np.empty((most, columns))
+    rows = np.empty((len(characters) // (2 * columns) + 1, columns))
     count, at, found = _parse(characters, rows, _POWERS)
     if at < 0:
         return rows[:count]
@@ -34,6 +34,39 @@ def read_rows(text: bytes, columns: int, path: Path, first_line: int) -> Floats:
     if not re.search(r"\d,", word):
         remedy = "Export the take again, or mend the row."
     raise UserError(f"{word!r} is not a usable number. {remedy}", path, line)
+
+
+def rows_text(rows: Floats) -> bytes:
+    """(rows, columns) as a line a row, with six decimals."""
+    if not np.abs(rows).max(initial=0) < _LARGEST:
+        raise UserError(f"the motion goes past {_LARGEST:g} units, which is too far to write.")
+    text = np.empty(rows.size * len(f"{-_LARGEST:.{_DECIMALS}f} "), np.uint8)
+    return text[
+        _format(np.rint(rows * 10**_DECIMALS).astype(np.int64, order="C"), text) :
+    ].tobytes()
+
+
+@kernel
+def _format(scaled: Ints, text: Ints) -> int:
+    """Fills `text` backwards from its end, and returns where it then starts."""
+    at = len(text)
+    for row in range(len(scaled) - 1, -1, -1):
+        separator = _NEWLINE
+        for column in range(scaled.shape[1] - 1, -1, -1):
+            at -= 1
+            text[at], separator = separator, _SPACE
+            rest, digits = abs(scaled[row, column]), 0
+            while rest or digits <= _DECIMALS:
+                if digits == _DECIMALS:
+                    at -= 1
+                    text[at] = _POINT
+                at -= 1
+                text[at] = _ZERO + rest % 10
+                rest, digits = rest // 10, digits + 1
+            if scaled[row, column] < 0:
+                at -= 1
+                text[at] = _MINUS
+    return at
 
 
 @kernel

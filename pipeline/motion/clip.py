@@ -15,6 +15,9 @@ from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import kernel
 
+_BATCH_POSES = 100_000  # Joints times frames.
+_MOST_IN_DOUBLE = 5_000_000
+
 
 class Poses(NamedTuple):
     """Every joint in world space."""
@@ -129,21 +132,35 @@ class Clip:
         """`world` for a few joints, which spares the memory of a long clip."""
         shape = len(self), len(joints)
         poses = Poses(np.empty((*shape, 4)), np.empty((*shape, 3)))
-        _pose_frames(
-            np.array(self.skeleton.parents, np.int32),
-            np.array(self.skeleton.offsets, float, order="C"),
-            np.array(self.moving, np.int32),
-            np.require(self.translations, float, ["C", "W"]),
-            np.require(self.rotations, float, ["C", "W"]),
-            np.array(joints, np.int32),
-            *poses,
-        )
+        for frames in batches(len(self), len(self.skeleton)):
+            _pose_frames(
+                np.array(self.skeleton.parents, np.int32),
+                np.array(self.skeleton.offsets, float, order="C"),
+                np.array(self.moving, np.int32),
+                np.require(self.translations[frames], float, ["C", "W"]),
+                np.require(self.rotations[frames], float, ["C", "W"]),
+                np.array(joints, np.int32),
+                *(track[frames] for track in poses),
+            )
         return poses
+
+
+def batches(frames: int, joints: int) -> list[slice]:
+    """Runs of frames short enough that working copies of them cost little memory."""
+    step = max(_BATCH_POSES // max(joints, 1), 1)
+    return [slice(start, min(start + step, frames)) for start in range(0, frames, step)]
+
+
+def blank_track(frames: int, joints: int, width: int) -> Floats:
+    """To be filled. A very large one has single precision, as .bam and glTF files do."""
+    dtype = np.float32 if frames * joints > _MOST_IN_DOUBLE else np.float64
+    return np.empty((frames, joints, width), dtype)
 
 
 def rest_clip(skeleton: Skeleton, name: str = "rest", frames: int = 1, moving: int = 0) -> Clip:
     """A skeleton at rest, with a translation track on one joint."""
-    rotations = np.tile(rot.IDENTITY, (frames, len(skeleton), 1))
+    rotations = blank_track(frames, len(skeleton), 4)
+    rotations[:] = rot.IDENTITY
     translations = np.tile(skeleton.offsets[moving], (frames, 1, 1))
     return Clip(name, skeleton, 1 / 30, rotations, (moving,), translations)
 
@@ -151,10 +168,16 @@ def rest_clip(skeleton: Skeleton, name: str = "rest", frames: int = 1, moving: i
 def local_rotations(skeleton: Skeleton, world: Floats) -> Floats:
     """World rotations (frames, joints, 4) as each parent sees them, with no sign flips."""
     local = world.copy()
-    for joint in range(1, len(skeleton)):
-        above = rot.inverse(world[:, skeleton.parents[joint]])
-        local[:, joint] = rot.multiply(above, world[:, joint])
+    local[:, 1:] = rot.multiply(rot.inverse(world[:, skeleton.parents[1:]]), world[:, 1:])
     return rot.continuous(local)
+
+
+def keep_continuous(rotations: Floats) -> None:
+    """`rot.continuous` in place, for a track (frames, joints, 4) too long to copy."""
+    before = rot.IDENTITY
+    for frames in batches(*rotations.shape[:2]):
+        rotations[frames] = rot.continuous(rotations[frames], before)
+        before = rotations[frames.stop - 1]
 
 
 @kernel

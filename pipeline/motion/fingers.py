@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.motion import rotations as rot
-from pipeline.motion.clip import Clip
+from pipeline.motion.clip import Clip, batches
 from pipeline.motion.hints import is_accessory, is_thumb
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
@@ -16,7 +16,6 @@ _STANDS_FOR = {3: [0, 1, 4], 4: [0, 1, 2, 4], 5: [0, 1, 2, 3, 4]}
 """By a hand's number of digits, which of a human's five each one is."""
 _STOOD_IN_BY = {3: [0, 1, 1, 2, 2], 4: [0, 1, 2, 3, 3], 5: [0, 1, 2, 3, 4]}
 """And the other way round."""
-_BATCH = 20_000  # frames
 
 Digit = dict[int, Floats]
 """From the base outwards, each joint and (3,) the unit direction of its bone at rest."""
@@ -129,11 +128,11 @@ def read_fingers(clip: Clip, wrist: int, hand: Hand | None, axes: Floats, out: F
         for phalanx in range(PHALANGES)
     ]
     joints, at_rest = [joint for joint, _ in bones], [direction for _, direction in bones]
-    for start in range(0, len(clip), _BATCH):
-        turns = clip[start : start + _BATCH].poses([wrist, *joints]).rotations
+    for frames in batches(len(clip), len(joints)):
+        turns = clip[frames].poses([wrist, *joints]).rotations
         into_hand = rot.inverse(rot.multiply(turns[:, :1], axes))
         seen = rot.rotate(into_hand, rot.rotate(turns[:, 1:], at_rest))
-        out[start : start + _BATCH] = seen.reshape(-1, DIGITS, PHALANGES, 3)
+        out[frames] = seen.reshape(-1, DIGITS, PHALANGES, 3)
 
 
 def pose_fingers(

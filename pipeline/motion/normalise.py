@@ -92,7 +92,7 @@ def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool =
     up = up or find_up(raw, mapping, calibration)
     scaled = Space(rot.IDENTITY, LEG_LENGTH / leg)
     source = replace(
-        raw, skeleton=scaled.skeleton(raw.skeleton), translations=scaled.points(raw.translations)
+        raw, skeleton=scaled.skeleton(raw.skeleton), translations=scaled.track(raw.translations)
     )
     body = _Body(source, mapping, calibration)
     body.turn(rot.between(AXES[up], UP))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.motion import rotations as rot
+from pipeline.motion.clip import batches
 from pipeline.motion.humanoid import BONES, SIDES, other_side
 from pipeline.motion.rotations import RIGHT, UP
 from yellowman.arrays import Bools, Floats, Ints
@@ -80,7 +81,8 @@ class Performance:
     def resampled(self, frame_time: float) -> "Performance":
         count = int(self.seconds / frame_time + 1e-3) + 1
         frames = np.arange(count) * (frame_time / self.frame_time)
-        return replace(self.at(frames), frame_time=frame_time)
+        first, *rest = (self.at(frames[batch]) for batch in batches(count, len(BONES)))
+        return replace(first.then(*rest), frame_time=frame_time)
 
     def mixed(self, other: "Performance", share: Floats) -> "Performance":
         """Towards another of the same length by `share` (frames,)."""
@@ -116,7 +118,10 @@ class Performance:
     def moved(self, yaw: Floats | float, shift: Floats) -> "Performance":
         """Turned about the origin and then shifted: by one amount, or by one a frame."""
         turn = rot.about(UP, yaw)
-        rotations = rot.multiply(turn[..., None, :], self.rotations)
+        rotations = np.empty(self.rotations.shape)
+        turns = np.broadcast_to(turn, (len(self), 4))
+        for frames in batches(len(self), len(BONES)):
+            rotations[frames] = rot.multiply(turns[frames, None], self.rotations[frames])
         return replace(self, rotations=rotations, pelvis=rot.rotate(turn, self.pelvis) + shift)
 
     def _with_tracks(self, track: Callable[[str], Any]) -> "Performance":

@@ -40,7 +40,7 @@ def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
 
 def between(start: ArrayLike, end: ArrayLike) -> Floats:
     """The shortest rotation from one direction to another; any half turn between opposites."""
-    a, b = np.broadcast_arrays(unit(start), unit(end))
+    a, b = unit(start), unit(end)
     turn = batched.between(a, b)
     opposite = (a * b).sum(-1) < -1 + 1e-10
     if opposite.any():
@@ -100,9 +100,9 @@ def median(q: Floats) -> Floats:
     return typical
 
 
-def continuous(q: Floats) -> Floats:
+def continuous(q: Floats, before: Floats = IDENTITY) -> Floats:
     """(frames, ..., 4) with signs chosen so that none flips from one frame to the next."""
-    previous = np.concatenate([np.broadcast_to(IDENTITY, q[:1].shape), q[:-1]])
+    previous = np.concatenate([np.broadcast_to(before, q[:1].shape), q[:-1]])
     flips = np.where(np.einsum("...i,...i", q, previous) < 0, -1.0, 1.0)
     return q * np.cumprod(flips, axis=0)[..., None]
 

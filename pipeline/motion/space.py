@@ -1,12 +1,13 @@
 """Files' units and axes, found and converted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import Calibration
-from pipeline.motion.clip import Clip
+from pipeline.motion.clip import Clip, batches, blank_track
 from pipeline.motion.humanoid import LEG_LENGTH, SIDES
 from pipeline.motion.mapping import JointMap
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
@@ -66,9 +67,20 @@ class Space:
         return replace(
             clip,
             skeleton=self.skeleton(clip.skeleton),
-            rotations=self.rotations(clip.rotations),
-            translations=self.points(clip.translations),
+            rotations=_converted(clip.rotations, self.rotations),
+            translations=self.track(clip.translations),
         )
+
+    def track(self, points: Floats) -> Floats:
+        """`points` (frames, joints, 3), however many."""
+        return _converted(points, self.points)
+
+
+def _converted(track: Floats, convert: Callable[[Floats], Floats]) -> Floats:
+    result = blank_track(*track.shape)
+    for frames in batches(*track.shape[:2]):
+        result[frames] = convert(track[frames])
+    return result
 
 
 def mirror(axis: Floats) -> Space:

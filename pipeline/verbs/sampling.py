@@ -6,6 +6,7 @@ import numpy as np
 
 from pipeline.formats.bvh import bvh_bytes
 from pipeline.formats.bvh_header import parse_hierarchy
+from pipeline.formats.gltf_transforms import rotation_of
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, local_rotations
 from pipeline.motion.space import FROM_Y_UP, Space
@@ -37,8 +38,6 @@ def record(
     name: str = "recording",
 ) -> Clip:
     """The first character, from now. `steer` is called with the time before each update."""
-    from scipy.spatial.transform import Rotation
-
     skeleton, carrier = animator.repertoire.skeleton, animator.repertoire.body.carrier
     matrices = np.empty((round(seconds * SAMPLE_FPS) + 1, len(skeleton), 3, 4))
     for frame in range(len(matrices)):
@@ -46,8 +45,7 @@ def record(
             steer(frame / SAMPLE_FPS)
         animator.update((frame > 0) / SAMPLE_FPS)
         matrices[frame] = animator.matrices[0]
-    world = Rotation.from_matrix(matrices[..., :3].reshape(-1, 3, 3)).as_quat()
-    world = world.reshape(len(matrices), -1, 4)
+    world = rotation_of(matrices)
     world[:, skeleton.ancestry(carrier)[:-1]] = rot.IDENTITY
     place = matrices[:, carrier] @ np.append(skeleton.rest_positions[carrier], 1)
     above = skeleton.rest_positions[carrier] - skeleton.offsets[carrier]
