@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
-from pipeline.batch.job import Job, Outcome, failure, run_elsewhere
+from pipeline.batch.job import Job, Outcome, failure, run
 from yellowman.errors import UserError
 from yellowman.fingerprint import code_fingerprint
 
@@ -41,10 +41,10 @@ def connected(address: str) -> Iterator[tuple[Callable[[Job], Future[Outcome]], 
             if client.status != "running":
                 raise UserError(GONE)
             try:
-                files = job.files()
+                packed = job.packed()
             except OSError as error:  # It has gone since it was found.
                 return executor.submit(failure, error)
-            return executor.submit(run_elsewhere, job, files)
+            return executor.submit(run, packed)
 
         yield submit, sum(client.nthreads().values())
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pipeline.batch.job import Source
 from pipeline.batch.ledger import LEDGER_NAME, Ledger
-from pipeline.files import read_digest
 from pipeline.takes import companions, find_takes
 from yellowman.errors import UserError
 
@@ -33,11 +33,11 @@ class Inputs:
             files += [other.parent / name for name in companions(other)]
         self._identities = {*map(_identity, files)}
 
-    def digests(self, take: Path) -> dict[str, bytes]:
-        """Of the take and then of its companions, by name from its folder."""
-        files = {take.name: read_digest(take)}
+    def sources(self, take: Path) -> dict[str, Source]:
+        """The take and then its companions, by name from its folder."""
+        files = {take.name: Source.of(take)}
         names = self._companions[take] if take in self._companions else companions(take)
-        return files | {name: read_digest(take.parent / name) for name in names}
+        return files | {name: Source.of(take.parent / name) for name in names}
 
     def sizes(self) -> list[int]:
         return [take.stat().st_size if os.access(take, os.R_OK) else 0 for take in self.takes]

@@ -1,15 +1,31 @@
 """One take's conversion, which can be packed with all that it needs to run on any machine."""
 
 import hashlib
+import os
 import pickle
 import tempfile
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.convert import Animation, Options, encode, retarget_take
+from pipeline.files import read_bytes, read_digest
 from pipeline.targets import Target
 from yellowman.errors import UserError
+
+
+class Source(NamedTuple):
+    digest: bytes
+    data: bytes | None = None
+    """As a rule a file is left on the disk, for it may be very large."""
+
+    @classmethod
+    def of(cls, path: Path) -> "Source":
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file may raise.)
+            return cls(read_digest(path))
+        data = read_bytes(path)  # A pipe can be read only once.
+        return cls(hashlib.sha256(data).digest(), data)
 
 
 @dataclass(frozen=True)
@@ -18,19 +34,27 @@ class Job:
     """Its path, as text, which any system can unpickle."""
     name: str
     """What its result is called, which no other job's is."""
-    digests: dict[str, bytes]
-    """Of the take and then of what it refers to, by name from the take's folder."""
+    sources: dict[str, Source]
+    """The take and then what it refers to, by name from the take's folder."""
     settings: bytes
     """From `pack_settings`."""
 
     def fingerprint(self) -> str:
         """A hash of the files and the settings."""
-        settings = hashlib.sha256(self.settings).digest()
-        return hashlib.sha256(ascii([self.digests, settings]).encode()).hexdigest()
+        digests = [each.digest for each in self.sources.values()]
+        digests.append(hashlib.sha256(self.settings).digest())
+        return hashlib.sha256(ascii([*self.sources, *digests]).encode()).hexdigest()
 
-    def files(self) -> dict[str, bytes]:
-        """For `run_elsewhere`."""
-        return {name: (Path(self.take).parent / name).read_bytes() for name in self.digests}
+    def packed(self) -> "Job":
+        """For a machine that does not see our disk."""
+        folder = Path(self.take).parent
+        sources = {
+            name: each
+            if each.data is not None
+            else each._replace(data=(folder / name).read_bytes())
+            for name, each in self.sources.items()
+        }
+        return replace(self, sources=sources)
 
 
 @dataclass(frozen=True)
@@ -62,20 +86,14 @@ def _unpack_settings(settings: bytes) -> tuple[Target, Options, str | None]:
 def run(job: Job) -> Outcome:
     """Never raises: one bad take must not stop a library."""
     try:
-        return _convert(job)
-    except Exception as error:
-        return failure(error)
-
-
-def run_elsewhere(job: Job, files: dict[str, bytes]) -> Outcome:
-    """`run`, on a machine that does not see the take."""
-    try:
+        if all(each.data is None for each in job.sources.values()):
+            return _convert(Path(job.take), job)
         with tempfile.TemporaryDirectory() as folder:
-            for name, data in files.items():
+            for name, source in job.packed().sources.items():
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(data)
-            return run(replace(job, take=str(Path(folder, next(iter(files))))))
-    except OSError as error:
+                Path(folder, name).write_bytes(source.data or b"")
+            return _convert(Path(folder, next(iter(job.sources))), job)
+    except Exception as error:
         return failure(error)
 
 
@@ -83,9 +101,8 @@ def failure(error: Exception) -> Outcome:
     return Outcome(error=UserError(f"could not be converted ({error!r})."))
 
 
-def _convert(job: Job) -> Outcome:
+def _convert(take: Path, job: Job) -> Outcome:
     target, options, suffix = _unpack_settings(job.settings)
-    take = Path(job.take)
     try:
         animations = retarget_take(take, target, options)
         lines = [line for each in animations for line in _describe(each, job.name, take.stem)]

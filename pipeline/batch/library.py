@@ -126,7 +126,7 @@ def _named(inputs: Inputs, keep_folders: bool) -> dict[Path, str]:
 def _jobs(inputs: Inputs, names: dict[Path, str], settings: bytes, tally: Tally) -> Iterator[Job]:
     for take, name in names.items():
         try:
-            yield Job(str(take), name, inputs.digests(take), settings)
+            yield Job(str(take), name, inputs.sources(take), settings)
         except UserError as error:
             tally.fail(error)
 

@@ -111,9 +111,13 @@ def _pieces(mesh: SkinnedMesh) -> Iterator[SkinnedMesh]:
 def _blends(mesh: SkinnedMesh) -> tuple[list[list[int]], Ints]:
     """Each distinct four joints and their four steps of weight, and which one each vertex has."""
     steps = np.diff(np.rint(np.cumsum(mesh.weights, axis=1) * _WEIGHT_STEPS), prepend=0)
-    skins = np.hstack([mesh.joints * (steps > 0), steps]).astype(int)
-    distinct, blend_of = np.unique(skins, axis=0, return_inverse=True)
-    return distinct.tolist(), blend_of.ravel()
+    steps = steps.astype(np.uint8)
+    joints = (mesh.joints * (steps > 0)).astype(np.uint16)
+    # Sorting rows is slow, so each is packed into one number, most significant first.
+    joint_sets = np.unique(joints.astype(">u2", order="C").view(">u8"), return_inverse=True)[1]
+    keys = joint_sets.ravel() << 32 | np.ascontiguousarray(steps).view(">u4").ravel()
+    _, first, blend_of = np.unique(keys, return_index=True, return_inverse=True)
+    return np.hstack([joints[first], steps[first]]).tolist(), blend_of
 
 
 def _vertex_data(mesh: SkinnedMesh, transforms: list[Any]) -> core.GeomVertexData:
@@ -131,8 +135,8 @@ def _vertex_data(mesh: SkinnedMesh, transforms: list[Any]) -> core.GeomVertexDat
     data = core.GeomVertexData("skin", _format(), core.Geom.UH_static)
     data.set_transform_blend_table(table)
     uvs = np.zeros((count, 2)) if mesh.uvs is None else mesh.uvs
-    rows = np.hstack([mesh.positions, mesh.normals, mesh.colours, mesh.joints, mesh.weights, uvs])
-    data.modify_array_handle(0).copy_data_from(rows.astype(np.float32).ravel())
+    columns = [mesh.positions, mesh.normals, mesh.colours, mesh.joints, mesh.weights, uvs]
+    data.modify_array_handle(0).copy_data_from(np.hstack(columns, dtype=np.float32).ravel())
     data.modify_array_handle(1).copy_data_from(np.array(slots, np.uint16)[blend_of])
     return data
 

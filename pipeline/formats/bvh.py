@@ -132,7 +132,10 @@ def _read_frames(
     for rows in blocks:
         start, count = count, count + len(rows)
         if count <= room:
-            _compose(rows, turns, rotations, start)
+            poses = np.empty((1 + len(rows), len(joints), 4))
+            poses[0] = rotations[start - 1] if start else 0
+            _compose(rows, turns, poses)
+            rotations[start:count] = poses[1:]
             places[start:count] = [joints[joint].offset for joint in placed]
             places[start:count, slots, shifts[:, 2]] = rows[:, shifts[:, 0]]
     if count != timing.frames:
@@ -166,20 +169,23 @@ def _settle(
 
 
 @kernel
-def _compose(rows: Floats, turns: Ints, rotations: Floats, start: int) -> None:
-    """Fill `rotations` (frames, joints, 4) from `start`. `turns` lists (column, joint, axis)."""
-    for frame in range(start, start + len(rows)):
+def _compose(rows: Floats, turns: Ints, rotations: Floats) -> None:
+    """Fill `rotations` (1 + frames, joints, 4), whose first pose is that of the frame before.
+
+    `turns` lists (column, joint, axis) in file order.
+    """
+    for frame in range(1, len(rotations)):
         pose = rotations[frame]
         for joint in range(len(pose)):
             put_quaternion(pose, joint, (0.0, 0.0, 0.0, 1.0))
         for turn in range(len(turns)):
             joint, axis = turns[turn, 1], turns[turn, 2]
-            half = rows[frame - start, turns[turn, 0]] * (math.pi / 360)
+            half = rows[frame - 1, turns[turn, 0]] * (math.pi / 360)
             sine = math.sin(half)
             step = (sine * (axis == 0), sine * (axis == 1), sine * (axis == 2), math.cos(half))
             put_quaternion(pose, joint, multiply(quaternion_at(pose, joint), step))
         # An angle that wraps from 180° to -180° would change the quaternion's sign.
-        before = rotations[max(frame - 1, 0)]
+        before = rotations[frame - 1]
         for joint in range(len(pose)):
             x, y, z, w = quaternion_at(pose, joint)
             a, b, c, d = quaternion_at(before, joint)

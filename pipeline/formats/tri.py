@@ -16,9 +16,10 @@ MAX_NUMBERS = 10_000_000
 """Enough for a million vertices and two million triangles."""
 MAX_MAGNITUDE = 1e9
 
-_COMMENT = re.compile("#|//")
+_BLOCK = 1 << 20  # characters
+_COMMENT = re.compile("(?:#|//).*")
 _WORD = re.compile(r"[^\s,;]+")
-_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+_NUMBERS = re.compile(r"(?:\s*+[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+(?!\S))*+\s*+")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])\d+,\d+(?![\d,.])")
 
 
@@ -74,31 +75,39 @@ def _parse(text: str) -> TriModel:
 
 
 def _numbers(text: str) -> _Numbers:
-    values: list[float] = []
-    lines: list[int] = []
-    for line, whole in enumerate(io.StringIO(text, newline=None), 1):
-        row = _COMMENT.split(whole, maxsplit=1)[0].replace("−", "-")
-        comma = _DECIMAL_COMMA.search(row) if "," in row else None
-        if comma and _WORD.subn("", row)[1] != 3:
+    file, line = io.StringIO(text, newline=None), 1
+    blocks: list[_Numbers] = []
+    while block := file.read(_BLOCK) + file.readline():
+        blocks.append(_block_numbers(_COMMENT.sub("", block).replace("−", "-"), line))
+        line += block.count("\n")
+        if sum(len(each.values) for each in blocks) > MAX_NUMBERS:
+            raise UserError(f"is over the limit of {MAX_NUMBERS:,} numbers. Split the model.")
+    if not any(len(each.values) for each in blocks):
+        raise UserError("holds no numbers. A TRI file begins with its vertex count.")
+    return _Numbers(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def _block_numbers(text: str, first_line: int) -> _Numbers:
+    """Of whole lines with no comments."""
+    for line, row in enumerate(text.split("\n") if "," in text else (), first_line):
+        if (comma := _DECIMAL_COMMA.search(row)) and _WORD.subn("", row)[1] != 3:
             raise UserError(
                 f"{comma[0][:30]!r} may be one number or two. Write a decimal point, "
                 "or put a space after the comma.",
                 line=line,
             )
-        for match in _WORD.finditer(row):
-            word = match[0]
-            if not _NUMBER.fullmatch(word):
-                cause = f"{word[:30]!r} is not a number. A comment begins with # or //."
-                raise UserError(cause, line=line)
-            if abs(value := float(word)) > MAX_MAGNITUDE:
-                raise UserError(f"{word[:30]} is over the limit of {MAX_MAGNITUDE:g}.", line=line)
-            if len(values) == MAX_NUMBERS:
-                raise UserError(f"is over the limit of {MAX_NUMBERS:,} numbers. Split the model.")
-            values.append(value)
-            lines.append(line)
-    if not values:
-        raise UserError("holds no numbers. A TRI file begins with its vertex count.")
-    return _Numbers(np.array(values), np.array(lines))
+    text = text.replace(",", " ").replace(";", " ")
+    words = text.split()
+    widths = [len(row.split()) for row in text.split("\n")]
+    lines = np.repeat(first_line + np.arange(len(widths)), widths)
+    if rest := _NUMBERS.sub("", text, count=1).split():
+        cause = f"{rest[0][:30]!r} is not a number. A comment begins with # or //."
+        raise UserError(cause, line=int(lines[-len(rest)]))
+    values = np.fromiter(map(float, words), float, len(words))
+    for at in np.flatnonzero(np.abs(values) > MAX_MAGNITUDE):
+        cause = f"{words[at][:30]} is over the limit of {MAX_MAGNITUDE:g}."
+        raise UserError(cause, line=int(lines[at]))
+    return _Numbers(values, lines)
 
 
 def _check_rows(numbers: _Numbers) -> None:

@@ -47,6 +47,12 @@ def _rotate(q: Floats, v: Floats, out: Floats) -> None:
 
 
 @kernel
+def _cross(a: Floats, b: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        put_vector(out, row, algebra.cross(vector_at(a, row), vector_at(b, row)))
+
+
+@kernel
 def _between(start: Floats, end: Floats, out: Floats) -> None:
     for row in range(len(out)):
         put_quaternion(out, row, algebra.between(vector_at(start, row), vector_at(end, row)))
@@ -61,5 +67,6 @@ def _mix(a: Floats, b: Floats, share: Floats, out: Floats) -> None:
 
 multiply = _batched(_multiply, 4, 4, 4)
 rotate = _batched(_rotate, 4, 3, 3)
+cross = _batched(_cross, 3, 3, 3)
 between = _batched(_between, 3, 3, 4)
 mix = _batched(_mix, 4, 4, 1, 4)

@@ -150,7 +150,7 @@ def _limb_axes(
         return rot.unit(np.diff(poses.positions[:, joints], axis=1)).swapaxes(0, 1)
 
     upper, lower = bones(moving)
-    bends = np.cross(upper, lower)
+    bends = rot.cross(upper, lower)
     bent = np.clip(rot.length(bends) - np.sin(np.radians(15)), 0, None)
     unrolled = rot.rotate(
         rot.between(rot.rotate(body, along), bones(neutral)[0]), rot.rotate(body, hinge)

@@ -134,7 +134,7 @@ def _measure(
 ) -> _Legs:
     along = [(bone * hinge).sum(-1) for bone in (thigh, shin)]
     a, b = (bone - hinge * part[..., None] for bone, part in zip((thigh, shin), along, strict=True))
-    bend = np.arctan2((np.cross(a, b) * hinge).sum(-1), (a * b).sum(-1))
+    bend = np.arctan2((rot.cross(a, b) * hinge).sum(-1), (a * b).sum(-1))
     squares = sum(along) ** 2 + rot.length(a) ** 2 + rot.length(b) ** 2
 
     # Behind a kneeling leg, a foot bears too little weight to pull the body down to it.

@@ -73,7 +73,7 @@ class Tree:
         """(joints,) turns only about its own bone, so is part of a forearm and not a wrist."""
         for joint, parent in enumerate(skeleton.parents[1:], 1):
             axes, bone = sample.rotations[:, parent, :3], rot.unit(skeleton.offsets[joint])
-            bends = rot.length(np.cross(axes, bone)).max()
+            bends = rot.length(rot.cross(axes, bone)).max()
             twists = bone.any() and bends < 0.02 * np.abs(axes).max()
             self.only_twists[parent] |= twists and not self.idle[joint]
 
@@ -230,7 +230,7 @@ def _body_misfit(tree: Tree, legs: Pair, arms: Pair) -> float:
     if not apart or not 0.15 < trunk / legs.length < 4:
         return math.inf
     # Wings and hair begin well behind the spine that they fork from.
-    behind = rot.length(np.cross(tree.positions[:, arms.fork] - pelvis, rot.unit(up))).mean()
+    behind = rot.length(rot.cross(tree.positions[:, arms.fork] - pelvis, rot.unit(up))).mean()
     width = rot.length(arms.across(tree.positions)).mean()
     return (
         legs.misfit

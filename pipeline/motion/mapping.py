@@ -139,12 +139,12 @@ def _handedness(clip: Clip, mapping: JointMap) -> float:
     )
     # Where straight legs end in bare points, it is taken to face +Z or -Y, as most files' rigs do.
     up = rot.unit(positions[:, mapping["LeftUpperArm"]] - positions[:, mapping["LeftUpperLeg"]])
-    evidence = 0.02 * (np.cross(up, across) @ (0, -1, 1)).mean()
+    evidence = 0.02 * (rot.cross(up, across) @ (0, -1, 1)).mean()
     for side in SIDES:
         hip, knee, ankle = (mapping[side + bone] for bone in LIMB_BONES["leg"])
         thigh, shin = rot.unit(np.diff(positions[:, [hip, knee, ankle]], axis=1)).swapaxes(0, 1)
         foot = rot.unit(rot.rotate(turns[:, ankle], clip.skeleton.far_end(ankle)))
-        evidence += (np.cross(shin, thigh + foot) * across).sum(-1).mean()
+        evidence += (rot.cross(shin, thigh + foot) * across).sum(-1).mean()
     return evidence
 
 
@@ -215,7 +215,7 @@ def _against_trunk(tree: Tree, legs: Pair, arms: Pair) -> tuple[Floats, Floats]:
     up = shoulders - legs.centre(tree.positions)
     places = (tree.positions - shoulders[:, None]) / rot.length(up).mean()
     heights = np.einsum("fjk,fk->fj", places, rot.unit(up))
-    return heights.mean(0), rot.length(np.cross(places, rot.unit(up)[:, None])).mean(0)
+    return heights.mean(0), rot.length(rot.cross(places, rot.unit(up)[:, None])).mean(0)
 
 
 def _neck_and_head(

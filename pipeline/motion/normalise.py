@@ -276,7 +276,7 @@ def _hinged_limb(body: _Body, upper: str, lower: str, end: str) -> dict[str, Flo
     # The plane of a bent limb shows its roll better than the joint's own rotation does.
     bend = np.arccos(np.clip((first * second).sum(-1), -1, 1))
     trust = ease(bend, np.radians(15), np.radians(50))[:, None]
-    stated, seen = rot.rotate(body.bone(upper), hinge), rot.unit(np.cross(first, second))
+    stated, seen = rot.rotate(body.bone(upper), hinge), rot.unit(rot.cross(first, second))
     turn = rot.aim(along, first, hinge, (1 - trust) * stated + trust * seen)
     return {upper: turn, lower: rot.aim(along, second, hinge, rot.rotate(turn, hinge))}
 

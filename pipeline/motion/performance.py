@@ -93,7 +93,7 @@ class Performance:
                 return rot.mix(a, b, share[:, None])
             weight = share.reshape(-1, *[1] * (a.ndim - 1))
             blend = a * (1 - weight) + b * weight
-            return blend > 0.5 if a.dtype == bool else blend
+            return blend > 0.5 if a.dtype == bool else blend.astype(a.dtype, copy=False)
 
         return self._with_tracks(mix)
 

@@ -98,7 +98,7 @@ def _trunk_raised(clip: Clip, rig: Rig, lowest: Floats) -> Clip:
     angle = (
         (wanted - slope).clip(0, np.radians(60)) * ease(slope, 1.0, 0.6) * ease(slope, -1.4, -1.0)
     )
-    raised = rot.about(rot.unit(np.cross(trunk, UP)), angle)
+    raised = rot.about(rot.unit(rot.cross(trunk, UP)), angle)
     kept = {joint: turns[:, joint] for joint in rig.joints("UpperArm")}
     return clip.turned(kept | {waist: rot.multiply(raised, turns[:, waist])})
 

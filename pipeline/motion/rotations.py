@@ -17,6 +17,7 @@ _CONJUGATE = np.array(algebra.inverse((1.0, 1.0, 1.0, 1.0)))
 
 multiply = batched.multiply
 rotate = batched.rotate
+cross = batched.cross
 
 
 def inverse(q: ArrayLike) -> Floats:
@@ -44,7 +45,7 @@ def between(start: ArrayLike, end: ArrayLike) -> Floats:
     turn = batched.between(a, b)
     opposite = (a * b).sum(-1) < -1 + 1e-10
     if opposite.any():
-        axis = np.cross(a, np.eye(3)[np.abs(a).argmin(-1)])
+        axis = cross(a, np.eye(3)[np.abs(a).argmin(-1)])
         turn = np.where(opposite[..., None], about(unit(axis), np.pi), turn)
     return turn
 
@@ -81,9 +82,9 @@ def twist_angle(q: Floats, axis: ArrayLike) -> Floats:
 def aim(axis: ArrayLike, onto: ArrayLike, side: ArrayLike, side_onto: ArrayLike) -> Floats:
     """The rotation that takes `axis` exactly `onto` a direction, and `side` nearest `side_onto`."""
     swing, direction = between(axis, onto), unit(onto)
-    now = np.cross(direction, rotate(swing, side))
-    wanted = np.cross(direction, np.asarray(side_onto, float))
-    roll = np.arctan2((np.cross(now, wanted) * direction).sum(-1), (now * wanted).sum(-1))
+    now = cross(direction, rotate(swing, side))
+    wanted = cross(direction, np.asarray(side_onto, float))
+    roll = np.arctan2((cross(now, wanted) * direction).sum(-1), (now * wanted).sum(-1))
     return multiply(about(direction, roll), swing)
 
 

@@ -1,6 +1,7 @@
 """Small tools for curves over time."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from pipeline.motion import rotations as rot
@@ -14,7 +15,7 @@ def smooth(values: ArrayLike, seconds: float, frame_time: float) -> Floats:
     radius = int(4 * deviation + 0.5)
     bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / deviation) ** 2)
     padded = curves[np.arange(-radius, len(curves) + radius).clip(0, len(curves) - 1)]
-    return np.apply_along_axis(np.convolve, 0, padded, bell / bell.sum(), "valid")
+    return np.einsum("...i,i", sliding_window_view(padded, len(bell), axis=0), bell / bell.sum())
 
 
 def smooth_rotations(rotations: Floats, seconds: float, frame_time: float) -> Floats:

@@ -74,7 +74,7 @@ def write_gif(path: Path, acts: Sequence[Act], view: View, skeleton: bool = Fals
         reels.append(
             [labelled(shot, act.title) for shot in _shoot(act, shots, _GIF_CELL, skeleton)]
         )
-    frames = [_joined(pictures, across=True) for pictures in zip(*reels, strict=True)]
+    frames = [_joined([reel.pop(0) for reel in reels], across=True) for _ in range(len(reels[0]))]
     # One palette for all, or shading would flicker from frame to frame.
     samples = _joined(frames[:: len(frames) // 4 + 1], across=False)
     palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
