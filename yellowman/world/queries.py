@@ -9,7 +9,7 @@ from yellowman.algebra import add, put_vector, scale, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import kernel
 from yellowman.world.rooms import NOWHERE, TILE, TOUCHING, Rooms
-from yellowman.world.sweep import MIN_RADIUS, deepest_room, sweep
+from yellowman.world.sweep import MIN_RADIUS, deepest_room, overlaps, sweep
 
 _KNEE = 0.5
 _DEEPEST_DROP = 50.0
@@ -103,7 +103,13 @@ def _nearest_rooms(rooms: Rooms, points: Floats) -> tuple[Ints, Floats]:
         if 0 <= column < rooms.tiling[2] and 0 <= row < rooms.tiling[3]:
             square = int(row * rooms.tiling[2] + column)
             first, end = rooms.first_tenant[square], rooms.first_tenant[square + 1]
-            found[i], depth[i] = deepest_room(
-                rooms, rooms.tenants, first, end, vector_at(points, i)
-            )
+            point = vector_at(points, i)
+            # Rooms do not overlap, so one that holds the point ends the search.
+            for index in range(first, end):
+                if overlaps(rooms.cell_box, rooms.tenants[index], point, point):
+                    found[i], depth[i] = deepest_room(rooms, rooms.tenants, index, index + 1, point)
+                    if depth[i] > TOUCHING:
+                        break
+            if not depth[i] > TOUCHING:
+                found[i], depth[i] = deepest_room(rooms, rooms.tenants, first, end, point)
     return found, depth
