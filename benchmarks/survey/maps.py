@@ -136,7 +136,7 @@ def _walking(rooms: Rooms, cubes: list[Cube]) -> Iterator[Reading]:
 
 
 def _timed(name: str, work: Callable[[], object], rounds: int = 15) -> Reading:
-    return Reading(name, *medians(work, rounds=rounds))
+    return Reading(name, medians(work, rounds=rounds)[0])
 
 
 def _check(is_done: object, work: str) -> None:
