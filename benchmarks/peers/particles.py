@@ -84,7 +84,7 @@ class _Peer:
         picture.setup_2d_texture(1, 1, core.Texture.T_unsigned_byte, core.Texture.F_rgba)
         renderer.set_texture(picture)
         renderer.set_alpha_mode(renderer.PR_ALPHA_OUT)
-        early, late = (core.LColor(*step[1:4], 1) for step in _SPARK.ramp)
+        early, late = (core.LColor(step[1], step[2], step[3], 1) for step in _SPARK.ramp)
         renderer.get_color_interpolation_manager().add_linear(0, 1, early, late)
         renderer.set_x_scale_flag(True)
         renderer.set_y_scale_flag(True)
