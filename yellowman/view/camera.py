@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yellowman.algebra import dot
 from yellowman.arrays import Floats
 from yellowman.world.controls import Controls, direction
 from yellowman.world.gaze import CLEARANCE, EYE, gaze_origin, over_shoulder
@@ -18,8 +19,8 @@ _EASING = 7.0
 _EAGLE_DISTANCE, _EAGLE_PITCH = 19.0, math.radians(-66)
 _SHAKE, _CALMING = math.radians(1.3), 1.8
 _SHAKE_RATES = np.array([47.0, 59.0])
-_SPINE = np.outer(np.linspace(-0.7, 0.75, 8), (0, 0, 1))
-"""Points up the middle of him, from his centre."""
+_SPINE = np.linspace(-0.7, 0.75, 8).tolist()
+"""Heights of points up the middle of him, from his centre."""
 _NEAR, _IN_LINE, _GHOST = (0.95, 1.9), (0.3, 0.6), 0.4
 """Metres from the camera, and from the crosshair's line, over which he fades; and how far."""
 
@@ -72,10 +73,16 @@ class FollowCamera:
 
 def solidity(shot: Shot, centre: Floats) -> float:
     """How much of him to draw, from 0 to 1: less where he fills the picture or hides his aim."""
-    ways, ahead = centre + _SPINE - shot.eye, direction(shot.yaw, shot.pitch)
-    beside = ways - np.outer(np.maximum(0, ways @ ahead), ahead)
-    near = np.interp(np.linalg.norm(ways, axis=1).min(), _NEAR, (0, 1))
-    return float(min(near, np.interp(np.linalg.norm(beside, axis=1).min(), _IN_LINE, (_GHOST, 1))))
+    (x, y, z), ahead = (centre - shot.eye).tolist(), direction(shot.yaw, shot.pitch).tolist()
+    ways = [(x, y, z + up) for up in _SPINE]
+    near = math.sqrt(min(dot(way, way) for way in ways))
+    beside = min(dot(way, way) - max(0.0, dot(way, ahead)) ** 2 for way in ways)
+    in_line = _GHOST + (1 - _GHOST) * _share(math.sqrt(max(0.0, beside)), *_IN_LINE)
+    return min(_share(near, *_NEAR), in_line)
+
+
+def _share(value: float, start: float, end: float) -> float:
+    return min(1.0, max(0.0, (value - start) / (end - start)))
 
 
 def eagle_shot(centre: Floats, room: int, yaw: float) -> Shot:

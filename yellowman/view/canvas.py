@@ -6,6 +6,8 @@ Lettering is drawn at the picture's own resolution.
 
 import io
 import math
+import re
+import struct
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -17,7 +19,9 @@ from panda3d.core import (
     ColorBlendAttrib,
     GraphicsOutput,
     NodePath,
+    OmniBoundingVolume,
     OrthographicLens,
+    PTA_LVecBase4f,
     SamplerState,
     Texture,
 )
@@ -32,6 +36,12 @@ FLAME, HEART, LOZENGE = "♨", "♥", "◆"
 _LEAST_SIZE = (900, 640)
 _MIDDLE = 0.29
 """Ems from the baseline up to the middle of a line."""
+_AFTER_A_NUMBER = re.compile(r"(?<=\d )")
+_FACTS = struct.Struct("16f")
+"""The `card` of shaders/canvas.vert."""
+_NO_FACTS = bytes(_FACTS.size)
+_Pixels = tuple[float, float, float, float]
+"""Left, top, width and height."""
 
 
 class Colour(NamedTuple):
@@ -41,7 +51,7 @@ class Colour(NamedTuple):
     alpha: float = 1.0
 
     def faded(self, share: float) -> "Colour":
-        return self._replace(alpha=self.alpha * min(1.0, max(0.0, share)))
+        return Colour(self.red, self.green, self.blue, self.alpha * min(1.0, max(0.0, share)))
 
 
 PARCHMENT = Colour(0.94, 0.89, 0.78)
@@ -75,6 +85,22 @@ class _Shape(IntEnum):
     TEXT, BOX, RING, GLOW, VIGNETTE = range(5)
 
 
+class _Card:
+    """Its facts are written straight into a uniform, since new render states are slow to make."""
+
+    def __init__(self, parent: NodePath, order: int) -> None:
+        self.node, facts = (
+            parent.attach_new_node(CardMaker("card").generate()),
+            PTA_LVecBase4f.empty_array(4),
+        )
+        self.node.set_bin("fixed", order)
+        self.node.set_shader_input("card", facts)
+        self.node.node().set_bounds(OmniBoundingVolume())
+        self.node.node().set_final(True)
+        self.facts = np.asarray(facts).ravel().view(np.uint8).data
+        self.texture: Texture | None = None
+
+
 class Canvas:
     def __init__(self, output: GraphicsOutput) -> None:
         self._output, self._root, self._lens = output, NodePath("canvas"), OrthographicLens()
@@ -90,15 +116,17 @@ class Canvas:
         region = output.make_display_region()
         region.sort = 100
         region.camera = self._root.attach_new_node(Camera("canvas", self._lens))
-        self._cards: list[NodePath] = []
-        self._used = 0
+        self._cards: list[_Card] = []
+        self._used = self._shown = 0
         self.clear()
 
     def clear(self) -> None:
         """Start a frame, at the picture's present size."""
         for card in self._cards[: self._used]:
-            card.hide()
-        self._used = 0
+            card.facts[:] = _NO_FACTS
+        for card in self._cards[self._used : self._shown]:
+            card.node.hide()
+        self._used, self._shown = 0, self._used
         self.opacity = 1.0
         """Of all that is drawn next."""
         width, height = (max(1, side) for side in self._output.get_size())
@@ -132,22 +160,24 @@ class Canvas:
             return
         size = min(size, room / _length(words))
         em = max(4, round(size * self.scale))
-        texture, margin = _lettering(words, em), _margin(em)
-        left = round(x * self.scale - align * _length(words) * em) - margin
-        top = round(y * self.scale - (1 - _MIDDLE) * em) - margin
-        place = Box(left, top, texture.x_size, texture.y_size)
-        self._card(_Shape.TEXT, place, colour, gilt, texture=texture)
+        left = round(x * self.scale - align * _length(words) * em)
+        top = round(y * self.scale - (1 - _MIDDLE) * em)
+        for texture, across, down, width, height in _pieces(words, em):
+            place = left + across, top + down, width, height
+            self._card(_Shape.TEXT, place, colour, gilt, texture=texture)
 
     def box(self, box: Box, colour: Colour, cut: float = 0, line: float = 0) -> None:
         """Filled, or an outline of width `line`, with `cut` taken off each corner."""
-        place = Box(*(round(value * self.scale) for value in box))
+        left, top, across, down = self._in_pixels(box)
+        place = round(left), round(top), round(across), round(down)
         width = max(1, round(line * self.scale)) if line else 0
         self._card(_Shape.BOX, place, colour, cut * self.scale, width)
 
     def ring(
         self, x: float, y: float, radius: float, line: float, colour: Colour, share: float = 1
     ) -> None:
-        place = self._in_pixels(Box.about(x, y, 2 * radius, 2 * radius)).grown(1)
+        side = 2 * radius + 2 / self.scale
+        place = self._in_pixels(Box.about(x, y, side, side))
         self._card(_Shape.RING, place, colour, max(1, line * self.scale), share)
 
     def glow(self, box: Box, colour: Colour, fullness: float = 1) -> None:
@@ -160,35 +190,34 @@ class Canvas:
             _Shape.VIGNETTE, self._in_pixels(Box(0, 0, self.width, self.height)), colour, middle
         )
 
-    def _in_pixels(self, box: Box) -> Box:
-        return Box(*(value * self.scale for value in box))
+    def _in_pixels(self, box: Box) -> _Pixels:
+        scale = self.scale
+        return box.left * scale, box.top * scale, box.width * scale, box.height * scale
 
     def _card(
         self,
         shape: _Shape,
-        place: Box,
+        place: _Pixels,
         colour: Colour,
         first: float,
         second: float = 0,
         texture: Texture | None = None,
     ) -> None:
-        if min(place.width, place.height) < 0.01 or colour.alpha <= 0:
+        if place[2] < 0.01 or place[3] < 0.01 or colour.alpha <= 0:
             return
         if self._used == len(self._cards):
-            self._cards.append(self._root.attach_new_node(CardMaker("card").generate()))
-            self._cards[-1].set_bin("fixed", self._used)
+            self._cards.append(_Card(self._root, self._used))
         card = self._cards[self._used]
         self._used += 1
-        card.show()
-        card.set_pos_hpr_scale(
-            (place.left, 0, -place.top), (0, 0, 0), (place.width, 1, -place.height)
-        )
-        card.set_color_scale(*colour.faded(self.opacity))
-        card.set_shader_inputs(
-            shape=(float(shape), place.width, place.height, 0), detail=(first, second, 0, 0)
-        )
-        if texture:
-            card.set_texture(texture)
+        if self._used > self._shown:
+            card.node.show()
+            self._shown = self._used
+        if self.opacity != 1:
+            colour = colour.faded(self.opacity)
+        _FACTS.pack_into(card.facts, 0, *place, *colour, shape, 0, 0, 0, first, second, 0, 0)
+        if texture is not None and texture is not card.texture:
+            card.node.set_texture(texture)
+            card.texture = texture
 
 
 @cache
@@ -213,6 +242,17 @@ def _length(words: str) -> float:
 
 def _margin(em: int) -> int:
     return 2 + em // 4
+
+
+@lru_cache(256)
+def _pieces(words: str, em: int) -> list[tuple[Texture, int, int, int, int]]:
+    """Pictures, and their places. A count that changes leaves the words after it as they are."""
+    pieces, before, margin = [], "", _margin(em)
+    for part in filter(None, _AFTER_A_NUMBER.split(words)):
+        texture, across = _lettering(part, em), round(_length(before) * em) - margin
+        pieces.append((texture, across, -margin, texture.x_size, texture.y_size))
+        before += part
+    return pieces
 
 
 @lru_cache(256)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
-from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Bodies, Substance
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
 from yellowman.world.polygons import axes
@@ -36,13 +35,15 @@ _WAVE = Kind(
 _RING = 14 * np.array([(np.cos(a), np.sin(a)) for a in np.linspace(0, 2 * np.pi, 56, False)])
 """The velocities of the wave that shows how far a burst reaches."""
 _TRAIL_RATE = 150
+_STILL = (0, 0, 0)
 _BALL_POWER, _FLASH_POWER, _FLASH_SECONDS = 6.0, 13.0, 0.4
 
 
 class Energy:
     def __init__(self, rooms: Rooms) -> None:
         self._particles = Particles(rooms, (_SPARK, _TRAIL, _WAVE), 2048)
-        self._flashes = np.zeros((0, 4))
+        self._flashes: list[tuple[list[float], float]] = []
+        """Each one's place, and the share of its life that is left."""
         self.glows = np.zeros((0, 4))
         """The position and power of each light."""
 
@@ -50,7 +51,7 @@ class Energy:
         self._particles.emit(_SPARK, 130, room, position, 2.2 * normal, 4.5)
         ring = _RING @ np.array(axes(tuple(normal)))
         self._particles.emit(_WAVE, len(ring), room, position, ring + 0.6 * normal, 0.2)
-        self._flashes = np.r_[self._flashes, [(*(position + 0.3 * normal), 1.0)]]
+        self._flashes.append(((position + 0.3 * normal).tolist(), 1.0))
 
     def update(
         self, balls: Bodies, live: Ints, flying: Floats, held: Floats, seconds: float
@@ -59,19 +60,19 @@ class Energy:
         for ball in live:
             # Thrown back along the path and slowed by drag, they fill the gap since the last frame.
             count = max(1, round(_TRAIL_RATE * seconds))
-            back = -np.outer(np.linspace(0, 0.25, count), balls.velocity[ball])
+            back = np.arange(count)[:, None] * (-0.25 / max(1, count - 1) * balls.velocity[ball])
             self._particles.emit(_TRAIL, count, balls.room[ball], balls.position[ball], back, 0.4)
-        self._flashes[:, 3] -= seconds / _FLASH_SECONDS
-        self._flashes = self._flashes[self._flashes[:, 3] > 0]
-
-        orbs, flashes = np.r_[np.c_[flying, np.ones(len(flying))], held], self._flashes
-        self.glows = np.r_[orbs * (1, 1, 1, _BALL_POWER), flashes * (1, 1, 1, _FLASH_POWER)]
-        fading = np.outer(flashes[:, 3] ** 2, (0.6, 0.9, 1.0, 0))
-        return np.concatenate(
-            [
-                self._particles.step(seconds),
-                sprites(flashes[:, :3], 1.5 - 0.7 * flashes[:, 3], fading, GLOW_FRAME),
-                sprites(orbs[:, :3], 0.6 * orbs[:, 3], (0.2, 0.6, 1.0, 0), GLOW_FRAME),
-                sprites(orbs[:, :3], 0.14 * orbs[:, 3], (0.85, 1.0, 1.0, 0.9), SPARK_FRAME),
-            ]
-        )
+        aged = [(place, left - seconds / _FLASH_SECONDS) for place, left in self._flashes]
+        self._flashes = [flash for flash in aged if flash[1] > 0]
+        rows, glows = [], []
+        for place, left in self._flashes:
+            colour = 0.6 * left**2, 0.9 * left**2, left**2, 0
+            rows.append((*place, 1.5 - 0.7 * left, *colour, *_STILL, GLOW_FRAME))
+            glows.append((*place, _FLASH_POWER * left))
+        for *place, size in [(*ball, 1.0) for ball in flying.tolist()] + held.tolist():
+            rows.append((*place, 0.6 * size, 0.2, 0.6, 1.0, 0, *_STILL, GLOW_FRAME))
+            rows.append((*place, 0.14 * size, 0.85, 1.0, 1.0, 0.9, *_STILL, SPARK_FRAME))
+            glows.append((*place, _BALL_POWER * size))
+        self.glows = np.array(glows).reshape(-1, 4)
+        particles = self._particles.step(seconds)
+        return np.concatenate([particles, rows], dtype=np.float32) if rows else particles

@@ -1,17 +1,24 @@
 """Fires and moonbeams as sprites: flames that cycle through their frames, smoke and embers."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from yellowman.arrays import Bools, Floats, Ints
+from yellowman.algebra import add, scale, vector_at
+from yellowman.arrays import Bools, Floats
+from yellowman.jit import inline, kernel
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
 from yellowman.world.level import Level
+from yellowman.world.lighting import Fires
 from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     FLAME_FRAMES,
     GLOW_FRAME,
     SMOKE_FRAMES,
     SPARK_FRAME,
+    SPRITE_FIELDS,
     Kind,
     Particles,
 )
@@ -41,7 +48,8 @@ _TONGUES = np.array(
 )
 """Of a fire of size 1: where each tongue stands, and its size."""
 _POWER = 21.0
-_FRAMES_A_SECOND = 13.0
+_FRAMES, _FRAMES_A_SECOND = len(FLAME_FRAMES), 13.0
+_FLICKER_RATES, _FLICKER_DEPTHS = (5.3, 8.9, 13.7), (0.06, 0.05, 0.04)
 _KINDLING_SECONDS = 0.7
 _SPREAD, _LONGEST_DELAY = 9.0, 4.0
 """The torches that wait for a brazier catch one after another, at so many metres a second."""
@@ -50,19 +58,30 @@ _CANDLE = 0.35
 """A flame up to this size makes no smoke."""
 
 
+class _State(NamedTuple):
+    """For each fire."""
+
+    lamp: Floats
+    phase: Floats
+    delay: Floats
+    burnt: Floats
+    """How long its leader has been alight."""
+    strength: Floats
+    smoking: Floats
+    """A running total of how much each smokes, so that a puff can be drawn by lot."""
+
+
 class Flames:
     def __init__(self, level: Level) -> None:
         self._fires, self._random = level.fires, np.random.default_rng(0)
         self._particles = Particles(level.rooms, (_SMOKE, _EMBER), 2048)
-        self._strength, self._time = level.fires.lit[level.fires.leader].astype(float), 0.0
-        self._girth = level.fires.size * np.where(level.fires.size > _CANDLE, 1, 0.4)
-        self._is_cold = ~level.fires.lit
-        away = level.fires.position - level.fires.position[level.fires.leader]
-        self._delay = np.minimum(np.linalg.norm(away, axis=1) / _SPREAD, _LONGEST_DELAY)
-        self._burnt = self._strength * (self._delay + _KINDLING_SECONDS)
-        """How long each one's leader has been alight."""
-        count = len(self._strength)
-        self._phase = self._random.uniform(0, 100, (count, len(_TONGUES)))
+        fires, count, self._time = level.fires, len(level.fires.size), 0.0
+        away = fires.position - fires.position[fires.leader]
+        delay = np.minimum(np.linalg.norm(away, axis=1) / _SPREAD, _LONGEST_DELAY)
+        burnt = fires.lit[fires.leader] * (delay + _KINDLING_SECONDS)
+        phase = self._random.uniform(0, 100, (count, len(_TONGUES)))
+        self._state = _State(fires.lamp, phase, delay, burnt, np.zeros(count), np.zeros(count))
+        self._sprites = np.zeros((count * (1 + 2 * len(_TONGUES)), SPRITE_FIELDS), np.float32)
         self._beams = _moonbeams(level.places.moonbeams)
         self._beam_rooms = nearest_rooms(level.rooms, self._beams[:, :3])[0]
         self.lamps = np.zeros((count, 4))
@@ -73,71 +92,79 @@ class Flames:
 
     def update(self, lit: Bools, visible: Bools, seconds: float) -> Floats:
         """The sprites of the fires in visible rooms."""
-        fires = self._fires
+        fires, state = self._fires, self._state
         self._time += seconds
-        self._burnt = (self._burnt + seconds) * lit[fires.leader]
-        self._strength = np.clip((self._burnt - self._delay) / _KINDLING_SECONDS, 0, 1)
-        waves = np.sin(self._time * np.array([5.3, 8.9, 13.7]) + self._phase[:, :3])
-        flicker = 1 + waves @ (0.06, 0.05, 0.04)
-        self.lamps[:, :3] = fires.lamp + 0.04 * waves
-        # A cold brazier smoulders, so that it can be found in the dark.
-        self.lamps[:, 3] = (
-            _POWER
-            * fires.size**1.5
-            * flicker
-            * np.maximum(self._strength, _SMOULDER * self._is_cold)
-        )
-
-        smoking = np.maximum(self._strength, 0.3 * self._is_cold) * fires.size**2
-        smoking *= visible[fires.room] & (fires.size > _CANDLE)
+        count = _burn(fires, state, lit, visible, self._time, seconds, self.lamps, self._sprites)
         for kind, rate, height, speed in ((_SMOKE, 5, 0.9, 0.7), (_EMBER, 9, 0.25, 1.3)):
-            expected = rate * seconds * smoking
-            owners = np.repeat(np.arange(len(expected)), self._random.poisson(expected))
-            if len(owners):
-                lift = np.outer(height * (fires.size * self._strength)[owners] + 0.1, UP)
-                at, drift = fires.position[owners] + lift, (0.12, -0.06, speed)
-                self._particles.emit(kind, len(owners), fires.room[owners], at, drift, speed / 2)
+            if puffs := self._random.poisson(rate * seconds * state.smoking[-1:].sum()):
+                chances = self._random.uniform(0, state.smoking[-1], puffs)
+                owners = state.smoking.searchsorted(chances, "right")
+                at, drift = fires.position[owners], (0.12, -0.06, speed)
+                at[:, 2] += height * (fires.size * state.strength)[owners] + 0.1
+                self._particles.emit(kind, puffs, fires.room[owners], at, drift, speed / 2)
+        beams = self._beams[visible[self._beam_rooms]]
+        return np.concatenate([beams, self._particles.step(seconds), self._sprites[:count]])
 
-        shown = np.flatnonzero(visible[fires.room])
-        burning = shown[self._strength[shown] > 0]
-        return np.concatenate(
-            [
-                self._beams[visible[self._beam_rooms]],
-                self._particles.step(seconds),
-                self._halos(shown[(self._strength[shown] > 0) | self._is_cold[shown]], flicker),
-                *self._tongues(burning),
-            ]
+
+@kernel
+def _burn(
+    fires: Fires,
+    state: _State,
+    lit: Bools,
+    visible: Bools,
+    time: float,
+    seconds: float,
+    lamps: Floats,
+    rows: Floats,
+) -> int:
+    """Move the fires on, and write their lamps and sprites. Returns how many sprites."""
+    count, smoking = 0, 0.0
+    for i in range(len(lamps)):
+        size, is_cold, phase = fires.size[i], not fires.lit[i], state.phase[i]
+        state.burnt[i] = (state.burnt[i] + seconds) * lit[fires.leader[i]]
+        strength = min(1.0, max(0.0, (state.burnt[i] - state.delay[i]) / _KINDLING_SECONDS))
+        state.strength[i], flicker = strength, 1.0
+        for axis in range(3):
+            wave = math.sin(time * _FLICKER_RATES[axis] + phase[axis])
+            flicker += wave * _FLICKER_DEPTHS[axis]
+            lamps[i, axis] = state.lamp[i, axis] + 0.04 * wave
+        # A cold brazier smoulders, so that it can be found in the dark.
+        lamps[i, 3] = _POWER * size**1.5 * flicker * max(strength, _SMOULDER * is_cold)
+        is_shown = visible[fires.room[i]]
+        smoking += max(strength, 0.3 * is_cold) * size**2 * (is_shown and size > _CANDLE)
+        state.smoking[i] = smoking
+        if not is_shown or not (strength > 0 or is_cold):
+            continue
+
+        x, y, z = vector_at(fires.position, i)
+        glow = add(
+            scale((0.42, 0.18, 0.045), flicker * strength),
+            scale((0.55, 0.09, 0.02), flicker**3 * (1 - strength)),
         )
+        halo = (x, y, z + size * (0.08 + 0.35 * strength), math.sqrt(size) * (0.5 + 0.9 * strength))
+        _put(rows[count], (*halo, *glow, 0.0, 0.0, 0.0, 0.0, float(GLOW_FRAME)))
+        count += 1
 
-    def _halos(self, fires: Ints, flicker: Floats) -> Floats:
-        size, strength = self._fires.size[fires], self._strength[fires]
-        colour = np.outer(flicker[fires] * strength, (0.42, 0.18, 0.045, 0))
-        colour += np.outer(flicker[fires] ** 3 * (1 - strength), (0.55, 0.09, 0.02, 0))
-        centre = self._fires.position[fires] + np.outer(size * (0.08 + 0.35 * strength), UP)
-        return sprites(centre, np.sqrt(size) * (0.5 + 0.9 * strength), colour, GLOW_FRAME)
+        # Each tongue fades from one frame into the next, at a pace that wanders.
+        girth = size * strength * (1.0 if size > _CANDLE else 0.4)
+        for tongue in range(len(_TONGUES) * (strength > 0)):
+            (east, north, share), own = vector_at(_TONGUES, tongue), phase[tongue]
+            tall = girth * share * (1 + 0.1 * math.sin(time * 6.1 + 3 * own))
+            place = x + east * girth**1.5, y + north * girth**1.5, z + 0.62 * tall, 0.44 * tall
+            streak = 0.03 * tall * math.sin(time * 2.3 + own), 0.0, 0.3 * tall
+            frame = time * _FRAMES_A_SECOND + own + 1.5 * math.sin(time * 1.9 + own)
+            for ahead in range(2):
+                fade = frame % 1 if ahead else 1 - frame % 1
+                colour = 0.85 * fade, 0.74 * fade, 0.62 * fade, 0.62 * fade
+                _put(rows[count], (*place, *colour, *streak, (frame + ahead) // 1 % _FRAMES))
+                count += 1
+    return count
 
-    def _tongues(self, fires: Ints) -> list[Floats]:
-        """Each tongue fades from one frame into the next, at a pace that wanders."""
-        phase = self._phase[fires].ravel()
-        fire_size = np.repeat((self._girth * self._strength)[fires], len(_TONGUES))
-        tongues = np.tile(_TONGUES, (len(fires), 1))
-        size = fire_size * tongues[:, 2] * (1 + 0.1 * np.sin(self._time * 6.1 + 3 * phase))
-        centre = np.repeat(self._fires.position[fires], len(_TONGUES), axis=0)
-        centre[:, :2] += tongues[:, :2] * fire_size[:, None] ** 1.5
-        centre[:, 2] += 0.62 * size
-        streak = np.outer(0.3 * size, UP)
-        streak[:, 0] = 0.03 * size * np.sin(self._time * 2.3 + phase)
-        frame = self._time * _FRAMES_A_SECOND + phase + 1.5 * np.sin(self._time * 1.9 + phase)
-        return [
-            sprites(
-                centre,
-                0.44 * size,
-                np.outer(share, (0.85, 0.74, 0.62, 0.62)),
-                (frame + ahead) // 1 % len(FLAME_FRAMES),
-                streak,
-            )
-            for ahead, share in ((0, 1 - frame % 1), (1, frame % 1))
-        ]
+
+@inline
+def _put(row: Floats, fields: tuple[float, ...]) -> None:
+    for index, field in enumerate(fields):
+        row[index] = field
 
 
 def _moonbeams(beams: Floats) -> Floats:

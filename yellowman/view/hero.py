@@ -5,9 +5,10 @@ import math
 import numpy as np
 from panda3d.core import LVector4f, NodePath
 
-from yellowman.algebra import rotate
+from yellowman.algebra import Quaternion, add, put_vector, rotate, scale, subtract, vector_at
 from yellowman.animation.animator import Animator
-from yellowman.arrays import Floats
+from yellowman.arrays import Floats, Ints
+from yellowman.jit import kernel
 from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
 from yellowman.view.camera import Shot
@@ -53,6 +54,11 @@ class Hero:
             for light in ("moon", "fire")
         ]
         self._light = FigureLight(stage.level, 1)
+        self._branches = {
+            name: np.array(asset.skeleton.subtree(asset.skeleton.names.index(name)), np.int64)
+            for name in ("Spine", "Chest", "RightUpperArm")
+        }
+        self._bend("Spine", UP, 1.0)  # This loads its kernel before play.
         self.is_dead = self._jumped = False
         self.aim: float | None = None
         """While he holds his gun out: how far above the horizon, in radians."""
@@ -141,12 +147,14 @@ class Hero:
         light, easing = self._light, 1 - math.exp(-6 * seconds) if seconds else 1.0
         light.look(np.arange(1), centre[None], np.array([room]), lamps, easing)
         self._node.set_shader_inputs(
-            fire=LVector4f(*light.fire[0]),
-            direct=LVector4f(*light.direct[0]),
+            fire=LVector4f(*light.fire[0].tolist()),
+            direct=LVector4f(*light.direct[0].tolist()),
             sky_share=float(light.sky[0]),
             flush=max(0.0, 1 - self._since_gesture / _FLUSH_SECONDS) * (self._gesture == "hurt"),
         )
 
+        if not self._stage.quality:  # He has only a blot for a shadow.
+            return self._stage.set_hero(self._animator.position[0], 0.0)
         # One shadow stands for all the fires. It is faint where they pull different ways.
         power = light.power[0, : len(lamps)]
         pull = power**2 @ unit(lamps[light.fire[0, : len(lamps)].astype(int), :3] - centre)
@@ -155,8 +163,7 @@ class Hero:
         toward[2] = max(toward[2], _LOWEST_FIRE)
         for shadow, source in zip(self._shadows, (MOON, unit(toward)), strict=True):
             shadow.aim(centre, source, _SHADOW_SIZE, _SHADOW_DEPTHS)
-        x, y, z = self._animator.position[0]
-        self._stage.root.set_shader_input("hero", LVector4f(x, y, z, 0.85 * agreement))
+        self._stage.set_hero(self._animator.position[0], 0.85 * agreement)
 
     def joint(self, joint: str) -> Floats:
         """Where it is drawn."""
@@ -167,15 +174,9 @@ class Hero:
     def _bend(self, joint: str, axis: Floats, angle: float) -> None:
         """Turn a joint, and all that hangs from it, about a unit axis in the world."""
         if abs(angle) > 1e-3:
-            pivot, (x, y, z) = self.joint(joint), axis * math.sin(angle / 2)
-            east, north, up = np.eye(3)
-            turn = np.array(rotate((x, y, z, math.cos(angle / 2)), (east, north, up)))
-            moved = [self._skeleton.names.index(joint)]
-            for child, parent in enumerate(self._skeleton.parents.tolist()):
-                if parent in moved:
-                    moved.append(child)
-            self._matrices[0, moved] = turn @ self._matrices[0, moved]
-            self._matrices[0, moved, :, 3] += pivot - turn @ pivot
+            x, y, z = (axis * math.sin(angle / 2)).tolist()
+            turn = x, y, z, math.cos(angle / 2)
+            _turn_joints(self._matrices[0], self._branches[joint], self.joint(joint), turn)
 
     def _verb(self, speed: float, climb: float, grounded: bool, seconds: float) -> str:
         if self.is_dead:
@@ -194,3 +195,14 @@ class Hero:
         if speed > _STANDING_SPEED:
             return "move"
         return "land" if self._since_landing < _LANDING_SECONDS else "idle"
+
+
+@kernel
+def _turn_joints(matrices: Floats, joints: Ints, pivot: Floats, turn: Quaternion) -> None:
+    """Turn some of the (J, 3, 4) `matrices` about a point."""
+    for joint in joints:
+        columns = matrices[joint].T
+        for column in range(4):
+            about = scale((pivot[0], pivot[1], pivot[2]), 1.0 * (column == 3))
+            way = subtract(vector_at(columns, column), about)
+            put_vector(columns, column, add(rotate(turn, way), about))

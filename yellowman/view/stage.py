@@ -16,10 +16,12 @@ from panda3d.core import (
     GraphicsOutput,
     LMatrix4f,
     LVector3f,
+    LVector4f,
     NodePath,
     OmniBoundingVolume,
     PerspectiveLens,
     PTA_float,
+    PTA_LVecBase3f,
     PTA_LVecBase4f,
     SamplerState,
     ScissorEffect,
@@ -88,9 +90,17 @@ def _reflect(room: NodePath, built: NodePath, pool: NodePath, height: float) -> 
     pool.set_bin("transparent", 0)
 
 
-def _clip(node: NodePath, frame: Floats) -> None:
-    """Draw only what is inside a part of the screen: left, bottom, right, top, from 0 to 1."""
-    node.set_effect(ScissorEffect.make_screen(tuple(frame[[0, 2, 1, 3]])))
+def _frame(window: list[float]) -> list[float]:
+    """A little more than a portal's window, as shares of the screen: left, bottom, right, top."""
+    return [
+        min(1.0, max(0.0, (edge + 1) / 2 + margin))
+        for edge, margin in zip(window, (-0.01, -0.01, 0.01, 0.01), strict=True)
+    ]
+
+
+def _clip(node: NodePath, frame: list[float]) -> None:
+    left, bottom, right, top = frame
+    node.set_effect(ScissorEffect.make_screen((left, max(left, right), bottom, max(bottom, top))))
 
 
 class Stage:
@@ -107,6 +117,8 @@ class Stage:
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
         self._eye: Floats = np.zeros(3)
+        self._is_eagle: bool | None = None
+        self._through_bars = level.through_bars()
         self._lens = PerspectiveLens()
         self._lens.set_near_far(0.08, _FURTHEST)
         self.camera = self.root.attach_new_node(Camera("eye", self._lens))
@@ -115,14 +127,21 @@ class Stage:
         output.set_clear_color((0.035, 0.05, 0.09, 1))
         output.set_clear_color_active(True)
 
-        self._fires = PTA_LVecBase4f.empty_array(MAX_FIRES)
-        self._glows = PTA_LVecBase4f.empty_array(MAX_GLOWS)
+        # What changes every frame is written into arrays, since new render states are slow to make.
+        fires, glows = (PTA_LVecBase4f.empty_array(most) for most in (MAX_FIRES, MAX_GLOWS))
+        self._fires, self._glows = np.asarray(fires), np.asarray(glows)
+        self._eye_input, self._hero_input = (
+            PTA_LVecBase3f.empty_array(1),
+            PTA_LVecBase4f.empty_array(1),
+        )
         reaches = np.ones(MAX_FIRES)
         reaches[: len(level.fires.size)] = reach(level.fires.size)
         self.root.set_shader_inputs(
-            fires=self._fires,
+            eye=self._eye_input,
+            hero=self._hero_input,
+            fires=fires,
             fire_reach=PTA_float(reaches.tolist()),
-            glows=self._glows,
+            glows=glows,
             glow_count=0,
             mirror=(0.0, 0.0),
             moon=LVector3f(*MOON),
@@ -156,34 +175,36 @@ class Stage:
         width, height = self.output.get_size()
         across = 2 * math.atan(math.tan(fov / 2) * width / max(height, 1))
         self._lens.set_fov(math.degrees(across), math.degrees(fov))
-        self.camera.set_pos_hpr(tuple(eye), (math.degrees(yaw), math.degrees(pitch), 0))
-        self.root.set_shader_input("eye", LVector3f(*eye))
+        place = self._eye_input[0] = LVector3f(*eye.tolist())
+        self.camera.set_pos_hpr(place, (math.degrees(yaw), math.degrees(pitch), 0))
         self._eye, self._region.active = eye, True
-        self._scenery.set_shader(self._cutaway if eagle else self._whole)
-        self._scenery.set_shader_input("from_above", float(eagle))
+        if eagle != self._is_eagle:
+            self._is_eagle = eagle
+            self._scenery.set_shader(self._cutaway if eagle else self._whole)
+            self._scenery.set_shader_input("from_above", float(eagle))
+            self.camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
 
         to_screen = LMatrix4f(self.root.get_mat(self.camera)) * self._lens.get_projection_mat()
         if eagle:
             windows = windows_from_above(self.level.rooms, room)
         else:
-            opaque, matrix = np.zeros_like(self.visible), np.array(to_screen, float)
+            opaque, matrix = np.zeros(len(self.visible), bool), np.array(to_screen, float)
             opaque[self.level.gates.room[self._gates.opaque]] = True
-            windows = room_windows(self.level.through_bars(), room, eye, matrix, opaque)
-        self.camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
+            windows = room_windows(self._through_bars, room, eye, matrix, opaque)
         visible = windows[:, 0] < windows[:, 2]
-        for changed in np.flatnonzero(visible != self.visible):
+        for changed in (visible != self.visible).nonzero()[0]:
             if visible[changed]:
                 self._rooms[changed].unstash()
             else:
                 self._rooms[changed].stash()
         self.visible = visible
-        shown = np.flatnonzero(visible)
-        frames = np.clip((windows[shown] + 1) / 2 + (-0.01, -0.01, 0.01, 0.01), 0, 1)
-        bare = frames[self._outdoors[shown] | eagle]
-        low, high = bare[:, :2].min(axis=0, initial=1), bare[:, 2:].max(axis=0, initial=0)
-        _clip(self._skyline, np.r_[low, np.maximum(low, high)])
-        for index, frame in zip(shown, frames, strict=True):
+        bare = [1.0, 1.0, 0.0, 0.0]
+        for index in visible.nonzero()[0].tolist():
+            frame = _frame(windows[index].tolist())
             _clip(self._rooms[index], frame)
+            if eagle or self._outdoors[index]:
+                bare = [*map(min, bare[:2], frame[:2]), *map(max, bare[2:], frame[2:])]
+        _clip(self._skyline, bare)
 
     def set_gates(self, is_open: Bools, seconds: float) -> None:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
@@ -220,14 +241,19 @@ class Stage:
 
     def set_fires(self, lamps: Floats) -> None:
         """(F, 4): each fire's position and power."""
-        np.asarray(self._fires)[: len(lamps)] = lamps
+        self._fires[: len(lamps)] = lamps
 
     def set_glows(self, glows: Floats) -> None:
         """(N, 4): the position and power of moving lights. Those that show most are used."""
-        showing = glows[:, 3] / (4 + np.square(glows[:, :3] - self._eye).sum(axis=1))
-        chosen = glows[np.argsort(-showing)[:MAX_GLOWS]]
-        np.asarray(self._glows)[: len(chosen)] = chosen
-        self.root.set_shader_input("glow_count", len(chosen))
+        if len(glows) > MAX_GLOWS:
+            showing = glows[:, 3] / (4 + np.square(glows[:, :3] - self._eye).sum(axis=1))
+            glows = glows[np.argsort(-showing)[:MAX_GLOWS]]
+        self._glows[: len(glows)] = glows
+        self.root.set_shader_input("glow_count", len(glows))
+
+    def set_hero(self, feet: Floats, one_sidedness: float) -> None:
+        """Where his shadows fall, and how much of the firelight on him comes from one side."""
+        self._hero_input[0] = LVector4f(*feet.tolist(), one_sidedness)
 
     def set_sprites(self, rows: Floats) -> None:
         self._sprites.show(rows, self._eye)
@@ -307,7 +333,7 @@ class Stage:
         shadow.buffer.set_one_shot(True)
         self._moon, self._casters = shadow, casters
         # Until there is a hero, his shadows fall nowhere.
-        self.root.set_shader_input("hero", (0.0, 0.0, -1e4, 0.0))
+        self.set_hero(np.array([0.0, 0.0, -1e4]), 0.0)
         skip_shadow_maps(self.root, () if self.quality else _HERO_SHADOWS)
         for name in _HERO_SHADOWS:
             self.root.set_shader_input(

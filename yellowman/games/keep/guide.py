@@ -14,7 +14,6 @@ from yellowman.games.keep.wisp import Wisp
 from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
 from yellowman.world.controls import Controls, direction, rightward, turn_between, yaw_of
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
 _WIDEST_ANGLE = math.radians(40)
@@ -50,10 +49,12 @@ class Guide:
 
     def hints(self, shot: Shot, fov: float) -> Hints:
         """As of the last update. `fov` is upright, in radians."""
-        right, ahead = rightward(shot.yaw), direction(shot.yaw, shot.pitch)
-        x, depth, y = np.array([right, ahead, np.cross(right, ahead)]) @ (self._landing - shot.eye)
-        height = 2 * depth * math.tan(fov / 2)
-        landing = (x / height, y / height) if depth > 1 else None
+        landing = None
+        if self._opacity:
+            ahead, up = direction(shot.yaw, (shot.pitch, shot.pitch + math.pi / 2))
+            x, depth, y = np.array([rightward(shot.yaw), ahead, up]) @ (self._landing - shot.eye)
+            height = 2 * depth * math.tan(fov / 2)
+            landing = (x / height, y / height) if depth > 1 else None
         turn, metres = turn_between(shot.yaw, self._trail.yaw), self._trail.metres
         return Hints(turn, metres, self._opacity, landing, self._catches, self._advice)
 
@@ -75,7 +76,7 @@ class Guide:
         )
         self._opacity = min(1.0, max(0.0, self._opacity + (3 if wanted else -8) * seconds))
         at_leisure = nearest > 2 * _BUSY and not (game.gun.is_raised or game.is_throwing)
-        rows = [*self._beacon(goal), self._wisp.update(at_leisure, seconds)]
+        rows = [self._beacon(goal), self._wisp.update(at_leisure, seconds)]
         for dots in self._arc(controls, goal) if self._opacity else []:
             dots[:, :3] += shift
             dots[:, 4:8] *= self._opacity
@@ -84,16 +85,17 @@ class Guide:
             self._advice = None if self._catches else self._coach.advise(controls)
         return rows
 
-    def _beacon(self, goal: Floats) -> list[Floats]:
+    def _beacon(self, goal: Floats) -> Floats:
         """Motes wind up from the coals, high enough to show over whatever hides them."""
-        age = (0.22 * self._time + np.arange(_MOTES) / _MOTES) % 1
-        angle = 2.4 * np.arange(_MOTES) + 1.5 * self._time
-        motes = goal + np.c_[0.3 * np.cos(angle), 0.3 * np.sin(angle), 4.5 * age]
-        fade = np.outer(np.sin(math.pi * age), (1.0, 0.62, 0.18, 0.3))
-        return [
-            sprites(motes, 0.045, fade, SPARK_FRAME, 0.04 * UP),
-            sprites((goal + 1.6 * UP)[None], 0.6, (0.3, 0.15, 0.04, 0), GLOW_FRAME, 2.0 * UP),
-        ]
+        x, y, z = goal.tolist()
+        rows = [(x, y, z + 1.6, 0.6, 0.3, 0.15, 0.04, 0.0, 0.0, 0.0, 2.0, GLOW_FRAME)]
+        for mote in range(_MOTES):
+            age, angle = (0.22 * self._time + mote / _MOTES) % 1, 2.4 * mote + 1.5 * self._time
+            place = x + 0.3 * math.cos(angle), y + 0.3 * math.sin(angle), z + 4.5 * age
+            fade = math.sin(math.pi * age)
+            colour = fade, 0.62 * fade, 0.18 * fade, 0.3 * fade
+            rows.append((*place, 0.045, *colour, 0.0, 0.0, 0.04, SPARK_FRAME))
+        return np.array(rows, np.float32)
 
     def _arc(self, controls: Controls, goal: Floats) -> list[Floats]:
         aim = self._game.aim(controls)

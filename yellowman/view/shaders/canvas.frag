@@ -2,9 +2,7 @@
 // One card of the HUD or a menu. The colour that it writes is premultiplied.
 
 uniform sampler2D p3d_Texture0;  // Text: its ink in red, and its shadow in green.
-uniform vec4 p3d_ColorScale;
-uniform vec4 shape;  // The kind, then the card's size in pixels.
-uniform vec4 detail;
+uniform vec4 card[4];  // See canvas.vert.
 in vec2 place;
 out vec4 colour;
 
@@ -15,9 +13,9 @@ vec4 paint(vec4 tint, float cover) {
 }
 
 void main() {
-    int kind = int(shape.x);
-    vec4 tint = p3d_ColorScale;
-    vec2 across = place * 2.0 - 1.0, half_size = shape.yz / 2.0;
+    int kind = int(card[2].x);
+    vec4 tint = card[1], detail = card[3];
+    vec2 across = place * 2.0 - 1.0, half_size = card[0].zw / 2.0;
     if (kind == TEXT) {
         // detail.x gilds it: pale above, and like an ember below.
         vec2 text = texture(p3d_Texture0, place).rg;
