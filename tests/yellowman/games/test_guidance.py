@@ -123,6 +123,14 @@ def test_he_is_told_to_come_closer_but_not_through_a_wall(detour):
     assert Coach(game).advise(game.controls) is None
 
 
+def test_at_60_frames_a_second_the_same_advice_comes_within_a_second(detour):
+    game = Keep(detour, 0)
+    game.hero.stand((10, 13, 0))
+    coach, look = Coach(game), look_at(game, game.goal)._replace(pitch=-0.8)
+    said = [coach.advise(look, STEP) for _ in range(60)]
+    assert said[0] is None and said[-1] == Coach(game).advise(look) == "Higher"
+
+
 def test_the_lob_is_taught_before_the_first_throw_and_again_after_a_miss(detour):
     game, taught = Keep(detour, 0), set()
     while game.seconds < 80:

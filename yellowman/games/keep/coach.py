@@ -1,6 +1,8 @@
 """What to tell him: the way on foot to the next brazier, and how to mend a lob that would miss."""
 
 import math
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -18,6 +20,8 @@ _LOOK_AHEAD, _SLIM = 8, 0.1
 _SWING = 8.0
 _MOVED, _STANDING_SPEED = 0.05, 0.2
 _ABOUT_AS_FAR = 1.0
+_SEARCH_RATE = 80
+"""Pieces of the search for lobs in a second."""
 
 
 class Trail:
@@ -71,23 +75,30 @@ class Trail:
 class Coach:
     def __init__(self, game: Keep) -> None:
         self._game = game
-        self._looks, self._stance = np.zeros((0, 2)), np.full(5, math.inf)
+        self._stance = np.full(5, math.inf)
+        self._search: Iterator[tuple[float, float] | None] = iter(())
+        self._looks: list[tuple[float, float]] = []
 
-    def advise(self, controls: Controls) -> Advice | None:
-        """For a throw at the next brazier that would miss.
+    def advise(self, controls: Controls, seconds: float = 60.0) -> Advice | None:
+        """For a throw at the next brazier that would miss, `seconds` after the last call.
 
-        Only while he stands, since the search for lobs is too slow to repeat in every frame.
+        Only once he has stood for a moment, since the search for lobs is spread over many frames.
         """
         game, fire = self._game, self._game.hearths.next
         if fire is None or math.hypot(*game.hero.bodies.velocity[0]) > _STANDING_SPEED:
             return None
         feet, coals = game.hero.feet[0], game.hearths.coals[fire]
-        stance = np.r_[feet, fire, controls.first_person]
+        stance = np.array([*feet, fire, controls.first_person])
         if math.dist(stance, self._stance) > _MOVED:
-            self._looks = np.reshape(list(lobs(game, coals, controls.first_person)), (-1, 2))
+            self._search, self._looks = lobs(game, coals, controls.first_person), []
             self._stance = stance
-        if len(self._looks):
-            yaw, pitch = self._looks[np.abs(self._looks[:, 1] - controls.pitch).argmin()]
+        allowed = max(1, round(_SEARCH_RATE * seconds))
+        found = list(islice(self._search, allowed))
+        self._looks += filter(None, found)
+        if len(found) == allowed:
+            return None
+        if self._looks:
+            yaw, pitch = min(self._looks, key=lambda look: abs(look[1] - controls.pitch))
             left, up = turn_between(controls.yaw, yaw), pitch - controls.pitch
             if abs(left) > abs(up):
                 return "Left" if left > 0 else "Right"

@@ -82,7 +82,7 @@ class Guide:
             dots[:, 4:8] *= self._opacity
             rows.append(dots)
         if self._opacity:
-            self._advice = None if self._catches else self._coach.advise(controls)
+            self._advice = None if self._catches else self._coach.advise(controls, seconds)
         return rows
 
     def _beacon(self, goal: Floats) -> Floats:

@@ -16,7 +16,7 @@ from yellowman.world.waypoints import standing_places
 
 _PITCHES = np.arange(-1.0, MAX_PITCH, 0.012)
 _SURE = CATCH - 0.15
-_GRID, _BATCH = 0.7, 16
+_GRID, _BATCH, _PITCH_BATCHES = 0.7, 16, 3
 _EASY_RANGE, _ONE_WAY = 6.0, 200.0
 """A longer throw is worth a walk to shorten; a place with no way back counts as this far off."""
 
@@ -62,26 +62,36 @@ def vantages(game: Keep, coals: Floats) -> Iterator[tuple[Floats, int] | None]:
 
 def find_lob(game: Keep, coals: Floats) -> tuple[float, float] | None:
     """The yaw and pitch that light a brazier from where he stands, in third person."""
-    return next(lobs(game, coals, False), None)
+    return next(filter(None, lobs(game, coals, False)), None)
 
 
-def lobs(game: Keep, coals: Floats, first_person: bool) -> Iterator[tuple[float, float]]:
-    """Each yaw and pitch that lights a brazier from where he stands, the surest first."""
-    centre = game.hero.bodies.position[0]
-    yaw = np.full(len(_PITCHES), yaw_of(coals - centre))
-    for _ in range(3):  # His hand is not on the line of sight, so the yaw has to be felt for.
-        look = yaw, _PITCHES
-        aim = take_aim(
-            game.rooms, game.room, centre, look, first_person, game.hearths.cold_coals, game.host
-        )
-        wanted, flown = (coals - aim.hand) @ (1, 1j, 0), aim.velocity @ (1, 1j, 0)
-        yaw = yaw + np.angle(wanted * flown.conj())
-    miss = trace_arcs(game.rooms, aim.room, aim.hand, aim.velocity, BALL_RADIUS, coals).miss
+def lobs(game: Keep, coals: Floats, first_person: bool) -> Iterator[tuple[float, float] | None]:
+    """Each yaw and pitch that lights a brazier from where he stands, the surest first.
+
+    It yields None now and then, so that the search can be spread over several frames.
+    """
+    place, cold = (
+        (game.rooms, game.room, game.hero.bodies.position[0].copy()),
+        game.hearths.cold_coals,
+    )
+    tried = []
+    for pitches in np.array_split(_PITCHES, _PITCH_BATCHES):
+        yaw = np.full(len(pitches), yaw_of(coals - place[2]))
+        for _ in range(3):  # His hand is not on the line of sight, so the yaw has to be felt for.
+            look = yaw, pitches
+            aim = take_aim(*place, look, first_person, cold, game.host)
+            wanted, flown = (coals - aim.hand) @ (1, 1j, 0), aim.velocity @ (1, 1j, 0)
+            yaw = yaw + np.angle(wanted * flown.conj())
+            yield None
+        arcs = trace_arcs(game.rooms, aim.room, aim.hand, aim.velocity, BALL_RADIUS, coals)
+        tried.append((look[0], aim.hand, aim.room, aim.velocity, arcs.miss))
+    yaw, hand, room, velocity, miss = map(np.concatenate, zip(*tried, strict=True))
     # Best of all is a pitch whose neighbours would do as well.
     risk = np.convolve(np.pad(np.minimum(miss, 1.5), 1, "edge"), (1, 1, 1), "valid")
-    for i in np.argsort(risk, kind="stable"):
-        if miss[i] < _SURE and flight(game, aim.hand[i], aim.room[i], aim.velocity[i], coals)[1]:
-            yield float(look[0][i]), float(_PITCHES[i])
+    order = np.argsort(risk, kind="stable")
+    for i in order[miss[order] < _SURE]:
+        catches = flight(game, hand[i], room[i], velocity[i], coals)[1]
+        yield (float(yaw[i]), float(_PITCHES[i])) if catches else None
 
 
 def _places(game: Keep, coals: Floats) -> tuple[Floats, Ints]:
