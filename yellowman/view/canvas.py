@@ -13,6 +13,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d.core import (
     Camera,
     CardMaker,
@@ -36,7 +37,7 @@ FLAME, HEART, LOZENGE = "♨", "♥", "◆"
 _LEAST_SIZE = (900, 640)
 _MIDDLE = 0.29
 """Ems from the baseline up to the middle of a line."""
-_AFTER_A_NUMBER = re.compile(r"(?<=\d )")
+_DIGIT = re.compile(r"(\d)")
 _FACTS = struct.Struct("16f")
 """The `card` of shaders/canvas.vert."""
 _NO_FACTS = bytes(_FACTS.size)
@@ -160,11 +161,10 @@ class Canvas:
             return
         size = min(size, room / _length(words))
         em = max(4, round(size * self.scale))
-        left = round(x * self.scale - align * _length(words) * em)
-        top = round(y * self.scale - (1 - _MIDDLE) * em)
-        for texture, across, down, width, height in _pieces(words, em):
-            place = left + across, top + down, width, height
-            self._card(_Shape.TEXT, place, colour, gilt, texture=texture)
+        (texture, width, height), margin = _lettering(words, em), _margin(em)
+        left = round(x * self.scale - align * _length(words) * em) - margin
+        top = round(y * self.scale - (1 - _MIDDLE) * em) - margin
+        self._card(_Shape.TEXT, (left, top, width, height), colour, gilt, texture=texture)
 
     def box(self, box: Box, colour: Colour, cut: float = 0, line: float = 0) -> None:
         """Filled, or an outline of width `line`, with `cut` taken off each corner."""
@@ -245,18 +245,27 @@ def _margin(em: int) -> int:
 
 
 @lru_cache(256)
-def _pieces(words: str, em: int) -> list[tuple[Texture, int, int, int, int]]:
-    """Pictures, and their places. A count that changes leaves the words after it as they are."""
-    pieces, before, margin = [], "", _margin(em)
-    for part in filter(None, _AFTER_A_NUMBER.split(words)):
-        texture, across = _lettering(part, em), round(_length(before) * em) - margin
-        pieces.append((texture, across, -margin, texture.x_size, texture.y_size))
-        before += part
-    return pieces
+def _lettering(words: str, em: int) -> tuple[Texture, int, int]:
+    """With its width and height. Each digit is inked alone, so a changing count is cheap."""
+    pieces, along = [], 0.0
+    for part in filter(None, _DIGIT.split(words)):
+        pieces.append((round(along * em), _inked(part, em)))
+        along += _length(part)
+    height, width = len(pieces[0][1]), max(left + ink.shape[1] for left, ink in pieces)
+    pixels = np.zeros((height, width, 3), np.uint8)
+    for left, ink in pieces:
+        place = pixels[:, left : left + ink.shape[1]]
+        np.maximum(place, ink, out=place)
+    texture = Texture("lettering")
+    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgb8)
+    texture.set_ram_image(pixels.tobytes())
+    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
+    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    return texture, width, height
 
 
-@lru_cache(256)
-def _lettering(words: str, em: int) -> Texture:
+@lru_cache(128)
+def _inked(words: str, em: int) -> NDArray[np.uint8]:
     """The baseline is one em below the top margin."""
     margin = _margin(em)
     # Drawn larger and scaled down, since hinting would space small letters unevenly.
@@ -268,9 +277,4 @@ def _lettering(words: str, em: int) -> Texture:
     ink = large.reduce(fine)
     blurred = np.asarray(ink.filter(ImageFilter.GaussianBlur(0.6 + em / 18)))
     shadow = np.minimum(2.0 * np.roll(blurred, 1 + em // 40, axis=0), 215)
-    texture = Texture("lettering")
-    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgb8)
-    texture.set_ram_image(np.dstack([shadow, shadow, np.asarray(ink)]).astype(np.uint8).tobytes())
-    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
-    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
-    return texture
+    return np.dstack([shadow, shadow, np.asarray(ink)]).astype(np.uint8)

@@ -39,6 +39,7 @@ from yellowman.world.lighting import MAX_FIRES, MOON, Light, reach
 from yellowman.world.mesh import BUILDINGS, CRAG, Mesh
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
+from yellowman.world.rooms import NOWHERE
 from yellowman.world.visibility import room_windows, windows_from_above
 
 MAX_GLOWS = 4
@@ -110,13 +111,15 @@ class Stage:
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
         self.root.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[0]))
-        self._can_filter = quality > 0 and not is_software(output)
+        self._is_software = is_software(output)
+        self._can_filter = quality > 0 and not self._is_software
         # For the sake of some Intel drivers, Panda3D gives shadow maps colours that nothing reads.
-        ConfigVariableBool("gl-force-fbo-color", True).set_value(not is_software(output))
+        ConfigVariableBool("gl-force-fbo-color", True).set_value(not self._is_software)
         self._outdoors = level.rooms.is_outdoors()
         self.visible = np.ones(len(level.rooms.solid), bool)
         """Which rooms the camera sees."""
         self._eye: Floats = np.zeros(3)
+        self._room = NOWHERE
         self._is_eagle: bool | None = None
         self._through_bars = level.through_bars()
         self._lens = PerspectiveLens()
@@ -178,6 +181,9 @@ class Stage:
         place = self._eye_input[0] = LVector3f(*eye.tolist())
         self.camera.set_pos_hpr(place, (math.degrees(yaw), math.degrees(pitch), 0))
         self._eye, self._region.active = eye, True
+        if room != self._room:
+            self._room = room
+            self._unload_meshes()
         if eagle != self._is_eagle:
             self._is_eagle = eagle
             self._scenery.set_shader(self._cutaway if eagle else self._whole)
@@ -223,6 +229,7 @@ class Stage:
             buffer.active = True
             draw_frame()
             buffer.disable_clears()
+            self._unload_meshes()
 
     def clear(self) -> None:
         """Remove all that stands on it, to start afresh in the same level."""
@@ -257,6 +264,13 @@ class Stage:
 
     def set_sprites(self, rows: Floats) -> None:
         self._sprites.show(rows, self._eye)
+
+    def _unload_meshes(self) -> None:
+        """A software renderer's copies are in RAM too, and it soon makes those in sight again."""
+        if self._is_software:
+            uploads = self.output.get_gsg().get_prepared_objects()
+            uploads.release_all_vertex_buffers()
+            uploads.release_all_index_buffers()
 
     def _build_rooms(self) -> list[NodePath]:
         both = {"colours": "colour.png", "reliefs": "relief.png"}

@@ -11,6 +11,8 @@ from panda3d.core import (
     FrameBufferProperties,
     GraphicsWindow,
     ModifierButtons,
+    RenderState,
+    TransformState,
     WindowProperties,
     load_prc_file_data,
 )
@@ -62,8 +64,6 @@ class Window:
         self._size, self._pads = tuple(self.output.get_size()), 0
         self._frame, self._settled_at, self._was_settled = self._find_frame(), 0.0, True
 
-        # ShowBase would read the input and then draw. The other way round, it is a frame fresher.
-        base.task_mgr.remove("igLoop")
         base.disable_mouse()
         base.camNode.set_active(False)
         base.mouseWatcherNode.set_modifier_buttons(ModifierButtons())
@@ -102,9 +102,15 @@ class Window:
 
     def frame(self) -> None:
         """Draw, and take in what the player has done meanwhile."""
+        # ShowBase's own tasks would read the input first, a frame staler, and take far longer.
+        base = self._base
         self._fit_settings()
         self.draw()
-        self._base.task_mgr.step()
+        base.devices.update()
+        base.dgTrav.traverse(base.dataRootNode)
+        base.eventMgr.doEvents()
+        TransformState.garbage_collect()
+        RenderState.garbage_collect()
         self._follow_focus()
         pads = list(gamepad.connected_gamepads())
         if len(pads) < self._pads and self.input.device == "pad":
