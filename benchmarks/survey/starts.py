@@ -1,0 +1,58 @@
+"""A cold and an idle build, and the time from a game's start to its first frame."""
+
+import statistics
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.display import some_display
+from benchmarks.processes import Usage, measure
+from benchmarks.timing import Reading
+from yellowman.__main__ import Game
+
+_BUILD = ("pipeline", "build")
+_WARM_RUNS = 5
+_COLD, _IDLE = "Compiling", "up to date"
+"""What a build says."""
+
+
+def run() -> Iterator[Reading]:
+    with TemporaryDirectory() as folder, some_display() as display:
+        clone = _fresh_clone(Path(folder, "built")) | display
+        yield _reading("build, cold", [_run(_BUILD, clone, _COLD)])
+        yield _reading("build, idle", [_run(_BUILD, clone, _IDLE) for _ in range(_WARM_RUNS)])
+        for game in Game:
+            runs = [_run(_first_frame(game), clone, _IDLE) for _ in range(1 + _WARM_RUNS)]
+            yield _reading(f"{game}: first frame, first after a build", runs[:1])
+            yield _reading(f"{game}: first frame, warm", runs[1:])
+        clone = _fresh_clone(Path(folder, "unbuilt")) | display
+        cold = _run(_first_frame(Game.KEEP), clone, _COLD)
+        yield _reading("keep: first frame, nothing built", [cold])
+
+
+def _first_frame(game: str) -> tuple[str, ...]:
+    """The process ends once it has shown a frame and taken one step of the rules."""
+    return "yellowman", game, "--seconds", "0.017"
+
+
+def _fresh_clone(folder: Path) -> dict[str, str]:
+    """An environment with no assets, takes, kernels, settings or compiled shaders."""
+    ours = (f"YELLOWMAN_{name}" for name in ("ASSETS", "TAKES", "KERNELS", "CONFIG"))
+    places = {name: str(folder / name) for name in (*ours, "MESA_SHADER_CACHE_DIR")}
+    folder.mkdir()
+    return places | {"ALSOFT_DRIVERS": "null"}
+
+
+def _run(arguments: tuple[str, ...], environment: Mapping[str, str], expected: str) -> Usage:
+    usage = measure([sys.executable, "-m", *arguments], environment)
+    assert expected in usage.output, usage.output
+    return usage
+
+
+def _reading(name: str, runs: list[Usage]) -> Reading:
+    wall, cpu = (
+        statistics.median(each) for each in ([r.wall for r in runs], [r.cpu for r in runs])
+    )
+    memory = max(each.megabytes for each in runs)
+    return Reading(name, wall, megabytes=memory, note=f"{cpu:.1f} s of CPU")
