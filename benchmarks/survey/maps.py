@@ -112,7 +112,7 @@ def _queries(rooms: Rooms, cubes: list[Cube]) -> Iterator[Reading]:
 def _walking(rooms: Rooms, cubes: list[Cube]) -> Iterator[Reading]:
     floors, ways = _floors(cubes), find_ways(rooms)
     ground = floors[floors[:, 2] == 0]
-    walkers = Walkers(rooms, ground[np.linspace(0, len(ground) - 1, _MANY).astype(int)])
+    walkers = Walkers(rooms, ground[np.linspace(1, len(ground) - 1, _MANY).astype(int)])
     routes, headings = routes_to(rooms, ways, floors[0], 0), Headings.pool(_MANY)
 
     def walk() -> None:
