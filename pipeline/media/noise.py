@@ -1,5 +1,6 @@
 """What all generated pictures are made from. Row 0 is the bottom, and each picture tiles."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -30,10 +31,12 @@ def smoothstep(low: float | Floats, high: float | Floats, values: Floats) -> Flo
 
 def mix(first: ArrayLike, second: ArrayLike, share: Floats) -> Floats:
     """Blend two colours, or pictures of them, by a picture of shares."""
-    return np.add(first, np.subtract(second, first) * share[..., None])
+    blend = np.multiply(np.subtract(second, first, dtype=np.float32), share[..., None], dtype="f4")
+    blend += first
+    return blend
 
 
-def save_picture(out: Path, pixels: Floats) -> None:
-    """Write values from 0 to 1 as a PNG."""
-    levels = (np.clip(pixels[::-1], 0, 1) * 255 + 0.5).astype(np.uint8)
-    Image.fromarray(levels).save(out, compress_level=1)
+def save_picture(out: Path, layers: Iterable[Floats]) -> None:
+    """Write values from 0 to 1 as a PNG, each layer above the last."""
+    levels = [(np.clip(layer[::-1], 0, 1) * 255 + 0.5).astype(np.uint8) for layer in layers]
+    Image.fromarray(np.concatenate(levels[::-1])).save(out, compress_level=1)

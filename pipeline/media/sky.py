@@ -24,10 +24,17 @@ _MIST = (0.15, 0.205, 0.33)
 def write_sky(out: Path) -> None:
     """Colours are as the screen shows them. Alpha says where stars shine through."""
     random = np.random.default_rng(4)
+    sky, stars = _heavens(random)
+    dither = random.uniform(-0.5, 0.5, (SIZE, SIZE, 1)).astype(np.float32) / 255
+    layers = (sky, stars), (_valley(random), np.ones_like(stars))
+    save_picture(out, (np.dstack([colour + dither, alpha]) for colour, alpha in layers))
+
+
+def _heavens(random: np.random.Generator) -> tuple[Floats, Floats]:
     v, u = ((np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) / SIZE * 2 - 1) * _REACH
     scale = 2 / (1 + u * u + v * v)
     x, y, z = u * scale, v * scale, scale - 1
-    from_moon = np.sqrt((x - MOON[0]) ** 2 + (y - MOON[1]) ** 2 + (z - MOON[2]) ** 2)
+    from_moon = np.sqrt(sum((a - b) ** 2 for a, b in zip((x, y, z), MOON.tolist(), strict=True)))
     halo = 0.55 * np.exp(-from_moon * 9) + 0.2 * np.exp(-from_moon * 1.9)
 
     sky = mix((0.035, 0.06, 0.15), _HAZE, np.exp(-2.6 * np.maximum(z, 0)))
@@ -57,10 +64,7 @@ def write_sky(out: Path) -> None:
         land = smoothstep(0.001, -0.001, z - crest)
         mist = 0.5 * smoothstep(0, 0.09, crest - z)
         sky, stars = mix(sky, mix(colour, _HAZE, mist), land), stars * (1 - land)
-    sky = mix(sky, _MIST, smoothstep(-0.06, -0.13, z))
-    dither = random.uniform(-0.5, 0.5, (SIZE, SIZE, 1)) / 255
-    valley = np.dstack([_valley(random) + dither, np.ones_like(stars)])
-    save_picture(out, np.vstack([np.dstack([sky + dither, stars]), valley]))
+    return mix(sky, _MIST, smoothstep(-0.06, -0.13, z)), stars
 
 
 def _valley(random: np.random.Generator) -> Floats:

@@ -32,7 +32,7 @@ def write_sprites(out: Path) -> None:
     glow = (1 - smoothstep(0, 1, _REACH)) / (1 + 9 * _REACH**2)
     frames += [np.dstack([shape] * 4) for shape in (glow, smoothstep(1, 0.25, _REACH))]
     rows = np.reshape(frames, (-1, SHEET_COLUMNS, SIZE, SIZE, 4))
-    save_picture(out, np.vstack([np.hstack(row) for row in rows]))
+    save_picture(out, [np.vstack([np.hstack(row) for row in rows])])
 
 
 def _flame(eddies: list[Floats], phase: float) -> Floats:

@@ -1,6 +1,7 @@
 """The materials' colour and relief. Each file holds one square a material, from the bottom up."""
 
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,8 +43,7 @@ def write_colour(out: Path) -> None:
 
     Alpha is how far a tint applies, so that a banner of any dye keeps its gold.
     """
-    layers = [_stored(material, surface) for material, surface in enumerate(_surfaces())]
-    save_picture(out, np.concatenate(layers))
+    save_picture(out, starmap(_stored, enumerate(_surfaces())))
 
 
 def write_embossed(out: Path) -> None:
@@ -55,7 +55,7 @@ def write_embossed(out: Path) -> None:
         layer = _stored(material, surface._replace(colour=surface.colour * shade))
         bands = (Image.fromarray(band) for band in layer.astype(np.float32).transpose(2, 0, 1))
         layers.append(np.dstack([np.asarray(band.resize((_SMALL, _SMALL))) for band in bands]))
-    save_picture(out, np.concatenate(layers))
+    save_picture(out, layers)
 
 
 def _stored(material: int, surface: Surface) -> Floats:
@@ -65,13 +65,14 @@ def _stored(material: int, surface: Surface) -> Floats:
 
 def write_relief(out: Path) -> None:
     """Red and green are the normal's lean along u and v, blue the gloss, alpha the height."""
-    layers = []
-    for _, height, gloss in _surfaces():
-        lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * _PIXEL) for a in (1, 0)]
-        length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
-        level = 0.5 + (height - np.median(height)) / _DEPTH
-        layers.append(np.dstack([*(0.5 + each / length / 2 for each in lean), gloss, level]))
-    save_picture(out, np.concatenate(layers))
+    save_picture(out, (_relief(height, gloss) for _, height, gloss in _surfaces()))
+
+
+def _relief(height: Floats, gloss: Floats) -> Floats:
+    lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * _PIXEL) for a in (1, 0)]
+    length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
+    level = 0.5 + (height - np.median(height)) / _DEPTH
+    return np.dstack([*(0.5 + each / length / 2 for each in lean), gloss, level])
 
 
 @cache
@@ -98,7 +99,8 @@ def _surfaces() -> list[Surface]:
         Material.WATER: _water,
         Material.GLOW: _coals,
     }
-    return [makers[material](np.random.default_rng(material)) for material in sorted(makers)]
+    made = (makers[material](np.random.default_rng(material)) for material in sorted(makers))
+    return [Surface._make(part.astype(np.float32) for part in surface) for surface in made]
 
 
 def _warped(random: Generator, amount: float) -> tuple[Floats, Floats]:

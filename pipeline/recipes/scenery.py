@@ -14,10 +14,10 @@ def steps() -> list[Step]:
     levels += [_level(f"maps/{source.stem}.npz", source) for source in shipped]
     return [
         *levels,
+        Step("textures/sky.png", "pipeline.media.sky:write_sky"),
         Step("textures/colour.png", "pipeline.media.surfaces:write_colour"),
         Step("textures/embossed.png", "pipeline.media.surfaces:write_embossed"),
         Step("textures/relief.png", "pipeline.media.surfaces:write_relief"),
-        Step("textures/sky.png", "pipeline.media.sky:write_sky"),
         Step("textures/sprites.png", "pipeline.media.sprites:write_sprites"),
     ]
 

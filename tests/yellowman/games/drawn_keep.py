@@ -57,6 +57,21 @@ def crowded(level, output, times):
     return found
 
 
+def restarted(level, output):
+    """How much of the picture differs on a stage that was cleared after play, and its buffers."""
+    scene, pictures, buffers = KeepScene(Keep(level, 0), output, 2), [], []
+    for _ in range(2):
+        scene.draw(Controls(), 1.0, 0.0)
+        pictures.append(np.asarray(photograph(output), int))
+        buffers.append(output.engine.get_num_windows())
+        scene.hero.is_dead = True
+        scene.hero.move(np.array([8.0, 5, 0]), 1.0, np.zeros(3), 0.0, True, 0.2)
+        scene.stage.clear()
+        scene = KeepScene(Keep(scene.stage.level, 0), output, stage=scene.stage)
+    scene.destroy()
+    return {"difference": int(np.abs(pictures[0] - pictures[1]).max()), "buffers": buffers}
+
+
 def close_up(level, output):
     """The share of the picture that he changes, and that a sentinel at the camera does."""
     game, found = Keep(level, 0), {}
@@ -109,5 +124,6 @@ if __name__ == "__main__":
         play(yard, output, rate, 4)[0].report()["state_hash"] for rate in (0, 30, 240)
     ]
     found["draw calls"] = [crowded(yard, output, times) for times in (1, 20)]
+    found["restarted"] = restarted(yard, output)
     found["close up"] = close_up(yard, output)
     print(json.dumps({**found, "seen": seen(yard, output), **on_stairs(stair, output)}))

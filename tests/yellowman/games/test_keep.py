@@ -115,6 +115,11 @@ def test_draw_calls_do_not_grow_with_the_crowd(drawn):
     assert many > 15 * few > 0 and more_calls == calls > 5
 
 
+def test_a_cleared_stage_keeps_nothing_of_the_last_game(drawn):
+    before, after = drawn["restarted"]["buffers"]
+    assert drawn["restarted"]["difference"] == 0 and after == before
+
+
 def test_only_rooms_seen_through_portals_are_drawn_with_their_sentinels(drawn):
     # The eagle looks down, and has five of them outside its picture.
     assert drawn["seen"] == {"ahead": [3, 16], "behind": [1, 0], "eagle": [3, 11]}
