@@ -5,14 +5,12 @@ import math
 import os
 import subprocess
 import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
-
-import typer
-from typer import Argument, Option
+from typing import get_args
 
 from yellowman.errors import UserError
 from yellowman.games.maps import OWN_LEVEL, choose_map
@@ -24,35 +22,39 @@ class Game(StrEnum):
     KEEP = "keep"
 
 
-def play(
-    game: Annotated[
-        Game | None, Argument(help="The game to play. With none, the title menu opens.")
-    ] = None,
-    map_file: Annotated[
-        Path | None, Option("--map", metavar="FILE", help="Play a map of your own.")
-    ] = None,
-    difficulty: Annotated[
-        Difficulty | None,
-        Option(case_sensitive=False, help="By default normal, or in a window your last choice."),
-    ] = None,
-    seed: Annotated[int, Option(min=0, help="One seed gives the same run every time.")] = 0,
-    headless: Annotated[
-        bool, Option("--headless", help="Run with no window, as fast as possible.")
-    ] = False,
-    autoplay: Annotated[bool, Option("--autoplay", help="Let the bot play.")] = False,
-    seconds: Annotated[
-        float | None, Option(min=0, help="Stop after this much time (headless: 600).")
-    ] = None,
-    screenshot: Annotated[
-        Path | None, Option(metavar="FILE.png", help="Save the last frame, as .png or .jpg.")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False,
-) -> None:
-    """Yellow Man lights the cold braziers of a ruined keep.
+_ABOUT = """Yellow Man lights the cold braziers of a ruined keep.
+W A S D move, Shift runs, Space jumps, the mouse looks, its left button throws and G shoots.
+Esc opens the menu, which has the options and all the controls."""
 
-    W A S D move, Shift runs, Space jumps, the mouse looks, its left button throws and G shoots.
-    Esc opens the menu, which has the options and all the controls.
-    """
+
+def _parser() -> ArgumentParser:
+    """Not typer, as the pipeline has: the game would hold its 15 MB for as long as it runs."""
+    parser = ArgumentParser("yellowman", description=_ABOUT, allow_abbrev=False)
+    add, games = parser.add_argument, [game.value for game in Game]
+    add("game", nargs="?", choices=games, help="The game to play. With none, the title menu opens.")
+    add("--map", dest="map_file", type=Path, metavar="FILE", help="Play a map of your own.")
+    usual = "By default normal, or in a window your last choice."
+    add("--difficulty", type=str.lower, choices=get_args(Difficulty), help=usual)
+    add("--seed", type=int, default=0, help="One seed gives the same run every time (default: 0).")
+    add("--headless", action="store_true", help="Run with no window, as fast as possible.")
+    add("--autoplay", action="store_true", help="Let the bot play.")
+    add("--seconds", type=float, help="Stop after this much time (headless: 600).")
+    add("--screenshot", type=Path, metavar="FILE.png", help="Save the last frame, as .png or .jpg.")
+    add("--json", dest="as_json", action="store_true", help="Print the result as one JSON object.")
+    return parser
+
+
+def play(
+    game: str | None,
+    map_file: Path | None,
+    difficulty: Difficulty | None,
+    seed: int,
+    headless: bool,
+    autoplay: bool,
+    seconds: float | None,
+    screenshot: Path | None,
+    as_json: bool,
+) -> None:
     if seconds is not None and not math.isfinite(seconds):
         raise UserError("--seconds needs a number, such as 30.")
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
@@ -89,14 +91,19 @@ def _building() -> Iterator[None]:
     if build.returncode < 0:
         raise UserError("The build was killed, perhaps for lack of memory. Start the game again.")
     if build.returncode:
-        raise typer.Exit(build.returncode)
+        sys.exit(build.returncode)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.command()(play)
+    parser = _parser()
+    options = vars(parser.parse_args(arguments))
+    for name in ("seed", "seconds"):
+        if (options[name] or 0) < 0:
+            parser.error(f"--{name} cannot be negative.")
     try:
-        app(arguments)
+        play(**options)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except UserError as error:
         sys.exit(f"error: {error}")
 

@@ -34,6 +34,14 @@ def test_a_seed_repeats_its_run_and_another_seed_does_not(game):
     assert (first["outcome"], first["seconds"]) == ("unfinished", 6)
 
 
+@pytest.mark.parametrize(
+    "words", ["--seed -1", "--seconds -1", "--seconds nan", "--difficulty x", "chess"]
+)
+def test_a_wrong_argument_is_refused_by_name(game, words):
+    done = game(*words.split(), "--headless", check=False)
+    assert done.returncode and words.split()[0] in done.stderr.splitlines()[-1]
+
+
 @pytest.fixture
 def own(assets, tmp_path):
     """An assets folder that a test may add its map to."""

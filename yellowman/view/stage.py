@@ -260,7 +260,7 @@ class Stage:
 
     def set_hero(self, feet: Floats, one_sidedness: float) -> None:
         """Where his shadows fall, and how much of the firelight on him comes from one side."""
-        self._hero_input[0] = LVector4f(*feet.tolist(), one_sidedness)
+        self._hero_input[0] = LVector4f(LVector3f(*feet.tolist()), one_sidedness)
 
     def set_sprites(self, rows: Floats) -> None:
         self._sprites.show(rows, self._eye)

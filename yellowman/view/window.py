@@ -29,6 +29,7 @@ gl-version 3 2
 load-display pandagl
 print-pipe-types false
 textures-power-2 none
+garbage-collect-states-rate 0.1
 notify-level-device fatal
 notify-level-display fatal
 notify-level-ShowBase error
