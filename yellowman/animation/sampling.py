@@ -25,6 +25,7 @@ from yellowman.lanes import LANES, as_lanes, spread, total
 
 STANDING = 0.08
 """Below this speed, for its size, a gait makes no footsteps."""
+_ROUNDING = 1e-5
 
 
 class Blend(NamedTuple):
@@ -99,12 +100,12 @@ def advance(tables: Tables, verb: int, blend: Blend, time: float, dt: float) -> 
     while time < record["segments"]:
         segment = int(time)
         seconds = blend.timing[3 + segment]
-        if dt < (segment + 1 - time) * seconds:
+        left = (segment + 1 - time) * seconds
+        # A keytime that falls on a frame comes in that frame, whichever way the sums round.
+        if dt < left - _ROUNDING * seconds:
             time += dt / seconds
-            if time < segment + 1:
-                break
-            time, dt = segment + 1.0, 0.0
-        dt -= (segment + 1 - time) * seconds
+            break
+        dt = max(dt - left, 0.0)
         time = segment + 1.0
         if tables.key_events[verb, segment] != NOTHING:
             events |= 1 << tables.key_events[verb, segment]
