@@ -8,6 +8,7 @@ from yellowman.world.level import Level
 from yellowman.world.lighting import FIRES_A_VERTEX, falloff
 from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
+from yellowman.world.rays import trace
 
 _SKYWARD = 6 * np.array([(0, 0, 2), (1, 0, 1.5), (-1, 0, 1.5)])
 _CANDIDATES = 8
@@ -31,16 +32,15 @@ class FigureLight:
         distance = np.sqrt(np.einsum("kfi,kfi->kf", ways, ways))
         power = lamps[:, 3] / self._size**2 * falloff(distance, self._size)
         tried = np.argsort(-power, axis=1)[:, :_CANDIDATES]
-        skyward = np.broadcast_to(_SKYWARD, (len(who), *_SKYWARD.shape))
-        rays = np.concatenate([skyward, ways[each, tried]], axis=1)
-        count = rays.shape[1]
-        hits = cast(self._rooms, room.repeat(count), eyes.repeat(count, 0), rays.reshape(-1, 3))
-        clear = hits.share.reshape(-1, count) == 1
+        rooms, up, count = self._rooms, len(_SKYWARD), tried.shape[1]
+        skyward = cast(rooms, room.repeat(up), eyes.repeat(up, 0), np.tile(_SKYWARD, (len(who), 1)))
+        rays = ways[each, tried].reshape(-1, 3)
+        clear = trace(rooms, room.repeat(count), eyes.repeat(count, 0), rays) >= 1
 
         share = np.full(len(who), ease)
-        self.sky[who] += (clear[:, : len(_SKYWARD)].mean(axis=1) - self.sky[who]) * share
+        self.sky[who] += ((skyward.share == 1).reshape(-1, up).mean(axis=1) - self.sky[who]) * share
         seen = self._seen[who] * (1 - share[:, None])
-        seen[each, tried] += clear[:, len(_SKYWARD) :] * share[:, None]
+        seen[each, tried] += clear.reshape(tried.shape) * share[:, None]
         self._seen[who] = seen
         best = np.argsort(-power * seen, axis=1)[:, :FIRES_A_VERTEX]
         slots = who, slice(best.shape[1])
