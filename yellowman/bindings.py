@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 Device = Literal["key", "pad"]
 """`key` is the keyboard and the mouse."""
+Scheme = Literal["hero", "eye"]
+"""A set of keys for play: for a hero seen from behind, or for a game in first person."""
 Bindings = dict[tuple[Device, str], tuple[str, ...]]
 """From a device and an action to the names of its inputs."""
 

@@ -30,6 +30,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from yellowman.errors import UserError
 from yellowman.paths import assets_folder
+from yellowman.theme import Colour as Colour
+from yellowman.theme import Theme
 from yellowman.view.resources import load_shader
 
 FLAME, HEART, LOZENGE = "♨", "♥", "◆"
@@ -45,20 +47,7 @@ _Pixels = tuple[float, float, float, float]
 """Left, top, width and height."""
 
 
-class Colour(NamedTuple):
-    red: float
-    green: float
-    blue: float
-    alpha: float = 1.0
-
-    def faded(self, share: float) -> "Colour":
-        return Colour(self.red, self.green, self.blue, self.alpha * min(1.0, max(0.0, share)))
-
-
-PARCHMENT = Colour(0.94, 0.89, 0.78)
-GOLD = Colour(1.0, 0.78, 0.3)
-BRONZE = Colour(0.66, 0.5, 0.26)
-EMBER = Colour(1.0, 0.42, 0.1)
+GOLD, PARCHMENT, BRONZE, EMBER = Theme()[:4]
 BLOOD = Colour(0.86, 0.16, 0.11)
 ASH = Colour(0.63, 0.64, 0.7)
 FROST = Colour(0.5, 0.86, 1.0)
@@ -117,6 +106,7 @@ class Canvas:
         region = output.make_display_region()
         region.sort = 100
         region.camera = self._root.attach_new_node(Camera("canvas", self._lens))
+        self.theme = Theme()
         self._cards: list[_Card] = []
         self._used = self._shown = 0
         self.clear()

@@ -1,0 +1,169 @@
+"""What a game gives the shell, which knows no game but through this.
+
+A game is a package in `yellowman.games`, listed in `NAMES`, whose `__init__` defines a `GAME` and
+imports nothing heavy. Its parts are named as `module:name` within the package, and are imported
+only when it is played.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from yellowman.theme import Theme
+
+if TYPE_CHECKING:
+    from yellowman.arrays import Floats
+    from yellowman.bindings import Scheme
+    from yellowman.settings import Difficulty
+    from yellowman.view.canvas import Canvas
+    from yellowman.view.input import Input
+    from yellowman.view.sound import Sound
+    from yellowman.view.stage import Stage
+    from yellowman.world.controls import Controls
+    from yellowman.world.level import Level
+    from yellowman.world.play import Event, Outcome
+
+NAMES = [
+    "keep",
+]
+"""In the order of the title menu."""
+
+
+class Rules(Protocol):
+    """They need no window. Making them loads every kernel that they will call."""
+
+    steps: int
+    difficulty: Difficulty
+    controls: Controls
+    """Those of the last step. The rules may set its yaw and pitch, as at a start or when they put
+    the player somewhere else, and the player then looks that way."""
+
+    @property
+    def outcome(self) -> Outcome: ...
+
+    @property
+    def seconds(self) -> float: ...
+
+    @property
+    def level_index(self) -> int:
+        """When it changes, the shell builds that level's stage and a new scene on it."""
+
+    def step(self, controls: Controls) -> Sequence[Event[Any]]:
+        """Not called once the game is won or lost."""
+
+    def report(self) -> dict[str, object]:
+        """For --json. It starts with `world.play.basic_report`."""
+
+    def facts(self) -> list[str]:
+        """A few words each, such as `4 of 9 batteries`, the most telling first."""
+
+
+class Checkpoints(Protocol):
+    """What the rules also have if their game has words for a `retry`."""
+
+    @property
+    def has_checkpoint(self) -> bool: ...
+
+    def retry(self) -> None: ...
+
+
+class Bot(Protocol):
+    def controls(self) -> Controls: ...
+
+
+class Follower(Protocol):
+    def follow(self, events: Any) -> None:
+        """Take note of one step's list of events. After the ending, the lists are empty."""
+
+
+class Scene(Follower, Protocol):
+    """It only reads the rules. All its nodes hang from the stage's root, and go with the stage.
+
+    Making it and drawing it once loads every kernel that it will call.
+    """
+
+    eye: tuple[Floats, float]
+    """The position and yaw from which sounds are heard."""
+
+    def draw(self, controls: Controls, blend: float, seconds: float, fov: float) -> None:
+        """Show the moment `blend` of the way through the last step, `seconds` on (0 if paused).
+
+        `controls` has the look, which may be ahead of the rules'. `fov` is upright, in degrees.
+        """
+
+    def draw_title(self, seconds: float) -> None:
+        """The backdrop of the game's own menu, which covers the left half. No step has run."""
+
+
+class Hud(Follower, Protocol):
+    def draw(self, canvas: Canvas, scene: Any, seconds: float) -> None: ...
+
+
+class Sounds(Follower, Protocol):
+    def update(self, scene: Any, seconds: float) -> None:
+        """After each draw of the scene, at the title too: place the ear and hold the loops."""
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    line: str
+    """Under its title in the menus."""
+    goal: str
+    instructions: Sequence[str]
+    """The rules in brief: at most six, each at most two lines of 60 characters."""
+    actions: Mapping[str, str]
+    """Which of its scheme's actions it uses, beside walking and looking, and what each does."""
+    difficulties: Mapping[Difficulty, str]
+    won: str
+    lost: str
+    """The headings of its endings."""
+    loading: tuple[str, str, str]
+    """What is said to go on while the stage, the rules and the scene are made."""
+    music: str
+    ambience: str
+    """The loops in `yellowman.sounds` that play under its title, and while it is paused."""
+    levels: Sequence[str]
+    """The stems of its files in maps/."""
+    rules: str
+    """`(levels, seed, difficulty) -> Rules`. The levels come with empty meshes."""
+    bot: str
+    """`(rules) -> Bot`"""
+    scene: str
+    """`(rules, stage) -> Scene`"""
+    hud: str
+    """`(rules, input) -> Hud`. It lasts from level to level, as the sounds do."""
+    sounds: str
+    """`(rules, sound) -> Sounds`"""
+    theme: Theme = Theme()  # noqa: RUF009
+    scheme: Scheme = "eye"
+    retry: str = ""
+    """The button that goes on from a checkpoint after a loss."""
+
+    def make_rules(self, levels: Sequence[Level], seed: int, difficulty: Difficulty) -> Rules:
+        return self._part(self.rules)(levels, seed, difficulty)  # type: ignore[no-any-return]
+
+    def make_bot(self, rules: Rules) -> Bot:
+        return self._part(self.bot)(rules)  # type: ignore[no-any-return]
+
+    def make_scene(self, rules: Rules, stage: Stage) -> Scene:
+        return self._part(self.scene)(rules, stage)  # type: ignore[no-any-return]
+
+    def make_hud(self, rules: Rules, source: Input) -> Hud:
+        return self._part(self.hud)(rules, source)  # type: ignore[no-any-return]
+
+    def make_sounds(self, rules: Rules, sound: Sound) -> Sounds:
+        return self._part(self.sounds)(rules, sound)  # type: ignore[no-any-return]
+
+    def _part(self, place: str) -> Any:
+        return pkgutil.resolve_name(f"yellowman.games.{self.name}.{place}")
+
+
+def find_game(name: str) -> Game:
+    game: Game = importlib.import_module(f"yellowman.games.{name}").GAME
+    return game
