@@ -6,24 +6,27 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from pipeline.files import read_toml
 from pipeline.levels import gates, layout, ornament, schema, spacing
-from pipeline.levels.furniture import Furnisher, Mark
+from pipeline.levels.furniture import Furnisher
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear
 from pipeline.levels.skyline import skyline
+from pipeline.levels.source import Source, about, read_source
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.level import Gates, Leaves, Level, Places, Posts, save_level
 from yellowman.world.lighting import MOON, Fires, Light, bake
-from yellowman.world.mesh import UP, Mesh, MeshBuilder
+from yellowman.world.look import Look
+from yellowman.world.mesh import NO_MESH, UP, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms, with_props
+from yellowman.world.things import Person, Placed, Start, Thing, Things, kind_name, pack_things
 from yellowman.world.walkers import HEIGHT, RADIUS
 
 _COARSE = ("normal", "tangent", "tint")
@@ -53,6 +56,8 @@ class Draft(NamedTuple):
     start: Floats
     checkpoints: Floats
     spires: tuple[schema.Spire, ...]
+    things: Things
+    look: Look
 
 
 def write_level(out: Path, source: Path) -> None:
@@ -60,17 +65,24 @@ def write_level(out: Path, source: Path) -> None:
 
 
 def compile_map(path: Path) -> Level:
-    draft = draft_map(path)
+    source = read_source(path)
+    with about(path):
+        return _compile_rooms(_draft(source))
+
+
+def _compile_rooms(draft: Draft) -> Level:
+    castle = draft.look.castle
     mesh, rooms, shapes = draft.furnisher.mesh, draft.rooms, draft.shapes
     stairs = np.zeros((len(shapes), 2))
     for mesh.room, (text, room) in enumerate(zip(draft.texts, shapes, strict=False)):
         masonry.surfaces(mesh, rooms, floor=not text.stairs)
-        masonry.trim_walls(mesh, rooms, room, seeded(room.name))
+        if castle:
+            masonry.trim_walls(mesh, rooms, room, seeded(room.name))
         if text.stairs:
             stairs[mesh.room] = masonry.steps(mesh, room)
         if text.bays and not text.vault:
             masonry.beams(mesh, room, text.bays)
-        if text.sky and not text.stairs:
+        if castle and text.sky and not text.stairs:
             ornament.weeds(mesh, room, seeded(room.name))
     for index, passage in enumerate(draft.passages, len(draft.texts)):
         mesh.room = index
@@ -89,21 +101,21 @@ def compile_map(path: Path) -> Level:
     light = Light._make(each.astype(np.float16) for each in bake(rooms, scenery, draft.fires))
     halved = {name: getattr(scenery, name).astype(np.float16) for name in _COARSE}
     scenery = scenery._replace(**halved)
-    outside = skyline(draft.texts, shapes, rooms, draft.spires)
+    outside = skyline(draft.texts, shapes, rooms, draft.spires) if castle else NO_MESH
     play = draft.gates, draft.leaves, draft.posts
-    return Level(rooms, places, draft.fires, scenery, light, *play, outside)
+    return Level(
+        rooms, places, draft.fires, scenery, light, *play, outside, draft.things, draft.look
+    )
 
 
 def draft_map(path: Path) -> Draft:
-    try:
-        return _draft(path)
-    except UserError as error:
-        raise UserError(error.cause, error.path or path, error.line) from error
+    with about(path):
+        return _draft(read_source(path))
 
 
-def _draft(path: Path) -> Draft:
-    whole = read_toml(path, schema.MapText)
-    texts = layout.read_rooms(whole)
+def _draft(source: Source) -> Draft:
+    whole = msgspec.convert(source.table, schema.MapText)
+    texts = layout.read_rooms(whole, source)
     if sum(math.prod(thing.grid) for text in texts for thing in text.things) > schema.MAX_THINGS:
         raise UserError(f"places over {schema.MAX_THINGS:,} things. Make its grids smaller.")
     typed = [layout.shape_room(text) for text in texts]
@@ -114,14 +126,14 @@ def _draft(path: Path) -> Draft:
     names = [room.name for room in shapes]
 
     mesh = MeshBuilder()
-    furnisher = Furnisher(mesh, Props(path))
+    furnisher = Furnisher(mesh, Props(source.path, list(map(kind_name, source.kinds))))
     for mesh.room, (text, room) in enumerate(zip(texts, typed, strict=True)):
         for thing in text.things:
             furnisher.place(thing, room)
         furnisher.props += masonry.parapets(bare, mesh.room, room)
         if text.bays and text.vault:
             furnisher.props += masonry.ribs(mesh, room, text.bays)
-    rooms, fires = with_props(bare, furnisher.props), furnisher.fires(names)
+    rooms, fires = with_props(bare, furnisher.props), furnisher.fires(names, source.look.fire)
     shut = [
         (index, passage, furnisher.brazier(passage.text.fire, names[index]))
         for index, passage in enumerate(passages, len(typed))
@@ -129,35 +141,40 @@ def _draft(path: Path) -> Draft:
     ]
     hung, leaves = gates.hang(mesh, shut)
 
-    starts = [mark for mark in furnisher.marks if isinstance(mark.thing, schema.Start)]
+    starts = [mark for mark in furnisher.marks if isinstance(mark.thing, Start)]
     if len(starts) != 1:
         example = '{ kind = "start", at = [0, 0] }'
         raise UserError(f"has {len(starts)} starts. List one under `things`: {example}.")
-    start = starts[0].place
+    start = np.r_[starts[0].position, starts[0].facing]
     checkpoints, waiting = np.tile(start, (len(fires.size), 1)), []
     for mark in furnisher.marks:
-        _check_space(mark, rooms, names[mark.room])
+        place = np.r_[mark.position, mark.facing]
+        if isinstance(mark.thing, Person):
+            _check_space(mark, rooms, names[mark.room])
         if isinstance(mark.thing, schema.Checkpoint):
-            checkpoints[furnisher.brazier(mark.thing.fire, names[mark.room])] = mark.place
+            checkpoints[furnisher.brazier(mark.thing.fire, names[mark.room])] = place
         elif isinstance(mark.thing, schema.Post):
             fire = furnisher.brazier(mark.thing.fire, names[mark.room])
-            waiting.append((*mark.place, mark.room, fire))
+            waiting.append((*place, mark.room, fire))
     table = np.reshape(waiting, (-1, 6))
     home, waker = table[:, 4:].T.astype(np.int64, order="C")
     posts = Posts(table[:, :3].copy(), home, table[:, 3].copy(), waker)
     gates.check_order(rooms, names, starts[0].room, hung, fires)
-    play = hung, leaves, posts, start, checkpoints
-    return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, whole.spires)
+    kinds = source.own_kinds
+    own = [mark for mark in furnisher.marks if isinstance(mark.thing, kinds)]
+    source.check(own)
+    play = hung, leaves, posts, start, checkpoints, whole.spires, pack_things(own)
+    return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, source.look)
 
 
-def _check_space(mark: Mark, rooms: Rooms, name: str) -> None:
-    waist = np.r_[mark.place[:3] + HEIGHT / 2 * UP, 1]
+def _check_space(mark: Placed[Thing], rooms: Rooms, name: str) -> None:
+    waist = np.r_[mark.position + HEIGHT / 2 * UP, 1]
     held = rooms.props[slice(*rooms.first_prop[mark.room : mark.room + 2])]
     around = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (0, 0, HEIGHT / 2 / RADIUS)])
     blocked = cast(rooms, mark.room, waist[:3], around * RADIUS).share.min() < 1
     knee = waist - (0, 0, HEIGHT / 2 - 0.1, 0)
     if blocked or any((rooms.planes_of(prop) @ knee).max() < RADIUS for prop in held):
-        what = f"the {type(mark.thing).__name__.lower()} at {layout.show(mark.place)}"
+        what = f"the {kind_name(type(mark.thing))} at {layout.show(mark.position)}"
         needs = f"It needs {2 * RADIUS:g} m by {HEIGHT:g} m, clear of walls and things."
         raise RoomError(name, f"has no space for {what}. {needs}")
 
@@ -182,6 +199,7 @@ def _weathered(mesh: Mesh, draft: Draft) -> Mesh:
     floor = draft.rooms.planes[draft.rooms.first_plane[mesh.room]]
     height = (mesh.position * floor[:, :3]).sum(axis=1) + floor[:, 3]
     moss = np.clip(0.3 * damp + 0.55 - 0.3 * height - 0.45 * mesh.normal[:, 2], 0, 1)[:, None]
+    moss *= draft.look.castle
     owners = [*draft.texts, *(draft.texts[passage.inner] for passage in draft.passages)]
     dye = np.array([linear(text.tint) for text in owners])[mesh.room]
     wear = np.where(np.isin(mesh.texel[:, 2:], _STONE), dye * (1 - moss * (0.5, 0.36, 0.6)), 1) * (

@@ -15,22 +15,15 @@ from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.lighting import MAX_FIRES, Fires
+from yellowman.world.look import Tone
 from yellowman.world.mesh import UP, MeshBuilder, turned
 from yellowman.world.plan import Prop, Room, circle
 from yellowman.world.polygons import distance
+from yellowman.world.things import Placed, Thing, kind_name
 
 MAX_VERTICES = 3_000_000
 _FLOORING, _WALLING = 0.15, 2.4
 """A prop lower than the first is part of the floor. One solid up to the second is like a wall."""
-
-
-class Mark(NamedTuple):
-    """Where someone stands."""
-
-    thing: schema.Start | schema.Checkpoint | schema.Post
-    room: int
-    place: Floats
-    """The feet, then the facing."""
 
 
 class _Fire(NamedTuple):
@@ -39,20 +32,24 @@ class _Fire(NamedTuple):
     lit: bool
     room: int
     leader: str | None
+    colour: Floats | None = None
+    """A lamp's. A flame has none of its own."""
+    cone: float = -1.0
 
 
 class Furnisher:
     def __init__(self, mesh: MeshBuilder, library: Props) -> None:
         self.mesh, self._library = mesh, library
         self.props: list[Prop] = []
-        self.marks: list[Mark] = []
+        self.marks: list[Placed[Thing]] = []
+        """The things that have no scenery: people, and the game's own kinds."""
         self.braziers: dict[str, int] = {}
         """The fire of each that has a name."""
         self._fires: list[_Fire] = []
 
-    def place(self, thing: schema.Thing, room: Room) -> None:
+    def place(self, thing: Thing, room: Room) -> None:
         """Put a thing, or a grid of them, in `mesh.room`."""
-        kind = thing.name if isinstance(thing, schema.Prop) else type(thing).__name__.lower()
+        kind = thing.name if isinstance(thing, schema.Prop) else kind_name(type(thing))
         for column, row in product(*map(range, thing.grid)):
             at = (thing.at[0] + column * thing.step[0], thing.at[1] + row * thing.step[1])
             try:
@@ -74,7 +71,7 @@ class Furnisher:
             raise RoomError(asker, f"waits for the fire {name!r}, and there is none. {remedy}")
         return self.braziers[name]
 
-    def fires(self, names: list[str]) -> Fires:
+    def fires(self, names: list[str], flame: Tone) -> Fires:
         rows = self._fires
         leaders = [
             index if fire.leader is None else self.brazier(fire.leader, names[fire.room])
@@ -86,9 +83,12 @@ class Furnisher:
             np.array([fire.lit for fire in rows], bool),
             np.array([fire.room for fire in rows], np.int64),
             np.array(leaders, np.int64),
+            np.reshape([flame if fire.colour is None else fire.colour for fire in rows], (-1, 3)),
+            np.array([fire.cone for fire in rows]),
+            np.array([fire.colour is None for fire in rows], bool),
         )
 
-    def _place(self, thing: schema.Thing, room: Room) -> None:
+    def _place(self, thing: Thing, room: Room) -> None:
         mesh, random = self.mesh, seeded(thing.at)
         hangs = isinstance(thing, schema.Prop) and self._library.model(thing.name).on_wall
         if hangs or isinstance(thing, schema.Hanging):
@@ -99,8 +99,6 @@ class Furnisher:
             raise UserError("is outside its outline. Move it inside.")
         outward = turned(math.atan2(-inward[0], inward[1]))
         match thing:
-            case schema.Start() | schema.Checkpoint() | schema.Post():
-                self.marks.append(Mark(thing, mesh.room, np.r_[foot, math.radians(thing.facing)]))
             case schema.Prop():
                 matrix = outward @ turned(math.radians(thing.facing)) * thing.scale
                 self._stamp(thing.name, room, matrix, foot + thing.lift * UP, thing.fire)
@@ -129,6 +127,8 @@ class Furnisher:
                     ornament.ivy(mesh, foot, inward, thing.height, random)
             case schema.Gate():
                 ornament.false_gate(mesh, foot, inward, thing.width, random)
+            case _:
+                self.marks.append(Placed(thing, mesh.room, foot))
 
     def _stamp(
         self, name: str, room: Room, matrix: Floats, foot: Floats, leader: str | None = None

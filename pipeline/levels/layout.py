@@ -2,18 +2,21 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from types import GenericAlias
+from typing import NamedTuple, cast
 
 import msgspec
 import numpy as np
 
-from pipeline.levels.schema import KINDS, MapText, Opening, Ramp, RoomText, Window
+from pipeline.levels.schema import MapText, Opening, Prop, Ramp, RoomText, Window
+from pipeline.levels.source import Source
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world.plan import Material, Point, Room, rectangle
 from yellowman.world.polygons import Polygon, distance, flipped
 from yellowman.world.queries import locate
 from yellowman.world.rooms import TOUCHING, Rooms
+from yellowman.world.things import kind_name
 
 PARAPET = 0.9
 _THICKEST_WALL, _WINDOW_DEPTH = 4.0, 0.6
@@ -43,24 +46,37 @@ class WallPoint(NamedTuple):
     inward: Floats
 
 
-def read_rooms(whole: MapText) -> list[RoomText]:
+def read_rooms(whole: MapText, source: Source) -> list[RoomText]:
+    listed = GenericAlias(tuple, (source.thing_type(Prop), ...))
+    form = msgspec.defstruct("Room", [("things", listed, ())], bases=(RoomText,), frozen=True)
+    kinds = [kind_name(kind) for kind in source.kinds]
     texts: dict[str, RoomText] = {}
     for number, table in enumerate(whole.room, 1):
         if isinstance(things := table.get("things"), list):
-            table["things"] = [_tagged(thing) for thing in things]
+            table["things"] = [_tagged(thing, kinds) for thing in things]
         try:
-            text = msgspec.convert(table, RoomText)
+            text = cast(RoomText, msgspec.convert(table, form))
         except msgspec.ValidationError as error:
             name = str(table.get("name", f"number {number}"))
             raise RoomError(name, f"cannot be read: {error}. See docs/maps.md.") from error
+        _check_materials(text, source.look.materials)
         if texts.setdefault(text.name, text) is not text:
             raise RoomError(text.name, "is there twice. Give each room its own name.")
     return list(texts.values())
 
 
-def _tagged(thing: object) -> object:
+def _check_materials(text: RoomText, known: tuple[str, ...]) -> None:
+    chosen = {"ground": text.ground, "walls": text.walls}
+    if not text.sky and text.ceiling != "sky":
+        chosen["ceiling"] = text.ceiling
+    for key, name in chosen.items():
+        if name not in known:
+            raise RoomError(text.name, f"has {name!r} as `{key}`. Use one of {', '.join(known)}.")
+
+
+def _tagged(thing: object, kinds: list[str]) -> object:
     """A kind that is not built in is the name of a prop."""
-    if isinstance(thing, dict) and "kind" in thing and thing["kind"] not in KINDS:
+    if isinstance(thing, dict) and "kind" in thing and thing["kind"] not in kinds:
         return {**thing, "kind": "prop", "name": thing["kind"]}
     return thing
 
@@ -71,7 +87,7 @@ def shape_room(text: RoomText) -> Room:
         raise RoomError(text.name, "has both `sky` and `vault`. Choose one.")
     if text.bays and text.sky:
         raise RoomError(text.name, "has `bays` but no roof for their ribs. Take one away.")
-    if text.parapets and not text.sky:
+    if text.parapets and not (text.sky or text.ceiling == "sky"):
         raise RoomError(text.name, "has `parapets` under a roof. Add `sky = true`.")
     floor, slope = _floor(text)
     if text.stairs and not any(slope):
@@ -81,6 +97,7 @@ def shape_room(text: RoomText) -> Room:
     edges = np.roll(outline, -1, axis=0) - outline
     longest = edges[np.hypot(*edges.T).round(6).argmax()]
     axis = np.array(slope) if any(slope) else longest
+    ceiling = "sky" if text.sky else text.ceiling
     shape = Room(
         outline,
         text.name,
@@ -90,7 +107,7 @@ def shape_room(text: RoomText) -> Room:
         "sky" if text.sky else "vault" if text.vault else "flat",
         text.vault or 0.0,
         tuple((axis / np.hypot(*axis)).tolist()),
-        materials=tuple(Material[name.upper()] for name in (text.ground, text.walls, text.ceiling)),
+        materials=tuple(Material[name.upper()] for name in (text.ground, text.walls, ceiling)),
     )
     low_walls = tuple((nearest_wall(shape, at).edge, PARAPET) for at in text.parapets)
     return replace(shape, low_walls=low_walls)

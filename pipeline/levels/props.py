@@ -1,6 +1,7 @@
 """Props: models made of TRI parts, turned profiles and other props. Each is built once."""
 
 import difflib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -11,7 +12,6 @@ from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.transform import Rotation
 
 from pipeline.files import Table, read_toml
-from pipeline.levels.schema import KINDS, Colour, Coordinate, Count, Name
 from pipeline.models.shape import Shape, shape_of, transformed
 from pipeline.models.surface import load_surface
 from yellowman.arrays import Floats
@@ -19,6 +19,7 @@ from yellowman.errors import UserError
 from yellowman.paths import SOURCES
 from yellowman.world.mesh import Mesh, MeshBuilder
 from yellowman.world.plan import Material, Prop
+from yellowman.world.things import Colour, Coordinate, Count, Name
 
 SHIPPED = SOURCES / "maps" / "props"
 MAX_VERTICES = 200_000
@@ -78,7 +79,9 @@ class Model(NamedTuple):
 class Props:
     """Finds props in the `props` folder beside a map, and then among those shipped."""
 
-    def __init__(self, map_path: Path) -> None:
+    def __init__(self, map_path: Path, kinds: Sequence[str] = ()) -> None:
+        """`kinds` are the other names that a misspelt one may have been meant for."""
+        self._kinds = kinds
         folders = (SHIPPED, map_path.parent / "props")
         self._files = {
             path.name.lower(): path for folder in folders for path in sorted(folder.glob("*.*"))
@@ -101,7 +104,7 @@ class Props:
     def _find(self, file: str) -> Path:
         if path := self._files.get(file.lower()):
             return path
-        known = [*self._files, *(f"{kind}.toml" for kind in KINDS)]
+        known = [*self._files, *(f"{kind}.toml" for kind in self._kinds)]
         close = difflib.get_close_matches(file.lower(), known, 1, 0.8)
         remedy = f"Did you mean {close[0].removesuffix('.toml')!r}?" if close else "Put it there."
         raise UserError(f"needs {file!r}, which is not in props/ beside the map. {remedy}")

@@ -1,56 +1,26 @@
 """What a map file may say. Lengths are in metres, and angles in degrees left of north (+Y)."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from pipeline.files import Table
+from yellowman.world.things import Angle, Colour, Coordinate, Name, Person, Point, Thing
 
 VERSION = 1
 MAX_THINGS = 20_000
 MAX_ROOMS = 10_000
 
-Coordinate = Annotated[float, Meta(ge=-500, le=500)]
 Length = Annotated[float, Meta(ge=0.05, le=100)]
 Height = Annotated[float, Meta(ge=0, le=100)]
-Angle = Annotated[float, Meta(ge=-360, le=360)]
-Point = tuple[Coordinate, Coordinate]
-Surface = Literal[
-    "ashlar",
-    "flagstone",
-    "cobble",
-    "brick",
-    "dressed",
-    "wood",
-    "fieldstone",
-    "tile",
-    "turf",
-    "water",
-]
-Name = Annotated[str, Meta(min_length=1, max_length=80)]
-Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
-Count = Annotated[int, Meta(ge=1, le=100)]
 
 
-class Thing(Table, frozen=True, tag_field="kind", tag=str.lower, kw_only=True):
-    at: Point
-    grid: tuple[Count, Count] = (1, 1)
-    """How many to place along x and along y."""
-    step: Point = (2, 2)
-
-
-class Start(Thing, frozen=True):
-    facing: Angle = 0
-
-
-class Checkpoint(Thing, frozen=True):
+class Checkpoint(Person, frozen=True):
     fire: Name
-    facing: Angle = 0
 
 
-class Post(Thing, frozen=True):
+class Post(Person, frozen=True):
     fire: Name
-    facing: Angle = 0
 
 
 class Prop(Thing, frozen=True):
@@ -146,9 +116,7 @@ class Ramp(Table, frozen=True):
     end: tuple[Coordinate, Coordinate, Coordinate]
 
 
-_Standing = Start | Checkpoint | Post | Brazier | Pillar | Tower | Rubble
-AnyThing = _Standing | Torch | Banner | Ivy | Gate | Prop
-KINDS = tuple(kind.__name__.lower() for kind in get_args(AnyThing) if kind is not Prop)
+CASTLE_KINDS = (Checkpoint, Post, Brazier, Pillar, Tower, Rubble, Torch, Banner, Ivy, Gate)
 
 
 class RoomText(Table, frozen=True):
@@ -162,12 +130,14 @@ class RoomText(Table, frozen=True):
     stairs: bool = False
     tint: Colour = "#ffffff"
     parapets: tuple[Point, ...] = ()
-    ground: Surface = "flagstone"
-    walls: Surface = "ashlar"
-    ceiling: Surface = "brick"
+    ground: str = "flagstone"
+    walls: str = "ashlar"
+    ceiling: str = "brick"
+    """If it is "sky", the room is open to the weather, and still hides what is round a corner."""
     doors: tuple[Door, ...] = ()
     windows: tuple[Window, ...] = ()
-    things: tuple[AnyThing, ...] = ()
+    things: tuple[Thing, ...] = ()
+    """Each of a kind that the map's game has."""
 
 
 class Spire(Table, frozen=True):
@@ -183,4 +153,3 @@ class MapText(Table, frozen=True):
     room: Annotated[list[dict[str, object]], Meta(min_length=1, max_length=MAX_ROOMS)]
     """Each is a `RoomText`, converted by itself so that an error can give its name."""
     spires: Annotated[tuple[Spire, ...], Meta(max_length=100)] = ()
-    version: int = VERSION

@@ -1,18 +1,22 @@
 """A compiled map, and the file that holds it."""
 
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, get_type_hints
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from yellowman.arrays import Floats, Ints
 from yellowman.errors import UserError
-from yellowman.world.lighting import Fires, Light
-from yellowman.world.mesh import Mesh
+from yellowman.world.lighting import NO_FIRES, NO_LIGHT, Fires, Light
+from yellowman.world.look import Look
+from yellowman.world.mesh import NO_MESH, Mesh
 from yellowman.world.queries import floor_heights, nearest_rooms
 from yellowman.world.rooms import Rooms
+from yellowman.world.things import Things
 
 VERSION = 1
 
@@ -77,6 +81,8 @@ class Level(NamedTuple):
     posts: Posts
     skyline: Mesh
     """The buildings from outside, which show where the rooms leave the sky bare."""
+    things: Things
+    look: Look
 
     def tread_heights(self, points: ArrayLike) -> Floats:
         """As `floor_heights`, but on stairs it gives the step, where bodies meet only a slope."""
@@ -94,14 +100,27 @@ class Level(NamedTuple):
         return self.rooms._replace(solid=solid)
 
 
+def bare_level(
+    rooms: Rooms, names: Sequence[str], start: Floats, things: Things, look: Look
+) -> Level:
+    """One with no mesh, lights or gates. `_replace` gives it any that it has."""
+    none, points = np.zeros(0, np.int64), np.zeros((0, 3))
+    stairs = np.zeros((len(rooms.solid), 2))
+    places = Places(np.array(names), start, np.zeros((0, 7)), np.zeros((0, 4)), stairs)
+    gates = Gates(none, none, points), Leaves(none, none.reshape(0, 2), points, np.zeros((0, 2)))
+    posts = Posts(points, none, np.zeros(0), none)
+    return Level(rooms, places, NO_FIRES, NO_MESH, NO_LIGHT, *gates, posts, NO_MESH, things, look)
+
+
 def save_level(path: Path, level: Level) -> None:
     arrays = {
         f"{group}.{field}": array
         for group, fields in level._asdict().items()
+        if group != "look"
         for field, array in fields._asdict().items()
     }
     with path.open("wb") as file:
-        np.savez(file, version=VERSION, **arrays)
+        np.savez(file, version=VERSION, look=msgspec.json.encode(level.look), **arrays)
 
 
 def load_level(path: Path) -> Level:
@@ -113,7 +132,9 @@ def load_level(path: Path) -> Level:
             groups = [
                 kind(*(stored[f"{group}.{field}"] for field in kind._fields))
                 for group, kind in get_type_hints(Level).items()
+                if group != "look"
             ]
+            look = msgspec.json.decode(stored["look"].item(), type=Look)
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise UserError("is not a compiled level. Run `invoke build-assets`.", path) from error
-    return Level(*groups)
+    return Level._make([*groups, look])

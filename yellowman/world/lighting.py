@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from yellowman.algebra import add, dot, put_vector, scale, vector_at
 from yellowman.arrays import Bools, Floats, Ints
@@ -24,6 +25,8 @@ FIRES_A_VERTEX = 4
 _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
 _OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
+_SPILL = 0.1
+_LAMP_HEIGHT = 0.75
 _ACROSS_ANY_MAP = 4000.0
 
 
@@ -37,11 +40,25 @@ class Fires(NamedTuple):
     room: Ints
     leader: Ints
     """(F,): the fire that it is seen to burn with. A brazier's is itself."""
+    colour: Floats
+    """(F, 3): of its light."""
+    cone: Floats
+    """(F,): the cosine of the angle from straight down at which its light ends; -1 for none."""
+    is_flame: Bools
+    """(F,): if not, it is a steady lamp."""
 
     @property
     def lamp(self) -> Floats:
         """Where the light comes from."""
-        return self.position + np.outer(0.75 * self.size, UP)
+        return self.position + np.outer(_LAMP_HEIGHT * self.size, UP)
+
+
+def steady_lamps(position: Floats, room: Ints, size: ArrayLike, colour: ArrayLike) -> Fires:
+    """Lamps at some points (F, 3), which shine every way. One of size 1 is as a brazier."""
+    count = len(position)
+    sizes, colours = np.full(count, size, float), np.full((count, 3), colour, float)
+    foot, lit = position - np.outer(_LAMP_HEIGHT * sizes, UP), np.ones(count, bool)
+    return Fires(foot, sizes, lit, room, np.arange(count), colours, -np.ones(count), ~lit)
 
 
 class Light(NamedTuple):
@@ -55,6 +72,10 @@ class Light(NamedTuple):
     """(V, 4): the share of its room that each lights, which stands for reflected light."""
     ambient: Floats
     """(V, 3): how open it is to its surroundings and to the sky; 1 if the moon enters its room."""
+
+
+NO_FIRES = steady_lamps(np.zeros((0, 3)), np.zeros(0, np.int64), 1, 1)
+NO_LIGHT = Light._make(np.zeros((0, width), np.float16) for width in (4, 4, 4, 3))
 
 
 def reach(size: Floats) -> Floats:
@@ -83,6 +104,7 @@ def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
         owner, starts = room[near], points[near]
         rays = (lamp + offset * size - starts for offset in _FLAME)
         seen = np.mean([trace(rooms, owner, starts, ray) == 1 for ray in rays], axis=0)
+        seen *= _within_cone(lamp - starts, fires.cone[fire])
         counted = np.maximum(np.bincount(owner)[owner], np.diff(first_vertex)[owner] / 4)
         shared = np.sqrt(np.bincount(owner, seen)[owner] / counted)
         matters = strength * (seen + 0.4 * shared)
@@ -92,6 +114,14 @@ def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
         weight[place], chosen[place] = matters[better], fire
         direct[place], bounced[place] = seen[better], shared[better]
     return Light(chosen, direct, bounced, _openness(rooms, mesh, points, room))
+
+
+def _within_cone(to_lamp: Floats, cone: float) -> Floats | float:
+    """A shade throws most of its lamp's light down, into a pool with a soft edge."""
+    if cone <= -1:
+        return 1.0
+    inside = np.clip((unit(to_lamp)[:, 2] - cone) / (0.6 * (1 - cone)), 0, 1)
+    return _SPILL + (1 - _SPILL) * inside * inside * (3 - 2 * inside)
 
 
 def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:

@@ -45,6 +45,16 @@ class Mesh(NamedTuple):
     triangles: Ints
 
 
+NO_MESH = Mesh._make(
+    [
+        *np.zeros((5, 0, 3), np.float32),
+        np.zeros(0, bool),
+        np.zeros(0, np.int32),
+        np.zeros((0, 3), np.int32),
+    ]
+)
+
+
 class MeshBuilder:
     def __init__(self, spacing: float = _SPACING) -> None:
         """`spacing` is about the longest that a triangle's side may be."""
@@ -60,6 +70,8 @@ class MeshBuilder:
         """Of the vertices so far."""
 
     def finish(self) -> Mesh:
+        if not self.count:
+            return NO_MESH
         *columns, texel, tint = (
             each.copy()
             for each in np.split(self._vertices[: self.count], range(3, _WIDTH, 3), axis=1)

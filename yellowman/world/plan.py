@@ -32,7 +32,7 @@ _VAULT_FACETS = 6
 
 
 class Material(IntEnum):
-    """What a surface is made of. All but the sky are layers of the scenery's texture."""
+    """What a surface is made of. A game's look lists those that it has pictures of."""
 
     SKY = -1
     ASHLAR = 0
@@ -51,6 +51,20 @@ class Material(IntEnum):
     PLAIN = 13
     WATER = 14
     GLOW = 15
+    ASPHALT = 16
+    PAVING = 17
+    REDBRICK = 18
+    PAINT = 19
+    SHUTTER = 20
+    POSTER = 21
+    PANE = 22
+    NEON = 23
+    BEAM = 24
+
+    @property
+    def glows(self) -> bool:
+        """Whether it gives its own light, and takes none."""
+        return self.name in ("GLOW", "PANE", "NEON", "BEAM")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,56 @@
+"""How a game's levels are built and lit: maps/looks/GAME.toml, and a map's own `[look]`."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from yellowman.arrays import Ints
+from yellowman.world.plan import Material
+
+_Amount = Annotated[float, Meta(ge=0, le=100)]
+Tone = tuple[_Amount, _Amount, _Amount]
+"""Red, green and blue as amounts of light, not as the screen shows them."""
+_UNLIT = (0.0, 0.0, 0.0)
+
+
+class Lights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What a map may change."""
+
+    fire: Tone = (1.0, 0.44, 0.13)
+    """Of flames. A lamp has its own colour."""
+    moonlight: Tone = _UNLIT
+    """With none, no shadow map is drawn."""
+    skylight: Tone = _UNLIT
+    """On whatever is open to the sky."""
+    gloom: Tone = (0.04, 0.04, 0.04)
+    """On everything."""
+    glow: Tone = (1.0, 1.0, 1.0)
+    """Of the moving lights."""
+    fog: Tone = _UNLIT
+    haze: tuple[_Amount, _Amount] = (0.007, 0.00025)
+    """From r metres away, 1 / (1 + r × the first + r² × the second) of the light arrives."""
+
+
+class Look(Lights, frozen=True, kw_only=True):
+    game: str
+    materials: tuple[str, ...] = ()
+    """Those that the game has pictures of."""
+    castle: bool = False
+    """Whether rooms get mouldings, battlements, moss and weeds, and stand on a crag."""
+    sky: str | None = None
+    """`module:function` that writes its picture. With none, the sky is fog."""
+    rain: Annotated[float, Meta(ge=0, le=1)] = 0
+
+    @property
+    def palette(self) -> list[Material]:
+        """The layers of its textures. Those that glow come last."""
+        chosen = {Material[name.upper()] for name in self.materials}
+        return sorted(chosen, key=lambda material: (material.glows, material))
+
+    def layers(self) -> Ints:
+        """Indexed by material: its layer, or -1 if it has none."""
+        layers = np.full(max(Material) + 2, -1)  # The last is for the sky.
+        layers[self.palette] = range(len(self.palette))
+        return layers
