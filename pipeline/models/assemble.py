@@ -80,8 +80,8 @@ def _pieces(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[Skinne
         points, normals, triangles = shapes.shaded(piece, part.smooth > 0)
         positions = piece.points[points]
         colours = _colours(part, positions[:, 2])
-        # With no texture to look up, the texture coordinates are free to say what glows.
-        glow = np.tile([part.glow, 0.0], (len(points), 1))
+        # With no texture to look up, the texture coordinates say what glows and what is dyed.
+        glow = np.tile([part.glow, part.dye], (len(points), 1))
         skinning = joints[points], weights[points]
         yield SkinnedMesh(positions, normals, colours, *skinning, triangles, glow)
 

@@ -52,6 +52,7 @@ class Part(Table, frozen=True):
     sweep: Sweep | None = None
     colour: str | list[str] = YELLOW
     glow: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    dye: Annotated[int, Meta(ge=0, le=3)] = 0
     scale: float | list[float] = 1.0
     turn: _Triple = (0, 0, 0)
     at: _Triple = (0, 0, 0)
@@ -79,6 +80,7 @@ class Description(Table, frozen=True):
     joints: Annotated[dict[str, Joint], Meta(min_length=1, max_length=MAX_JOINTS // 2)]
     parts: list[Part] = []  # noqa: RUF012 (msgspec copies it)
     verbs: list[Name] | None = None
+    verbs_of: str | None = None
     version: int = 1
 
 

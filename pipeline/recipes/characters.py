@@ -18,7 +18,7 @@ def steps() -> list[Step]:
 def character_step(folder: Path) -> Step:
     """Its inputs are only what this character reads, so that others' edits leave it alone."""
     description = read_description(folder)
-    verbs = _verb_files(folder, description.verbs)
+    verbs = _verb_files(folder, description.verbs, description.verbs_of)
     parts = [folder / part.file for part in description.parts if part.file]
     # A take may read its neighbours: a keyed clip borrows, and an .amc has its .asf.
     takes = [take.parent for verb in verbs for take, _ in read_definition(verb).takes]
@@ -27,11 +27,15 @@ def character_step(folder: Path) -> Step:
     return Step(f"{folder.name}.bam", function, (folder, *verbs), tuple(inputs))
 
 
-def _verb_files(folder: Path, names: list[str] | None) -> list[Path]:
-    """The character's own definition of a verb wins over the general one."""
+def _verb_files(folder: Path, names: list[str] | None, lender: str | None) -> list[Path]:
+    """Its own definition of a verb wins over a lender's, and that over the general one."""
+    lent = [] if lender is None else [folder.parent / lender / "verbs"]
+    if lent and not lent[0].is_dir():
+        cause = f"takes the verbs of {lender!r}. Name a character beside it with a verbs folder."
+        raise UserError(cause, folder / FILE_NAME)
     known = {
         file.stem: file
-        for place in (SOURCES / "clips/verbs", folder / "verbs")
+        for place in (SOURCES / "clips/verbs", *lent, folder / "verbs")
         for file in sorted(place.glob("*"))
         if file.suffix.lower() == ".toml" and not file.name.startswith(".")
     }

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from panda3d.core import NodePath, PandaNode
+from panda3d.core import Geom, NodePath, PandaNode
 
+from yellowman.animation.hits import HitShape
 from yellowman.animation.skeleton import Skeleton
 from yellowman.animation.table import Repertoire
+from yellowman.arrays import Floats, Ints
 from yellowman.errors import UserError
 
 FORMAT_VERSION = 1
@@ -38,6 +40,18 @@ class Asset:
             raise UserError("has no verbs. Make some with `python -m pipeline verb`.", self.path)
         return Repertoire.from_arrays(self.skeleton, self.arrays)
 
+    def hit_shape(self) -> HitShape:
+        node: Any = self.model.find("**/+GeomNode")
+        if not node or not node.node().get_num_geoms():
+            raise UserError("has no mesh to hit.", self.path)
+        pieces, first = [], 0
+        for geom in node.node().get_geoms():
+            rows, columns = vertex_rows(geom)
+            skin = (rows[:, columns[name]] for name in ("vertex", JOINTS_COLUMN, WEIGHTS_COLUMN))
+            pieces.append((*skin, first + triangle_rows(geom)))
+            first += len(rows)
+        return HitShape(self.skeleton, *map(np.concatenate, zip(*pieces, strict=True)))
+
 
 def load_asset(path: Path) -> Asset:
     """Needs no window."""
@@ -54,6 +68,26 @@ def load_asset(path: Path) -> Asset:
     names = tuple(arrays["skeleton/names"].tolist())
     parts = (arrays[f"skeleton/{part}"] for part in ("parents", "offsets", "tips"))
     return Asset(model, Skeleton(names, *parts), arrays, path)
+
+
+def vertex_rows(geom: Geom) -> tuple[Floats, dict[str, slice]]:
+    """(vertices, numbers) of one of our meshes, and where in a row each column is."""
+    array = geom.get_vertex_data().get_array(0)
+    layout = array.array_format
+    columns = {
+        str(column.get_name()): slice(
+            start := column.get_start() // 4, start + column.get_num_values()
+        )
+        for column in layout.get_columns()
+    }
+    numbers = np.frombuffer(array.get_handle().get_data(), np.float32)
+    return numbers.reshape(-1, layout.stride // 4), columns
+
+
+def triangle_rows(geom: Geom) -> Ints:
+    """(triangles, 3) of one of our meshes."""
+    indices = geom.get_primitive(0).get_vertices().get_handle().get_data()
+    return np.frombuffer(indices, np.uint32).reshape(-1, 3)
 
 
 def sealed(data: bytes) -> bytes:

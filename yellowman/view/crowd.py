@@ -1,12 +1,15 @@
 """The library's front door: characters from a .bam, animated and drawn in your own scene."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from panda3d.core import LensNode, Mat4, NodePath, Shader
 
 from yellowman.animation.animator import Animator, Ground
+from yellowman.animation.hits import HitShape, Strike
 from yellowman.arrays import Ints
 from yellowman.view.asset import load_asset
 from yellowman.view.detail import choose_detail
@@ -22,6 +25,7 @@ class Crowd(Animator):
         asset = load_asset(Path(path))
         super().__init__(asset.repertoire(), count)
         self._figure = Figure(asset.model, len(asset.skeleton), count)
+        self._asset = asset
         self.node: NodePath[Any] = self._figure.node
         """Positions and facings are in this node's space."""
         self._sockets: dict[tuple[str, int], NodePath[Any]] = {}
@@ -57,6 +61,14 @@ class Crowd(Animator):
             socket.reparent_to(self.node)
             self._sockets[joint, who] = socket
         thing.reparent_to(self._sockets[joint, who])
+
+    def strike(self, start: ArrayLike, way: ArrayLike, limit: float = np.inf) -> Strike | None:
+        """The nearest posed triangle on a ray in `node`'s space, within `limit` metres."""
+        return self._shape.strike(self.matrices, start, way, limit)
+
+    @cached_property
+    def _shape(self) -> HitShape:
+        return self._asset.hit_shape()
 
     def set_shader(self, shader: Shader) -> None:
         """Draw with a shader of your own, which includes `shaders/skinning.glsl`."""

@@ -6,7 +6,7 @@ import numpy as np
 from panda3d import core
 
 from yellowman.arrays import Bools, Floats, Ints
-from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN
+from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN, triangle_rows, vertex_rows
 
 CELLS = (1 / 45, 1 / 20, 1 / 9)
 """For each coarser mesh, the grid that its vertices are merged on, for a character of height 1."""
@@ -72,25 +72,10 @@ def coarsened(geom: core.Geom, cell: float) -> core.Geom:
     for name in ("vertex", JOINTS_COLUMN, WEIGHTS_COLUMN):
         merged[:, columns[name]] = rows[chosen, columns[name]]
 
-    indices = geom.get_primitive(0).get_vertices().get_handle().get_data()
-    triangles = np.frombuffer(indices, np.uint32).reshape(-1, 3)
+    triangles = triangle_rows(geom)
     corners = cluster[triangles]
     triangles = triangles[(corners != np.roll(corners, 1, axis=1)).all(axis=1)]
     coarse = geom.make_copy()
     coarse.modify_vertex_data().modify_array_handle(0).copy_data_from(merged.ravel())
     coarse.modify_primitive(0).modify_vertices().modify_handle().copy_data_from(triangles.ravel())
     return coarse
-
-
-def vertex_rows(geom: core.Geom) -> tuple[Floats, dict[str, slice]]:
-    """(vertices, numbers) of one of our meshes, and where in a row each column is."""
-    array = geom.get_vertex_data().get_array(0)
-    layout = array.array_format
-    columns = {
-        str(column.get_name()): slice(
-            start := column.get_start() // 4, start + column.get_num_values()
-        )
-        for column in layout.get_columns()
-    }
-    numbers = np.frombuffer(array.get_handle().get_data(), np.float32)
-    return numbers.reshape(-1, layout.stride // 4), columns

@@ -8,7 +8,8 @@ import numpy as np
 from panda3d import core
 
 from yellowman.arrays import Floats
-from yellowman.view.detail import CELLS, Detail, coarsened, vertex_rows
+from yellowman.view.asset import vertex_rows
+from yellowman.view.detail import CELLS, Detail, coarsened
 from yellowman.view.resources import load_shader
 
 _PLAIN = core.Material()
@@ -48,7 +49,7 @@ class Figure:
         self._meshes.set_shader(shader)
 
     def add_coarse_meshes(self) -> None:
-        """Call this before showing a `Detail`."""
+        """Without these, all whom a `Detail` shows have the whole mesh."""
         for cell in CELLS[len(self._levels) - 1 :]:
             self._add_level([coarsened(geom, cell * self.height) for geom in self._geoms])
 
@@ -56,7 +57,8 @@ class Figure:
         """`matrices` (count, joints, 3, 4) take the rest pose's model space to the node's."""
         if detail:
             matrices = matrices[detail.shown]
-        self._share_out(detail.counts.tolist() if detail else [len(matrices)])
+        is_graded = detail is not None and len(self._levels) > 1
+        self._share_out(detail.counts.tolist() if detail and is_graded else [len(matrices)])
         # Only asking for the image again makes Panda3D upload it.
         pixels: Any = self._matrices.modify_ram_image()
         image = np.frombuffer(memoryview(pixels), np.float32)

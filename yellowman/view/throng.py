@@ -1,7 +1,7 @@
 """A crowd on a stage: lit by its fires, with shadows, and drawn only where it can be seen."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from panda3d.core import ColorBlendAttrib, GeomEnums, OmniBoundingVolume, Texture
@@ -9,8 +9,8 @@ from panda3d.core import ColorBlendAttrib, GeomEnums, OmniBoundingVolume, Textur
 from yellowman.animation.animator import Animator
 from yellowman.animation.packing import PROBES
 from yellowman.arrays import Bools, Floats, Ints
-from yellowman.view.asset import load_asset
-from yellowman.view.detail import choose_detail
+from yellowman.view.asset import Asset, load_asset
+from yellowman.view.detail import Detail, choose_detail
 from yellowman.view.figure import Figure
 from yellowman.view.figure_light import FigureLight
 from yellowman.view.resources import load_shader
@@ -18,38 +18,60 @@ from yellowman.view.scenery import triangles_node
 from yellowman.view.stage import Stage
 from yellowman.world.mesh import UP
 
-_TEXELS = 5
+DYES = 3
+_TEXELS = 5 + DYES
 """For each character. See shaders/throng.glsl."""
 _RELIT_A_FRAME = 24
+_Light = tuple[float, float, float]
 
 
-class Throng(Animator):
-    """Move the characters yourself, write their looks, and call `draw` every frame."""
+class Style(NamedTuple):
+    """What sets one game's figures apart. Colours are linear light."""
 
-    def __init__(self, stage: Stage, path: Path, count: int) -> None:
-        asset = load_asset(path)
-        super().__init__(asset.repertoire(), count)
-        self.root_motion = False
+    calm: _Light | None = None
+    """The light of glowing parts. With None, each shines in its typed colour."""
+    angry: _Light = (1.8, 0.11, 0.01)
+    weathering: float = 0.0
+    """From 0 to 1: how blotched they are, as stone is."""
+    fill: float = 0.03
+    """Light that comes from the eye."""
+    rim: _Light = (0.0, 0.0, 0.0)
+    """Light round their edges, which keeps their outlines in the dark."""
+
+
+_PLAIN = Style()
+
+
+class Likenesses:
+    """Draws characters who are posed elsewhere. Write their looks, and call `show` every frame."""
+
+    def __init__(self, stage: Stage, asset: Asset, count: int, style: Style = _PLAIN) -> None:
         self.glow, self.anger, self.flash, self.decay = np.zeros((4, count))
         """Each from 0 to 1: its glowing parts shine; they turn hot; it turns white; it crumbles."""
         self.lean = np.zeros((count, 2))
         """How far the head is thrown aside, in metres."""
+        self.dyes = np.ones((count, DYES, 3))
+        """The sRGB colours, from 0 to 1, of each one's parts with `dye` 1, 2 and 3."""
         self.clear_within = 0.0
         """Whatever is nearer to the eye than this fades away."""
         self.shown: Ints = np.zeros(0, np.int64)
         self._stage, self._light = stage, FigureLight(stage.level, count)
         self._unlit_for = np.full(count, np.inf)
-        self._on_slopes = np.zeros(0, np.int64)
 
         self._root = stage.root.attach_new_node("throng")
         self._rows = Texture("throng")
         self._rows.setup_buffer_texture(
             max(count, 1) * _TEXELS, Texture.T_float, Texture.F_rgba32, GeomEnums.UH_dynamic
         )
-        self._root.set_shader_input("throng", self._rows)
+        self._root.set_shader_inputs(
+            throng=self._rows,
+            calm=(*(style.calm or (0.0, 0.0, 0.0)), float(style.calm is None)),
+            angry=style.angry,
+            edge=(*style.rim, style.fill),
+            weathering=style.weathering,
+        )
         self._figure = Figure(asset.model, len(asset.skeleton), count)
         self._figure.set_shader(load_shader("throng.vert", "throng.frag"))
-        self._figure.add_coarse_meshes()
         self._figure.node.reparent_to(self._root)
 
         square = np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
@@ -64,33 +86,74 @@ class Throng(Animator):
         blots.node().set_final(True)
         self._blots = blots
 
-    def draw(
-        self, seconds: float, wanted: Bools, room: Ints, ground: Floats, lamps: Floats
-    ) -> None:
-        """Pose all, and show those `wanted` in rooms that are seen. `ground` (N, 3) are normals."""
+    def choose(self, feet: Floats, wanted: Bools, room: Ints) -> Detail:
+        """Who is to be drawn: those `wanted` who are in the picture, in rooms that are seen."""
         wanted, height = wanted & self._stage.visible[room], self._figure.height
-        detail = choose_detail(self._root, self._stage.camera, height, self.position, wanted)
-        self.shown = shown = detail.shown
-        self.pose_interval = detail.pose_interval
-        self._on_slopes = shown[ground[shown, 2] < 0.999]
-        self.update(seconds, self._heights)
-        self._relight(room, lamps, seconds)
+        detail = choose_detail(self._root, self._stage.camera, height, feet, wanted)
+        self.shown = detail.shown
+        return detail
 
-        light, looks = self._light, (self.glow, self.anger, self.flash, self.decay)
-        fields = (light.fire, light.direct, *looks, self.position, light.sky, ground[:, :2])
-        rows = np.column_stack([*fields, self.lean])[shown]
+    def show(
+        self,
+        seconds: float,
+        detail: Detail,
+        matrices: Floats,
+        feet: Floats,
+        room: Ints,
+        ground: Floats,
+        lamps: Floats,
+    ) -> None:
+        """`detail` is from `choose`, and `ground` (N, 3) are the normals of the floor."""
+        self._relight(feet, room, lamps, seconds)
+        shown, light = detail.shown, self._light
+        looks = self.glow, self.anger, self.flash, self.decay
+        fields = (light.fire, light.direct, *looks, feet, light.sky, ground[:, :2], self.lean)
+        rows = np.zeros((len(shown), _TEXELS, 4), np.float32)
+        rows[:, :-DYES] = np.column_stack(fields)[shown].reshape(-1, _TEXELS - DYES, 4)
+        rows[:, -DYES:, :3] = self.dyes[shown]
         # Shadows lie on the noses of the steps.
-        rows[:, 14] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
+        rows[:, 3, 2] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
         image: Any = self._rows.modify_ram_image()
-        target = np.frombuffer(image, np.float32)
-        target[: rows.size] = rows.ravel()
+        np.frombuffer(image, np.float32)[: rows.size] = rows.ravel()
         self._root.set_shader_input("clear_within", self.clear_within)
-        self._figure.show(self.matrices, detail)
+        self._figure.show(matrices, detail)
         self._blots.set_instance_count(len(shown))
         if len(shown):
             self._root.show()
         else:
             self._root.hide()
+
+    def _relight(self, feet: Floats, room: Ints, lamps: Floats, seconds: float) -> None:
+        """A few at a time, the stalest first. Those never yet seen cannot wait."""
+        self._unlit_for += seconds
+        waited = self._unlit_for[self.shown]
+        due = self.shown[np.argsort(-waited)[: max(_RELIT_A_FRAME, np.isinf(waited).sum())]]
+        if len(due):
+            ease = 1 - np.exp(-5 * self._unlit_for[due])
+            self._light.look(due, feet[due] + UP, room[due], lamps, ease)
+            self._unlit_for[due] = 0
+
+
+class Throng(Animator, Likenesses):
+    """Poses them too, with levels of detail. Move them yourself, and call `draw` every frame."""
+
+    def __init__(self, stage: Stage, path: Path, count: int, style: Style = _PLAIN) -> None:
+        asset = load_asset(path)
+        Animator.__init__(self, asset.repertoire(), count)
+        Likenesses.__init__(self, stage, asset, count, style)
+        self.root_motion = False
+        self._figure.add_coarse_meshes()
+        self._on_slopes = np.zeros(0, np.int64)
+
+    def draw(
+        self, seconds: float, wanted: Bools, room: Ints, ground: Floats, lamps: Floats
+    ) -> None:
+        """Pose all, and show those `wanted` in rooms that are seen. `ground` (N, 3) are normals."""
+        detail = self.choose(self.position, wanted, room)
+        self.pose_interval = detail.pose_interval
+        self._on_slopes = detail.shown[ground[detail.shown, 2] < 0.999]
+        self.update(seconds, self._heights)
+        self.show(seconds, detail, self.matrices, self.position, room, ground, lamps)
 
     def _heights(self, probes: Floats) -> Floats:
         """Only feet that are seen on a slope or a stair need to look for the ground."""
@@ -99,13 +162,3 @@ class Throng(Animator):
             points = probes.reshape(-1, PROBES, 3)[self._on_slopes].reshape(-1, 3)
             heights[self._on_slopes] = self._stage.level.tread_heights(points).reshape(-1, PROBES)
         return heights
-
-    def _relight(self, room: Ints, lamps: Floats, seconds: float) -> None:
-        """A few at a time, the stalest first. Those never yet seen cannot wait."""
-        self._unlit_for += seconds
-        waited = self._unlit_for[self.shown]
-        due = self.shown[np.argsort(-waited)[: max(_RELIT_A_FRAME, np.isinf(waited).sum())]]
-        if len(due):
-            ease = 1 - np.exp(-5 * self._unlit_for[due])
-            self._light.look(due, self.position[due] + UP, room[due], lamps, ease)
-            self._unlit_for[due] = 0

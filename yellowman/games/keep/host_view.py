@@ -9,7 +9,7 @@ from yellowman.paths import assets_folder
 from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
-from yellowman.view.throng import Throng
+from yellowman.view.throng import Style, Throng
 from yellowman.world.controls import STEP, direction
 from yellowman.world.particles import GLOW_FRAME
 
@@ -21,6 +21,7 @@ _BEHIND, _CLEAR = -1.5, 2.7
 """Depths from the camera: behind which none is drawn, and within which they fade."""
 _ALWAYS_CLEAR = 1.2
 """However near to him the camera is, they fade within this, or one would fill the picture."""
+_STONE = Style(calm=(0.42, 0.05, 1.3), weathering=1.0)
 _EYES = np.array([0, 0.16, 0.1, 1])
 _SPIRIT, _WRATH = np.array([(0.55, 0.16, 0.95, 0), (1.0, 0.26, 0.04, 0)])
 
@@ -28,7 +29,7 @@ _SPIRIT, _WRATH = np.array([(0.55, 0.16, 0.95, 0), (1.0, 0.26, 0.04, 0)])
 class HostView:
     def __init__(self, game: Keep, stage: Stage) -> None:
         self._game, host = game, game.host
-        self.throng = Throng(stage, assets_folder() / "sentinel.bam", len(host.feet))
+        self.throng = Throng(stage, assets_folder() / "sentinel.bam", len(host.feet), _STONE)
         self.throng.response = 0.2
         self._before = self._now = host.feet, host.minds.facing.copy()
         self._strength = host.strength.copy()

@@ -2,6 +2,11 @@
 #pragma include "lighting.glsl"
 
 uniform float clear_within;  // nearer the eye than this, they would hide the player
+// From view/throng.py's Style.
+uniform vec4 calm;  // and whether glowing parts keep their own colours instead
+uniform vec3 angry;
+uniform vec4 edge;  // the rim's light, and the fill
+uniform float weathering;
 
 in vec3 v_position;
 in vec3 v_normal;
@@ -12,9 +17,6 @@ in vec4 v_rest;
 flat in vec4 v_looks;
 
 out vec4 pixel;
-
-const vec3 SPIRIT = vec3(0.42, 0.05, 1.3);
-const vec3 WRATH = vec3(1.8, 0.11, 0.01);
 
 void main() {
     float glow = v_looks.x, anger = v_looks.y, flash = v_looks.z, decay = v_looks.w;
@@ -27,16 +29,16 @@ void main() {
         discard;
     }
     vec3 normal = normalize(v_normal);
-    vec3 stone = mix(v_colour.rgb * (0.45 + 0.5 * grain), vec3(0.02), v_colour.a);
+    vec3 stone = mix(v_colour.rgb * mix(1.0, 0.45 + 0.5 * grain, weathering), vec3(0.02), v_colour.a);
     Surface surface = Surface(v_position, normal, stone, 0.35);
     vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, v_rest.w));
 
     // One that is awake has an edge of its own light, so that it is never lost in the dark.
-    vec3 own = mix(SPIRIT, WRATH, anger);
+    vec3 own = mix(mix(calm.rgb, 1.5 * v_colour.rgb, calm.a), angry, anger);
     float facing = abs(dot(normal, normalize(eye - v_position)));
     float rim = (1.0 - facing) * (1.0 - facing);
-    colour += stone * (0.03 + 0.07 * glow) * facing;
+    colour += stone * (edge.a + 0.07 * glow) * facing + edge.rgb * rim * rim;
     colour += own * glow * (v_colour.a + rim * rim * (0.02 + 0.4 * anger) + 0.012 * anger);
-    colour += 0.6 * SPIRIT * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
+    colour += 0.6 * mix(calm.rgb, angry, calm.a) * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
     pixel = develop(colour, v_position);
 }

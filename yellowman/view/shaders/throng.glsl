@@ -1,6 +1,7 @@
 // What view/throng.py says about the character that is being drawn.
 
 uniform samplerBuffer throng;
+const int TEXELS = 8;
 
 struct Member {
     vec4 fire;
@@ -13,10 +14,14 @@ struct Member {
 };
 
 Member member(int shown) {
-    int first = 5 * shown;
+    int first = TEXELS * shown;
     vec4 place = texelFetch(throng, first + 3);
     vec4 tilt = texelFetch(throng, first + 4);
     return Member(
         texelFetch(throng, first), texelFetch(throng, first + 1), texelFetch(throng, first + 2),
         place.xyz, place.w, tilt.xy, tilt.zw);
+}
+
+vec3 dye(int shown, int which) {
+    return which == 0 ? vec3(1.0) : texelFetch(throng, TEXELS * shown + 4 + which).rgb;
 }

@@ -28,7 +28,8 @@ void main() {
     gl_Position = p3d_ModelViewProjectionMatrix * position;
     v_position = position.xyz;
     v_normal = normalize(mat3(skin) * p3d_Normal);
-    v_colour = vec4(p3d_Color.rgb * p3d_Color.rgb, p3d_MultiTexCoord0.x);
+    vec3 colour = p3d_Color.rgb * dye(crowd_first + gl_InstanceID, int(p3d_MultiTexCoord0.y + 0.5));
+    v_colour = vec4(colour * colour, p3d_MultiTexCoord0.x);
     v_fire = gather_fires(v_position, v_normal, self.fire, self.direct, self.direct);
     v_moon = (to_moon_shadow * position).xyz;
     v_rest = vec4(p3d_Vertex.xyz, self.sky);
