@@ -7,9 +7,9 @@ from pathlib import Path
 from yellowman.jit import KERNELS
 
 
-def compile_kernels(out: Path, module: str, *_causes: str) -> None:
-    """Call a module's `rehearse()`, and record the kernels that are ready and their files."""
-    importlib.import_module(module).rehearse()
+def compile_kernels(out: Path, module: str, _cause: str, *arguments: str) -> None:
+    """Call a module's `rehearse`, and record the kernels that are ready and their files."""
+    importlib.import_module(module).rehearse(*arguments)
     folders = {Path(kernel.stats.cache_path).resolve() for kernel in KERNELS if kernel.signatures}
     files = sorted(str(file) for folder in folders for file in folder.glob("*.nb[ic]"))
     out.write_text(json.dumps({"kernels": sorted(ready_kernels()), "files": files}, indent=1))

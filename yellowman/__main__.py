@@ -8,30 +8,25 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
 from typing import get_args
 
 from yellowman.errors import UserError
-from yellowman.games.maps import OWN_LEVEL, choose_map
+from yellowman.games.game import NAMES, find_game
+from yellowman.games.maps import OWN_LEVEL, bare_levels, choose_map, level_files
 from yellowman.paths import SOURCES, assets_folder
 from yellowman.settings import Difficulty
 
-
-class Game(StrEnum):
-    KEEP = "keep"
-
-
-_ABOUT = """Yellow Man lights the cold braziers of a ruined keep.
-W A S D move, Shift runs, Space jumps, the mouse looks, its left button throws and G shoots.
-Esc opens the menu, which has the options and all the controls."""
+_ABOUT = """Small games on one runtime. W A S D move, the mouse looks and its left button attacks.
+Esc opens the menu, which has the instructions, the options and all the controls."""
 
 
 def _parser() -> ArgumentParser:
     """Not typer, as the pipeline has: the game would hold its 15 MB for as long as it runs."""
     parser = ArgumentParser("yellowman", description=_ABOUT, allow_abbrev=False)
-    add, games = parser.add_argument, [game.value for game in Game]
-    add("game", nargs="?", choices=games, help="The game to play. With none, the title menu opens.")
+    add = parser.add_argument
+    games = " ".join(f"{name}: {find_game(name).goal}" for name in NAMES)
+    add("game", nargs="?", choices=NAMES, help=f"With none, the title menu opens. {games}")
     add("--map", dest="map_file", type=Path, metavar="FILE", help="Play a map of your own.")
     usual = "By default normal, or in a window your last choice."
     add("--difficulty", type=str.lower, choices=get_args(Difficulty), help=usual)
@@ -69,16 +64,31 @@ def play(
     with _building():
         from yellowman import app
 
-    at_title, game = not (game or map_file or autoplay), game or Game.KEEP
-    level = assets_folder() / (OWN_LEVEL if map_file else f"maps/{game}.npz")
-    request = app.Request(level, seed, difficulty, autoplay, seconds, screenshot)
-    rules = app.run_headless(request) if headless else app.run_in_window(request, at_title)
+    at_title, files = not (game or map_file or autoplay), [assets_folder() / OWN_LEVEL]
+    chosen = find_game(_game_of(map_file, files[0], game) if map_file else game or NAMES[0])
+    files = files if map_file else level_files(chosen)
+    request = app.Request(chosen, files, seed, difficulty, autoplay, seconds, screenshot)
+    played = None if headless else app.run_in_window(request, at_title)
+    if headless:
+        played = chosen, app.run_headless(request)
+    elif as_json and not played:
+        played = chosen, app.run_headless(request._replace(seconds=0, screenshot=None))
+    if not played:
+        return
+    chosen, rules = played
     if as_json:
-        print(json.dumps({"game": game, "seed": seed, **rules.report()}))
+        print(json.dumps({"game": chosen.name, "seed": seed, **rules.report()}))
     elif rules.steps or not at_title or headless:
-        lit, wanted = rules.progress
-        outcome = rules.outcome.capitalize()
-        print(f"{outcome}: {lit} of {wanted} braziers lit in {rules.seconds:.1f} s.")
+        facts = "".join(f": {fact}" for fact in rules.facts()[:1])
+        print(f"{rules.outcome.capitalize()}{facts} in {rules.seconds:.1f} s.")
+
+
+def _game_of(map_file: Path, level_file: Path, asked_for: str | None) -> str:
+    name = bare_levels([level_file])[0].look.game
+    if asked_for not in (None, name):
+        remedy = f'Leave out `{asked_for}`, or put game = "{asked_for}" at the top of the map.'
+        raise UserError(f"is a map of the game {name}. {remedy}", map_file)
+    return name
 
 
 @contextmanager

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yellowman.errors import UserError
 from yellowman.files import replacing
-from yellowman.games.keep.bot import Bot
-from yellowman.games.keep.rules import Event, Keep
+from yellowman.games.game import Game, Rules
+from yellowman.games.maps import bare_levels
 from yellowman.settings import Difficulty, Settings, SettingsFile, settings_path
 from yellowman.world.controls import STEP
-from yellowman.world.level import load_level
+from yellowman.world.play import Event
 
 if TYPE_CHECKING:
     from panda3d.core import GraphicsOutput
@@ -30,7 +31,8 @@ _MOST_COMPLAINTS = 20
 class Request(NamedTuple):
     """What the command line asks for."""
 
-    level_file: Path
+    game: Game
+    level_files: Sequence[Path]
     seed: int
     difficulty: Difficulty | None
     autoplay: bool
@@ -38,24 +40,31 @@ class Request(NamedTuple):
     screenshot: Path | None
 
 
-def run_headless(request: Request) -> Keep:
+def run_headless(request: Request) -> Rules:
     """It reads no settings, so that one command gives one result."""
-    level = load_level(request.level_file)
-    game = Keep(level, request.seed, request.difficulty or Settings.difficulty)
-    bot = Bot(game) if request.autoplay else None
-    camera = _Photographer(game, request.screenshot) if request.screenshot else None
-    steps = round((HEADLESS_SECONDS if request.seconds is None else request.seconds) / STEP)
-    while game.steps < steps and game.outcome == "unfinished":
-        events = game.step(bot.controls() if bot else game.controls)
-        if camera:
-            camera.follow(events, is_near_end=steps - game.steps < _RUN_UP)
+    game, difficulty = request.game, request.difficulty or Settings.difficulty
+    camera = (
+        Photographer(game, request.level_files, request.seed, difficulty)
+        if request.screenshot
+        else None
+    )
     if camera:
-        camera.shoot()
-    return game
+        rules = camera.match.rules
+    else:
+        rules = game.make_rules(bare_levels(request.level_files), request.seed, difficulty)
+    bot = game.make_bot(rules) if request.autoplay else None
+    steps = round((HEADLESS_SECONDS if request.seconds is None else request.seconds) / STEP)
+    while rules.steps < steps and rules.outcome == "unfinished":
+        events = rules.step(bot.controls() if bot else rules.controls)
+        if camera:
+            camera.follow(events, is_near_end=steps - rules.steps < _RUN_UP)
+    if camera and request.screenshot:
+        camera.shoot(request.screenshot)
+    return rules
 
 
 def open_window(file: SettingsFile) -> Window:
-    from yellowman.session import TITLE
+    from yellowman.screens import TITLE
     from yellowman.view.stage import is_software
     from yellowman.view.window import Window
 
@@ -65,7 +74,8 @@ def open_window(file: SettingsFile) -> Window:
     return window
 
 
-def run_in_window(request: Request, at_title: bool) -> Keep:
+def run_in_window(request: Request, at_title: bool) -> tuple[Game, Rules] | None:
+    """Returns what was played last, if anything."""
     from yellowman.session import Session
 
     file = SettingsFile(settings_path())
@@ -76,11 +86,13 @@ def run_in_window(request: Request, at_title: bool) -> Keep:
     try:
         usual = Settings.difficulty if request.autoplay else settings.difficulty
         difficulty = request.difficulty or usual
-        session = Session(
-            window, settings, request.level_file, request.seed, difficulty, request.autoplay
-        )
+        session = Session(window, settings, request.seed, difficulty, request.autoplay)
         if at_title:
-            session.show_title()
+            session.screens.show_games()
+        else:
+            session.load(request.game, request.level_files)
+            if not request.autoplay:
+                session.notice.show(f"{window.input.labels('pause')[0]} leads to How to play", 5)
         if file.complaints:
             first = file.complaints[0]
             session.notice.show(str(UserError(first.cause, file.path.name, first.line)), 10)
@@ -89,7 +101,7 @@ def run_in_window(request: Request, at_title: bool) -> Keep:
             session.frame(min(session.lap(), limit - session.seconds))
         if request.screenshot:
             _save_screenshot(window.output, request.screenshot, 1)
-        return session.game
+        return session.last_played
     finally:
         try:
             file.save()
@@ -98,41 +110,54 @@ def run_in_window(request: Request, at_title: bool) -> Keep:
                 _warn(error)
 
 
-class _Photographer:
+class Photographer:
     """Follows a headless game, to draw its last frame."""
 
-    def __init__(self, game: Keep, path: Path) -> None:
-        from yellowman.games.keep.hud import KeepHud
-        from yellowman.games.keep.scene import KeepScene
+    def __init__(
+        self, game: Game, level_files: Sequence[Path], seed: int, difficulty: Difficulty
+    ) -> None:
+        from yellowman.match import Match
         from yellowman.view.canvas import Canvas
         from yellowman.view.input import Input
         from yellowman.view.offscreen import open_buffer
 
-        self._game, self._path, self._drawn = game, path, 0
         # Twice the size, to be scaled down with smooth edges.
         self._buffer = open_buffer(*(2 * side for side in _SCREENSHOT_SIZE))
-        self._scene, self._canvas = KeepScene(game, self._buffer, 2), Canvas(self._buffer)
-        self._hud = KeepHud(game, Input(Settings()))
+        self.match = Match(game, level_files, seed, difficulty, self._buffer, 2)
+        self._canvas, source = Canvas(self._buffer), Input(Settings())
+        self._canvas.theme, source.scheme = game.theme, game.scheme
+        self._hud = game.make_hud(self.match.rules, source)
+        self._drawn = self._busy_until = 0
         self._draw(0.0)
 
-    def follow(self, events: list[Event], is_near_end: bool) -> None:
-        self._scene.follow(events)
+    def follow(self, events: Sequence[Event[Any]], is_near_end: bool) -> None:
+        rules = self.match.rules
+        self.match.follow(events)
         self._hud.follow(events)
+        if rules.controls.throw:
+            self._busy_until = rules.steps + 2 * _STRIDE
         # Only what may still show in the picture is animated finely.
-        behind = self._game.steps - self._drawn
-        if is_near_end or self._game.is_throwing or behind >= _STRIDE:
+        behind = rules.steps - self._drawn
+        if is_near_end or rules.steps < self._busy_until or behind >= _STRIDE:
             self._draw(behind * STEP)
-            self._drawn = self._game.steps
+            self._drawn = rules.steps
 
-    def shoot(self) -> None:
-        for _ in range(0 if self._game.outcome == "unfinished" else _STRIDE):
+    def shoot(self, path: Path) -> None:
+        for _ in range(0 if self.match.rules.outcome == "unfinished" else _STRIDE):
             self._draw(STEP)
-        _save_screenshot(self._buffer, self._path, 2)
+        _save_screenshot(self._buffer, path, 2)
+
+    def shoot_title(self, path: Path) -> None:
+        self._canvas.clear()
+        for _ in range(_RUN_UP):
+            self.match.scene.draw_title(STEP)
+        _save_screenshot(self._buffer, path, 2)
 
     def _draw(self, seconds: float) -> None:
-        self._scene.draw(self._game.controls, 1.0, seconds, fov=Settings.field_of_view)
+        scene = self.match.scene
+        scene.draw(self.match.rules.controls, 1.0, seconds, Settings.field_of_view)
         self._canvas.clear()
-        self._hud.draw(self._canvas, self._scene.hints, seconds)
+        self._hud.draw(self._canvas, scene, seconds)
 
 
 def _warn(error: UserError) -> None:

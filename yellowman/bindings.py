@@ -43,8 +43,19 @@ ACTIONS = {
     "lookDown": Action("Look down", "down", "right-stick-down"),
     "lookLeft": Action("Look left", "left", "right-stick-left"),
     "lookRight": Action("Look right", "right", "right-stick-right"),
+    "fpsForward": Action("Forward", "w, up", "left-stick-up"),
+    "fpsBack": Action("Backward", "s, down", "left-stick-down"),
+    "fpsLeft": Action("Left", "a, left", "left-stick-left"),
+    "fpsRight": Action("Right", "d, right", "left-stick-right"),
+    "fpsRun": Action("Run", "shift", "left-trigger"),
+    "fpsJump": Action("Jump", "space", "a"),
+    "fpsShoot": Action("Fire", "mouse-left", "right-trigger"),
+    "fpsLookUp": Action("Look up", "none", "right-stick-up"),
+    "fpsLookDown": Action("Look down", "none", "right-stick-down"),
+    "fpsLookLeft": Action("Look left", "none", "right-stick-left"),
+    "fpsLookRight": Action("Look right", "none", "right-stick-right"),
     "pause": Action("Pause", "escape", "start"),
-    "frameRate": Action("Frame rate, eagle's eye", "ctrl+f", "back"),
+    "frameRate": Action("Frame rate", "ctrl+f", "back"),
     "fullscreen": Action("Full screen", "ctrl+space"),
     "widen": Action("Wider view", "ctrl+plus, ctrl+equals", "dpad-up"),
     "narrow": Action("Narrower view", "ctrl+minus", "dpad-down"),
@@ -53,6 +64,17 @@ ACTIONS = {
         for index, (width, height) in enumerate(RESOLUTIONS)
     },
 }
+
+WALKING = ("forward", "left", "back", "right")
+LOOKING = ("lookUp", "lookLeft", "lookDown", "lookRight")
+HOT_KEYS = tuple(ACTIONS)[tuple(ACTIONS).index("pause") :]
+"""The actions that every scheme shares."""
+_FIRST_PERSON = {name[3].lower() + name[4:]: name for name in ACTIONS if name.startswith("fps")}
+SCHEMES: dict[Scheme, dict[str, str]] = {
+    "hero": {name: name for name in ACTIONS if name not in _FIRST_PERSON.values()},
+    "eye": _FIRST_PERSON | {name: name for name in HOT_KEYS},
+}
+"""From what a game calls an action to its name in the bindings."""
 
 _SIGNS = {
     "plus": "+",
@@ -142,15 +164,20 @@ def default_bindings() -> Bindings:
     return bindings
 
 
+def are_rivals(first: str, second: str) -> bool:
+    """Whether some game has both actions, so that they should not share an input."""
+    return any({first, second} <= set(scheme.values()) for scheme in SCHEMES.values())
+
+
 def rebind(bindings: Bindings, device: Device, action: str, slot: int, name: str | None) -> None:
     """Put an input, or nothing, in one of an action's slots.
 
-    Another action that had this input gets the slot's old one, so that none is lost by accident.
+    A rival action that had this input gets the slot's old one, so that none is lost by accident.
     """
     before = bindings[device, action]
     old = before[slot : slot + 1]
     for place, names in bindings.items():
-        if place[0] == device and name in names:
+        if place[0] == device and name in names and are_rivals(action, place[1]):
             index = names.index(name)
             bindings[place] = tuple(dict.fromkeys(names[:index] + old + names[index + 1 :]))
     after = before[:slot] + ((name,) if name else ()) + before[slot + 1 :]

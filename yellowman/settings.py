@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple, get_args
 
 import platformdirs
 
-from yellowman.bindings import Bindings, Device, default_bindings, parse_inputs
+from yellowman.bindings import Bindings, Device, are_rivals, default_bindings, parse_inputs
 from yellowman.errors import UserError
 from yellowman.files import replacing
 
@@ -36,6 +36,7 @@ class Settings:
     fullscreen: bool = False
     field_of_view: int = 60
     quality: str = "auto"
+    stereo: bool = False
     frame_rate: bool = False
     sound: bool = True
     volume: int = 80
@@ -165,13 +166,16 @@ class SettingsFile:
 
     def _check_shared_inputs(self, lines: dict[str, int]) -> None:
         """`keyJump = g` takes G from the gun if that has it only by default. Else G does both."""
-        bindings, owners = self.settings.bindings, dict[tuple[Device, str], str]()
+        bindings, users = self.settings.bindings, dict[tuple[Device, str], list[str]]()
         for place in sorted(bindings, key=lambda place: _camel(*place) not in lines):
-            key = _camel(*place)
+            (device, action), key = place, _camel(*place)
             for name in bindings[place]:
-                owner = owners.setdefault((place[0], name), key)
-                if owner == key:
+                others = users.setdefault((device, name), [])
+                rival = next((other for other in others if are_rivals(action, other)), None)
+                if not rival:
+                    others.append(action)
                     continue
+                owner = _camel(device, rival)
                 if key in lines:
                     cause = f"{owner} and {key} both have {name}, which will do both."
                 else:

@@ -43,6 +43,11 @@ SOUNDS = {
 }
 
 
+def game_of(name: str) -> str:
+    """The game that alone needs a sound such as `alley-shot`, or nothing for a common one."""
+    return name.split("-")[0] if "-" in name else ""
+
+
 def sound_file(name: str, take: int) -> str:
     """Its path in the assets folder."""
     return f"sounds/{name}-{take}.wav"

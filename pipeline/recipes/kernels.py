@@ -2,17 +2,19 @@
 
 from pipeline.step import Step
 from yellowman.fingerprint import code_fingerprint
+from yellowman.games.game import NAMES, find_game
 from yellowman.paths import SOURCES, kernels_folder
 
 
 def steps() -> list[Step]:
-    games = sorted(file.parent.name for file in SOURCES.glob("yellowman/games/*/__init__.py"))
-    packages = {"pipeline": "pipeline"} | {game: f"yellowman.games.{game}" for game in games}
-    return [_rehearsal(name, f"{package}.rehearsal") for name, package in packages.items()]
+    module = "yellowman.games.rehearsal"
+    games = [_rehearsal(name, [module, *find_game(name).modules], name) for name in NAMES]
+    return [_rehearsal("pipeline", ["pipeline.rehearsal"]), *games]
 
 
-def _rehearsal(name: str, module: str) -> Step:
+def _rehearsal(name: str, modules: list[str], *arguments: str) -> Step:
+    """The first module rehearses, and imports the others by name."""
     # numba files a kernel under the path of its source, so a moved project compiles again.
-    causes = code_fingerprint(module), str(kernels_folder().resolve()), str(SOURCES)
+    cause = ascii([*map(code_fingerprint, modules), kernels_folder().resolve(), SOURCES])
     function = "pipeline.kernels:compile_kernels"
-    return Step(f"kernels/{name}.json", function, (module, *causes), compiles=True)
+    return Step(f"kernels/{name}.json", function, (modules[0], cause, *arguments), compiles=True)

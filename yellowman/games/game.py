@@ -11,7 +11,8 @@ import importlib
 import pkgutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from yellowman.theme import Theme
 
@@ -62,6 +63,7 @@ class Rules(Protocol):
         """A few words each, such as `4 of 9 batteries`, the most telling first."""
 
 
+@runtime_checkable
 class Checkpoints(Protocol):
     """What the rules also have if their game has words for a `retry`."""
 
@@ -97,6 +99,13 @@ class Scene(Follower, Protocol):
 
     def draw_title(self, seconds: float) -> None:
         """The backdrop of the game's own menu, which covers the left half. No step has run."""
+
+
+@runtime_checkable
+class Overhead(Protocol):
+    """A scene that can also be seen from high above."""
+
+    is_eagle: bool
 
 
 class Hud(Follower, Protocol):
@@ -144,6 +153,16 @@ class Game:
     scheme: Scheme = "eye"
     retry: str = ""
     """The button that goes on from a checkpoint after a loss."""
+
+    @property
+    def poster(self) -> Path:
+        """Its picture in the list of games, which `invoke posters` takes from its backdrop."""
+        return Path(__file__).parent / self.name / "poster.jpg"
+
+    @property
+    def modules(self) -> list[str]:
+        parts = self.rules, self.bot, self.scene, self.hud, self.sounds
+        return [f"yellowman.games.{self.name}.{part.split(':')[0]}" for part in parts]
 
     def make_rules(self, levels: Sequence[Level], seed: int, difficulty: Difficulty) -> Rules:
         return self._part(self.rules)(levels, seed, difficulty)  # type: ignore[no-any-return]

@@ -1,11 +1,34 @@
-"""Tells the asset build about a map that is not shipped, since the runtime cannot compile one."""
+"""Finds a game's levels, and tells the asset build about a map that is not shipped."""
+
+from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from yellowman.games.game import Game
+from yellowman.paths import assets_folder
+
+if TYPE_CHECKING:
+    from yellowman.world.level import Level
 
 OWN_LEVEL = "own-map.npz"
 """Where in the assets folder that map is built to."""
 _VARIABLE = "YELLOWMAN_MAP"
+
+
+def level_files(game: Game) -> list[Path]:
+    return [assets_folder() / f"maps/{stem}.npz" for stem in game.levels]
+
+
+def bare_levels(files: Sequence[Path]) -> list[Level]:
+    """All that rules need of them."""
+    from yellowman.world.level import load_level
+    from yellowman.world.lighting import NO_LIGHT
+    from yellowman.world.mesh import NO_MESH
+
+    return [load_level(file)._replace(mesh=NO_MESH, light=NO_LIGHT) for file in files]
 
 
 def own_map() -> Path | None:

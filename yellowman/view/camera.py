@@ -32,6 +32,8 @@ class Shot(NamedTuple):
     pitch: float
     distance: float
     """From his head."""
+    roll: float = 0.0
+    """Radians clockwise."""
 
 
 class FollowCamera:

@@ -10,6 +10,7 @@ import re
 import struct
 from enum import IntEnum
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ class Box(NamedTuple):
 
 
 class _Shape(IntEnum):
-    TEXT, BOX, RING, GLOW, VIGNETTE = range(5)
+    TEXT, BOX, RING, GLOW, VIGNETTE, PICTURE = range(6)
 
 
 class _Card:
@@ -107,6 +108,9 @@ class Canvas:
         region.sort = 100
         region.camera = self._root.attach_new_node(Camera("canvas", self._lens))
         self.theme = Theme()
+        self.is_stereo = False
+        """Whether to draw in greys, which both eyes see through red and blue glasses."""
+        self._picture: tuple[Path, Texture] | None = None
         self._cards: list[_Card] = []
         self._used = self._shown = 0
         self.clear()
@@ -132,6 +136,14 @@ class Canvas:
     def measure(self, words: str, size: float) -> float:
         return _length(words) * size
 
+    def wrap(self, words: str, size: float, room: float) -> list[str]:
+        lines: list[str] = []
+        for word in words.split():
+            if lines and self.measure(f"{lines[-1]} {word}", size) <= room:
+                word = f"{lines.pop()} {word}"
+            lines.append(word)
+        return lines
+
     def text(
         self,
         words: str,
@@ -149,12 +161,12 @@ class Canvas:
         """
         if not words or colour.alpha <= 0:
             return
-        size = min(size, room / _length(words))
+        size, is_gilt = min(size, room / _length(words)), gilt and self.theme.gilt
         em = max(4, round(size * self.scale))
         (texture, width, height), margin = _lettering(words, em), _margin(em)
         left = round(x * self.scale - align * _length(words) * em) - margin
         top = round(y * self.scale - (1 - _MIDDLE) * em) - margin
-        self._card(_Shape.TEXT, (left, top, width, height), colour, gilt, texture=texture)
+        self._card(_Shape.TEXT, (left, top, width, height), colour, is_gilt, texture=texture)
 
     def box(self, box: Box, colour: Colour, cut: float = 0, line: float = 0) -> None:
         """Filled, or an outline of width `line`, with `cut` taken off each corner."""
@@ -180,6 +192,19 @@ class Canvas:
             _Shape.VIGNETTE, self._in_pixels(Box(0, 0, self.width, self.height)), colour, middle
         )
 
+    def backdrop(self, file: Path) -> None:
+        """Cover everything with a picture, if there is one, cutting off what does not fit."""
+        if not file.is_file():
+            return
+        if not self._picture or self._picture[0] != file:
+            self._picture = file, _load_backdrop(file)
+        texture = self._picture[1]
+        zoom = max(self.width / texture.x_size, self.height / texture.y_size)
+        box = Box.about(
+            self.width / 2, self.height / 2, zoom * texture.x_size, zoom * texture.y_size
+        )
+        self._card(_Shape.PICTURE, self._in_pixels(box), Colour(1, 1, 1), 0, texture=texture)
+
     def _in_pixels(self, box: Box) -> _Pixels:
         scale = self.scale
         return box.left * scale, box.top * scale, box.width * scale, box.height * scale
@@ -204,10 +229,21 @@ class Canvas:
             self._shown = self._used
         if self.opacity != 1:
             colour = colour.faded(self.opacity)
-        _FACTS.pack_into(card.facts, 0, *place, *colour, shape, 0, 0, 0, first, second, 0, 0)
+        _FACTS.pack_into(
+            card.facts, 0, *place, *colour, shape, self.is_stereo, 0, 0, first, second, 0, 0
+        )
         if texture is not None and texture is not card.texture:
             card.node.set_texture(texture)
             card.texture = texture
+
+
+def _load_backdrop(file: Path) -> Texture:
+    texture = Texture(file.stem)
+    with Image.open(file) as image:
+        texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_rgb8)
+        texture.set_ram_image(image.convert("RGB").tobytes("raw", "BGR"))
+    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    return texture
 
 
 @cache

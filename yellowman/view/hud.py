@@ -8,7 +8,6 @@ from yellowman.view.canvas import (
     BLOOD,
     FROST,
     GOLD,
-    HEART,
     LOZENGE,
     NIGHT,
     PARCHMENT,
@@ -37,25 +36,39 @@ class Notice:
         return max(0.0, min(self._age, self._seconds - self._age, self._fade) / self._fade)
 
 
-class Health:
-    """A bar at the top left, and red at the picture's edges when it falls or is low."""
+class Gauge:
+    """A bar that shows for a moment what it has just lost, and throbs red when it is low."""
 
-    def __init__(self) -> None:
-        self._trail, self._flash, self._clock = 0.0, 0.0, 0.0
+    def __init__(self, low: float = _LOW_HEALTH) -> None:
+        self._low = low
+        self._share = self._trail = self._since_loss = self._clock = 0.0
+        self.beat = 0.0
+        """From 0 to 1 and back while it is low."""
+
+    def draw(self, canvas: Canvas, box: Box, share: float, colour: Colour, seconds: float) -> None:
+        self._clock += seconds
+        self._since_loss = 0.0 if share < self._share - 0.02 else self._since_loss + seconds
+        self._share = share
+        self._trail = max(share, self._trail - 0.5 * seconds * (self._since_loss > 0.6))
+        self.beat = (share < self._low) * (0.5 + 0.5 * math.sin(7 * self._clock))
+        canvas.glow(box.grown(26), BLOOD.faded(0.45 * self.beat), 1.4)
+        ornaments.bar(canvas, box, share, BLOOD if share < self._low else colour, self._trail)
+
+
+class HurtFlash:
+    """A colour at the picture's edges, after a blow and while health is low."""
+
+    def __init__(self, colour: Colour = _WOUND) -> None:
+        self._colour, self._flash, self._clock = colour, 0.0, 0.0
 
     def hurt(self) -> None:
         self._flash = 1.0
 
-    def draw(self, canvas: Canvas, health: float, seconds: float) -> None:
+    def draw(self, canvas: Canvas, seconds: float, health: float = 1.0) -> None:
         self._clock += seconds
         self._flash = max(0.0, self._flash - seconds / 0.6)
-        self._trail = max(health, self._trail - (0 if self._flash else 0.5 * seconds))
-        beat = (health < _LOW_HEALTH) * (0.5 + 0.5 * math.sin(7 * self._clock))
-        danger = (health < _LOW_HEALTH) * (0.25 + 0.15 * beat)
-        canvas.vignette(_WOUND.faded(max(0.7 * self._flash, danger)))
-        canvas.glow(Box.about(90, 40, 620, 260), NIGHT.faded(0.55), 1.3)
-        canvas.text(HEART, 38, 35, 36 + 5 * round(beat), BLOOD)
-        ornaments.bar(canvas, Box(64, 28, 200, 13), health, BLOOD, self._trail)
+        danger = (health < _LOW_HEALTH) * (0.325 + 0.075 * math.sin(7 * self._clock))
+        canvas.vignette(self._colour.faded(max(0.7 * self._flash, danger)))
 
 
 class FrameRate:
@@ -74,15 +87,15 @@ class FrameRate:
         canvas.text(self._words, canvas.width - 24, canvas.height - 26, 21, PARCHMENT, 1)
 
 
-def crosshair(canvas: Canvas, ready: float, struck: float) -> None:
+def crosshair(canvas: Canvas, ready: float = 1, struck: float = 0) -> None:
     """Its ring closes as the gun recharges, and four marks show that a shot has struck."""
     x, y = canvas.width / 2, canvas.height / 2
     canvas.ring(x, y, 3.6, 4, NIGHT.faded(0.6))
-    canvas.ring(x, y, 2.3, 3, PARCHMENT)
+    canvas.ring(x, y, 2.3, 3, canvas.theme.text)
     canvas.ring(x, y, 13, 3.6, NIGHT.faded(0.22))
-    canvas.ring(x, y, 12, 1.6, PARCHMENT.faded(0.55) if ready >= 1 else FROST, ready)
+    canvas.ring(x, y, 12, 1.6, canvas.theme.text.faded(0.55) if ready >= 1 else FROST, ready)
     for across, down in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-        canvas.text(LOZENGE, x + 14 * across, y + 14 * down, 20, GOLD.faded(struck))
+        canvas.text(LOZENGE, x + 14 * across, y + 14 * down, 20, canvas.theme.accent.faded(struck))
 
 
 def compass(canvas: Canvas, turn: float, metres: float, rise: float, clock: float) -> None:
@@ -93,7 +106,7 @@ def compass(canvas: Canvas, turn: float, metres: float, rise: float, clock: floa
     canvas.glow(Box.about(middle, y + 8, 560, 130), NIGHT.faded(0.5), 1.3)
     canvas.glow(Box.about(middle, y + 15, _COMPASS_WIDTH + 130, 4), PARCHMENT.faded(0.6), 1.6)
     canvas.text(LOZENGE, middle, y + 15, 20, PARCHMENT)
-    ornaments.flame(canvas, x, y - 5, 32, clock)
+    ornaments.emblem(canvas, x, y - 5, 32, clock)
     if abs(share) == 1:
         canvas.text("▶" if share > 0 else "◀", x + 24 * share, y - 3, 24, GOLD)
     level = " ▲" if rise > 2.5 else " ▼" if rise < -2.5 else ""

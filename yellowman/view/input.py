@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from yellowman.bindings import CHORD, LABELS, Device, input_name
+from yellowman.bindings import CHORD, LABELS, SCHEMES, Device, Scheme, input_name
 from yellowman.settings import Settings
 
 _PRESSED, _RELEASED = 0.55, 0.35
@@ -19,6 +19,8 @@ class Press(NamedTuple):
 class Input:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.scheme: Scheme = "hero"
+        """That of the game in hand, by which actions are named here."""
         self.layout: dict[str, str] = {}
         """From a key's name, which is its place on a US keyboard, to what is printed on it."""
         self.device: Device = "key"
@@ -66,13 +68,15 @@ class Input:
             return name in self._pad_down
         return any(press.name == name for press in self._keys.values())
 
+    def inputs(self, device: Device, action: str) -> tuple[str, ...]:
+        """None, for an action that the scheme lacks."""
+        return self._settings.bindings.get((device, SCHEMES[self.scheme].get(action, "")), ())
+
     def actions(self, press: Press) -> list[str]:
         """A chord that is bound hides its plain key, so Ctrl-Space does not also jump."""
         for name in (press.chord, press.name):
             found = [
-                action
-                for (device, action), names in self._settings.bindings.items()
-                if device == press.device and name in names
+                each for each in SCHEMES[self.scheme] if name in self.inputs(press.device, each)
             ]
             if found:
                 return found
@@ -83,7 +87,7 @@ class Input:
         """How firmly an action is held, from 0 to 1."""
         if any(action in self.actions(press) for press in self._keys.values()):
             return 1.0
-        names = self._settings.bindings["pad", action]
+        names = self.inputs("pad", action)
         return max((self._pad.get(name, 0.0) for name in names), default=0.0)
 
     def label(self, device: Device, name: str) -> str:
@@ -97,10 +101,10 @@ class Input:
 
     def labels(self, *actions: str) -> list[str]:
         """The first input of each action, on the device in use. A whole stick is named once."""
-        bindings, found = self._settings.bindings, []
+        found = []
         for action in actions:
-            device: Device = self.device if bindings[self.device, action] else "key"
-            names = bindings[device, action]
+            device: Device = self.device if self.inputs(self.device, action) else "key"
+            names = self.inputs(device, action)
             found.append(self.label(device, names[0]) if names else "Unbound")
         for whole in ("Left stick", "Right stick", "D-pad"):
             if len(found) > 1 and all(label.startswith(whole) for label in found):

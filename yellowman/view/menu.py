@@ -1,6 +1,6 @@
 """Menus: a stack of pages, worked by mouse, keyboard or gamepad. `menu_view` draws them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -43,15 +43,28 @@ class Row(NamedTuple):
     turn: Callable[[int], None] | None = None
     slider: Slider | None = None
     action: str | None = None
+    note: str = ""
+    """A small line under a button's label."""
+
+
+class Lesson(NamedTuple):
+    """How a game is played."""
+
+    points: Sequence[str]
+    actions: Mapping[str, str]
+    """With their titles."""
 
 
 @dataclass
 class Page:
     title: str
     rows: list[Row]
-    style: Literal["title", "plain", "panel"] = "plain"
+    style: Literal["title", "plain", "panel", "lesson"] = "plain"
     line: str = ""
     can_leave: bool = True
+    leave: Callable[[], None] | None = None
+    """What going back does, if not to show the page below."""
+    lesson: Lesson | None = None
     deaf_for: float = 0.0
     """Seconds, so that a player who is still fighting chooses nothing by accident."""
     row: int = 0
@@ -152,7 +165,7 @@ class Menus:
             self._choose(row)
         elif command == "back" and page.can_leave:
             self._play("back")
-            self.back()
+            (page.leave or self.back)()
         elif command == "clear" and row.action:
             self._bind(None)
         elif command == "mouse-left":

@@ -2,15 +2,12 @@
 
 import math
 
+from yellowman.bindings import LOOKING, WALKING
 from yellowman.view import ornaments
 from yellowman.view.canvas import (
     ASH,
-    BRONZE,
-    EMBER,
-    GOLD,
     LOZENGE,
     NIGHT,
-    PARCHMENT,
     Box,
     Canvas,
 )
@@ -19,7 +16,7 @@ from yellowman.view.ornaments import Cap
 
 _FADE_SECONDS = 0.18
 _PANEL = (840, 578)
-_ROW_HEIGHT, _CELL_WIDTH = 35, 156
+_ROW_HEIGHT, _NOTE_HEIGHT, _CELL_WIDTH = 35, 28, 156
 
 
 def draw_menus(canvas: Canvas, menus: Menus) -> None:
@@ -31,7 +28,7 @@ def draw_menus(canvas: Canvas, menus: Menus) -> None:
         _title(canvas, menus, page)
     else:
         canvas.vignette(NIGHT.faded(0.8), 0.5)
-        (_panel if page.style == "panel" else _plain)(canvas, menus, page)
+        {"panel": _panel, "plain": _plain, "lesson": _lesson}[page.style](canvas, menus, page)
         _footer(canvas, menus, page)
     menus.spots.reverse()
     canvas.opacity = 1.0
@@ -41,11 +38,12 @@ def _title(canvas: Canvas, menus: Menus, page: Page) -> None:
     x, y = max(300.0, canvas.width * 0.27), canvas.height / 2
     canvas.vignette(NIGHT.faded(0.7))
     canvas.glow(Box.about(x - 40, y, 1050, 1500), NIGHT.faded(0.8), 1.5)
-    ornaments.flame(canvas, x, y - 222, 84, page.age)
-    canvas.text(page.title, x, y - 122, 98, GOLD, gilt=True)
-    ornaments.rule(canvas, x, y - 62, 540)
-    canvas.text(page.line, x, y - 28, 27, PARCHMENT, room=520)
-    _buttons(canvas, menus, page, x, y + 50)
+    top = y - (_buttons_height(page) + (250 if page.line else 220)) / 2
+    ornaments.emblem(canvas, x, top + 14, 76, page.age)
+    canvas.text(page.title, x, top + 108, 98, canvas.theme.accent, room=540, gilt=True)
+    ornaments.rule(canvas, x, top + 172, 540)
+    canvas.text(page.line, x, top + 204, 27, canvas.theme.text, room=520)
+    _buttons(canvas, menus, page, x, top + (266 if page.line else 226))
 
 
 def _plain(canvas: Canvas, menus: Menus, page: Page) -> None:
@@ -56,10 +54,18 @@ def _plain(canvas: Canvas, menus: Menus, page: Page) -> None:
 
 
 def _buttons(canvas: Canvas, menus: Menus, page: Page, x: float, top: float) -> None:
-    for index in range(len(page.rows)):
-        _button(canvas, menus, page, index, Box.about(x, top + 46 * index, 420, 46), 31)
-    below = top + 46 * len(page.rows) + 12
-    canvas.text(page.rows[page.row].hint, x, below, 22, ASH, room=2 * x - 60)
+    for index, row in enumerate(page.rows):
+        _button(canvas, menus, page, index, Box.about(x, top, 420, 46), 36 if row.note else 31)
+        if row.note:
+            colour = canvas.theme.text if index == page.row else ASH
+            canvas.text(row.note, x, top + 30, 20, colour, room=500)
+            menus.spots.append(Spot(Box.about(x, top + 36, 420, _NOTE_HEIGHT), index))
+        top += 46 + _NOTE_HEIGHT * bool(row.note)
+    canvas.text(page.rows[page.row].hint, x, top + 12, 22, ASH, room=2 * x - 60)
+
+
+def _buttons_height(page: Page) -> float:
+    return sum(46 + _NOTE_HEIGHT * bool(row.note) for row in page.rows)
 
 
 def _button(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box, size: float) -> None:
@@ -67,10 +73,14 @@ def _button(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box, size
     x, y = box.left + box.width / 2, box.top + box.height / 2
     if is_chosen:
         reach = canvas.measure(label, size) / 2 + 24 + 2 * math.sin(4 * page.age)
-        canvas.glow(Box.about(x, y, box.width + 120, 1.5 * box.height), EMBER.faded(0.3))
+        canvas.glow(
+            Box.about(x, y, box.width + 120, 1.5 * box.height), canvas.theme.glow.faded(0.3)
+        )
         for side in (-1, 1):
-            canvas.text(LOZENGE, x + side * reach, y, size, GOLD)
-    canvas.text(label, x, y, size, GOLD if is_chosen else PARCHMENT.faded(0.88))
+            canvas.text(LOZENGE, x + side * reach, y, size, canvas.theme.accent)
+    canvas.text(
+        label, x, y, size, canvas.theme.accent if is_chosen else canvas.theme.text.faded(0.88)
+    )
     menus.spots.append(Spot(box, index))
 
 
@@ -80,9 +90,11 @@ def _panel(canvas: Canvas, menus: Menus, page: Page) -> None:
     ornaments.panel(canvas, box)
     last, top, foot = len(page.rows) - 1, box.top + 94, box.top + box.height
     lines = Box(box.left + 34, top, box.width - 78, SHOWN_ROWS * _ROW_HEIGHT)
-    canvas.text(page.title, lines.left + 14, box.top + 48, 44, GOLD, 0, gilt=True)
+    canvas.text(page.title, lines.left + 14, box.top + 48, 44, canvas.theme.accent, 0, gilt=True)
     for y in (top - 6, top + lines.height + 6):
-        canvas.box(Box(lines.left, y, box.width - 68, 1.01 / canvas.scale), BRONZE.faded(0.6))
+        canvas.box(
+            Box(lines.left, y, box.width - 68, 1.01 / canvas.scale), canvas.theme.trim.faded(0.6)
+        )
     if page.rows[0].action:
         for column, name in enumerate(("Key", "Other key", "Gamepad")):
             cell = _cell(lines, column)
@@ -93,18 +105,55 @@ def _panel(canvas: Canvas, menus: Menus, page: Page) -> None:
     if last > SHOWN_ROWS:
         track = Box(lines.left + lines.width + 6, top, 4, lines.height)
         each = track.height / last
-        canvas.box(track, BRONZE.faded(0.25))
-        canvas.box(track._replace(top=top + page.first * each, height=SHOWN_ROWS * each), GOLD)
+        canvas.box(track, canvas.theme.trim.faded(0.25))
+        canvas.box(
+            track._replace(top=top + page.first * each, height=SHOWN_ROWS * each),
+            canvas.theme.accent,
+        )
         menus.spots.append(Spot(track.grown(9), 0, "scroll"))
     canvas.text(page.rows[page.row].hint, x, foot - 72, 21, ASH, room=box.width - 70)
     _button(canvas, menus, page, last, Box.about(x, foot - 35, 240, 38), 27)
 
 
+def _lesson(canvas: Canvas, menus: Menus, page: Page) -> None:
+    """The rules on the left, and the player's own keys on the right."""
+    assert page.lesson
+    x, theme, source = canvas.width / 2, canvas.theme, menus.input
+    box = Box.about(x, canvas.height / 2 - 17, *_PANEL)
+    ornaments.panel(canvas, box)
+    ornaments.heading(canvas, page.title, page.line, box.top + 50, 46)
+    top, height = box.top + 156, 350
+    canvas.box(Box(box.left + 522, top, 1.01 / canvas.scale, height), theme.trim.faded(0.6))
+    for size in range(22, 11, -1):
+        points = [canvas.wrap(point, size, 445) for point in page.lesson.points]
+        spare = height - 1.15 * size * sum(map(len, points))
+        if spare > 10 * len(points):
+            break
+    y = top + spare / len(points) / 2 + 0.5 * size
+    for lines in points:
+        canvas.text(LOZENGE, box.left + 42, y, 24, theme.accent)
+        for line in lines:
+            canvas.text(line, box.left + 60, y, size, theme.text, 0)
+            y += 1.15 * size
+        y += spare / len(points)
+
+    keys = [("Walk", source.labels(*WALKING))]
+    keys += [("Look", source.labels(*LOOKING) if source.device == "pad" else ["Mouse"])]
+    actions = {**page.lesson.actions, "pause": "Pause"}
+    keys += [(title, source.labels(action)) for action, title in actions.items()]
+    for index, (title, labels) in enumerate(keys):
+        y, width = top + (index + 0.5) * height / len(keys), 132 / len(labels)
+        canvas.text(title, box.left + 540, y, 22, theme.text, 0, room=130)
+        for place, label in enumerate(labels):
+            ornaments.cap(canvas, label, Box(box.left + 680 + place * width, y - 14, width - 3, 29))
+    _button(canvas, menus, page, 0, Box.about(x, box.top + box.height - 37, 240, 38), 29)
+
+
 def _line(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> None:
     row, is_chosen = page.rows[index], index == page.row
     if is_chosen:
-        canvas.box(box, EMBER.faded(0.17), 6)
-    colour = GOLD if is_chosen else PARCHMENT
+        canvas.box(box, canvas.theme.glow.faded(0.17), 6)
+    colour = canvas.theme.accent if is_chosen else canvas.theme.text
     canvas.text(row.label, box.left + 14, box.top + box.height / 2, 23, colour, 0)
     menus.spots.append(Spot(box, index))
     if row.action:
@@ -116,14 +165,16 @@ def _line(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> Non
 def _value(canvas: Canvas, menus: Menus, row: Row, index: int, box: Box, is_chosen: bool) -> None:
     assert row.value
     x, y = box.left + box.width - 190, box.top + box.height / 2
-    colour = GOLD if is_chosen else PARCHMENT
+    colour = canvas.theme.accent if is_chosen else canvas.theme.text
     for side, arrow in ((-1, "◀"), (1, "▶")):
-        canvas.text(arrow, x + 162 * side, y, 24, GOLD if is_chosen else BRONZE)
+        canvas.text(
+            arrow, x + 162 * side, y, 24, canvas.theme.accent if is_chosen else canvas.theme.trim
+        )
         place = Box.about(x + 162 * side, y, 44, box.height)
         menus.spots.append(Spot(place, index, "less" if side < 0 else "more"))
     if row.slider:
         track, share = Box(x - 132, y - 3, 196, 6), row.slider.share()
-        ornaments.bar(canvas, track, share, GOLD if is_chosen else BRONZE)
+        ornaments.bar(canvas, track, share, canvas.theme.accent if is_chosen else canvas.theme.trim)
         canvas.text(LOZENGE, track.left + share * track.width, y, 52, colour)
         canvas.text(row.value(), x + 140, y, 23, colour, 1)
         menus.spots.append(Spot(track._replace(top=box.top, height=box.height), index, "slider"))
@@ -145,9 +196,11 @@ def _bindings(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) ->
         if (index, column) == (page.row, page.column):
             if menus.listening:
                 label = f"Press it ({math.ceil(menus.listening)})"
-                canvas.glow(cell.grown(26), EMBER.faded(0.7 + 0.3 * math.sin(7 * page.age)), 2)
+                canvas.glow(
+                    cell.grown(26), canvas.theme.glow.faded(0.7 + 0.3 * math.sin(7 * page.age)), 2
+                )
             ornaments.cap(canvas, label, cell)
-            canvas.box(cell.grown(1), GOLD, 5, 2.6)
+            canvas.box(cell.grown(1), canvas.theme.accent, 5, 2.6)
         else:
             ornaments.cap(canvas, label, cell, 1 if label else 0.3)
         menus.spots.append(Spot(cell.grown(3), index, "cell", column))

@@ -1,8 +1,16 @@
 """The pages and the hot keys that change the settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from yellowman.bindings import ACTIONS, RESOLUTIONS, default_bindings
+from yellowman.bindings import (
+    ACTIONS,
+    HOT_KEYS,
+    LOOKING,
+    RESOLUTIONS,
+    SCHEMES,
+    WALKING,
+    default_bindings,
+)
 from yellowman.settings import CHOICES, SPANS, Settings
 from yellowman.view.menu import Menus, Page, Row, Slider
 
@@ -37,8 +45,12 @@ def options_page(menus: Menus) -> Page:
             "°",
             "The angle from the top of the picture to its bottom.",
         ),
+        _switch(settings, "stereo", "Red and blue stereo", "For glasses with red on the left eye."),
         _switch(
-            settings, "frame_rate", "Frame rate", "While it shows, you see him from high above."
+            settings,
+            "frame_rate",
+            "Frame rate",
+            "While it shows, the keep is seen from high above.",
         ),
         _switch(settings, "sound", "Sound"),
         _slider(settings, "volume", "Volume", "%"),
@@ -51,22 +63,27 @@ def options_page(menus: Menus) -> Page:
     return Page("Options", rows, "panel")
 
 
-def controls_page(menus: Menus) -> Page:
+def controls_page(menus: Menus, own: Mapping[str, str]) -> Page:
+    """`own` gives the titles of the game's actions, beside those that every game has."""
     swap = "If another action has the input that you press, the two swap."
-    rows = [Row(action.title, hint=swap, action=name) for name, action in ACTIONS.items()]
-    rows.append(
-        Row("Restore the defaults", lambda: menus.settings.bindings.update(default_bindings()))
-    )
+    rows = [
+        Row(own.get(action, ACTIONS[name].title), hint=swap, action=name)
+        for action, name in SCHEMES[menus.input.scheme].items()
+        if action in (*WALKING, *LOOKING, *HOT_KEYS, *own)
+    ]
+    shown = {row.action for row in rows}
+    defaults = {place: names for place, names in default_bindings().items() if place[1] in shown}
+    rows.append(Row("Restore the defaults", lambda: menus.settings.bindings.update(defaults)))
     return Page("Controls", [*rows, Row("Back", menus.back)], "panel")
 
 
-def use_hot_key(settings: Settings, action: str) -> str:
+def use_hot_key(settings: Settings, action: str, has_eagle: bool) -> str:
     """Change the setting that an action stands for, if any. Returns words for the screen."""
     if action == "view":
         settings.first_person = not settings.first_person
     elif action == "frameRate":
         settings.frame_rate = not settings.frame_rate
-        if settings.frame_rate and not settings.first_person:
+        if has_eagle and settings.frame_rate and not settings.first_person:
             return "Eagle's-eye view, for as long as the frame rate shows"
     elif action == "fullscreen":
         settings.fullscreen = not settings.fullscreen

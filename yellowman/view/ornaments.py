@@ -6,13 +6,8 @@ from typing import NamedTuple
 
 from yellowman.view.canvas import (
     ASH,
-    BRONZE,
-    EMBER,
-    FLAME,
-    GOLD,
     LOZENGE,
     NIGHT,
-    PARCHMENT,
     Box,
     Canvas,
     Colour,
@@ -33,33 +28,37 @@ Phrase = Sequence[str | Cap]
 
 def rule(canvas: Canvas, x: float, y: float, width: float, opacity: float = 1) -> None:
     """A line that tapers away from a lozenge."""
-    canvas.glow(Box.about(x, y, width, 4), GOLD.faded(0.8 * opacity), 1.6)
-    canvas.text(LOZENGE, x, y, 30, GOLD.faded(opacity))
+    canvas.glow(Box.about(x, y, width, 4), canvas.theme.accent.faded(0.8 * opacity), 1.6)
+    canvas.text(LOZENGE, x, y, 30, canvas.theme.accent.faded(opacity))
 
 
 def panel(canvas: Canvas, box: Box) -> None:
     canvas.box(box, NIGHT.faded(0.9), 18)
-    canvas.box(box, BRONZE, 18, 2)
-    canvas.box(box.grown(-6), BRONZE.faded(0.45), 15, 1)
+    canvas.box(box, canvas.theme.trim, 18, 2)
+    canvas.box(box.grown(-6), canvas.theme.trim.faded(0.45), 15, 1)
     for x in (box.left + 3, box.left + box.width - 3):
         for y in (box.top + 3, box.top + box.height - 3):
-            canvas.text(LOZENGE, x, y, 26, BRONZE)
+            canvas.text(LOZENGE, x, y, 26, canvas.theme.trim)
 
 
-def flame(
+def emblem(
     canvas: Canvas, x: float, y: float, size: float, clock: float, opacity: float = 1
 ) -> None:
+    """The theme's, in a flickering glow."""
     flicker = 0.5 + 0.08 * math.sin(11 * clock + x) + 0.06 * math.sin(17.3 * clock)
-    canvas.glow(Box.about(x, y - size / 10, 1.9 * size, 2 * size), EMBER.faded(flicker * opacity))
-    canvas.text(FLAME, x, y, size, GOLD.faded(opacity), gilt=True)
+    canvas.glow(
+        Box.about(x, y - size / 10, 1.9 * size, 2 * size),
+        canvas.theme.glow.faded(flicker * opacity),
+    )
+    canvas.text(canvas.theme.emblem, x, y, size, canvas.theme.accent.faded(opacity), gilt=True)
 
 
 def bar(canvas: Canvas, box: Box, share: float, colour: Colour, lost: float = 0) -> None:
     """A gauge. `lost` is a greater share, which it showed a moment ago."""
     cut = box.height / 2
     canvas.box(box.grown(3), NIGHT.faded(0.8), cut + 2)
-    canvas.box(box.grown(3), BRONZE, cut + 2, 1)
-    for part, tint in ((lost, PARCHMENT), (share, colour)):
+    canvas.box(box.grown(3), canvas.theme.trim, cut + 2, 1)
+    for part, tint in ((lost, canvas.theme.text), (share, colour)):
         canvas.box(box._replace(width=box.width * part), tint, cut)
     shine = Box(box.left, box.top, box.width * share, box.height * 0.6)
     canvas.glow(shine, _WHITE.faded(0.3), 1.5)
@@ -67,14 +66,12 @@ def bar(canvas: Canvas, box: Box, share: float, colour: Colour, lost: float = 0)
 
 def cap(canvas: Canvas, label: str, box: Box, opacity: float = 1) -> None:
     canvas.box(box, _SLATE.faded(0.92 * opacity), 4)
-    canvas.box(box, BRONZE.faded(opacity), 4, 1)
+    canvas.box(box, canvas.theme.trim.faded(opacity), 4, 1)
     x, y = box.left + box.width / 2, box.top + box.height / 2
-    canvas.text(label, x, y, box.height * 0.7, PARCHMENT.faded(opacity), room=box.width - 8)
+    canvas.text(label, x, y, box.height * 0.7, canvas.theme.text.faded(opacity), room=box.width - 8)
 
 
-def phrase(
-    canvas: Canvas, parts: Phrase, x: float, y: float, size: float, colour: Colour = PARCHMENT
-) -> None:
+def phrase(canvas: Canvas, parts: Phrase, x: float, y: float, size: float, colour: Colour) -> None:
     """Words and keys in one centred line, on a patch of shade."""
     widths = [
         max(1.3, canvas.measure(part.label, 0.91) + 0.7)
@@ -102,16 +99,16 @@ def heading(
 ) -> None:
     """A gilt title in the middle, over a rule and a line of small text."""
     x, room = canvas.width / 2, canvas.width - 60
-    canvas.text(title, x, y, size, GOLD.faded(opacity), room=room, gilt=True)
+    canvas.text(title, x, y, size, canvas.theme.accent.faded(opacity), room=room, gilt=True)
     rule(canvas, x, y + 0.5 * size + 14, 560, opacity)
-    canvas.text(line, x, y + 0.5 * size + 44, 23, PARCHMENT.faded(opacity), room=room)
+    canvas.text(line, x, y + 0.5 * size + 44, 23, canvas.theme.text.faded(opacity), room=room)
 
 
-def loading_screen(canvas: Canvas, task: str, share: float) -> None:
+def loading_screen(canvas: Canvas, title: str, task: str, share: float) -> None:
     x, y = canvas.width / 2, canvas.height / 2
     canvas.vignette(NIGHT, 1)
-    canvas.glow(Box.about(x, y - 60, 1000, 640), EMBER.faded(0.1))
-    flame(canvas, x, y - 115, 96, 0)
-    canvas.text("Yellow Man", x, y, 84, GOLD, gilt=True)
-    bar(canvas, Box.about(x, y + 80, 340, 7), share, GOLD)
+    canvas.glow(Box.about(x, y - 60, 1000, 640), canvas.theme.glow.faded(0.1))
+    emblem(canvas, x, y - 115, 96, 0)
+    canvas.text(title, x, y, 84, canvas.theme.accent, gilt=True)
+    bar(canvas, Box.about(x, y + 80, 340, 7), share, canvas.theme.accent)
     canvas.text(task, x, y + 116, 22, ASH)

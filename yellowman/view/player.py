@@ -13,16 +13,20 @@ _BUTTONS = ("jump", "throw", "shoot")
 
 
 class Player:
-    def __init__(self, source: Input, settings: Settings, yaw: float) -> None:
+    def __init__(self, source: Input, settings: Settings, start: Controls) -> None:
         self._input, self._settings = source, settings
-        self._yaw, self._pitch = yaw, -0.06
+        self._yaw, self._pitch = start.yaw, start.pitch - (0.06 if source.scheme == "hero" else 0)
         self._tapped: set[str] = set()
         self._armed: set[str] = set()
 
     @property
     def look(self) -> Controls:
         """Where the player looks now, which may be ahead of the rules."""
-        return Controls(self._yaw, self._pitch, first_person=self._settings.first_person)
+        is_within = self._input.scheme == "eye" or self._settings.first_person
+        return Controls(self._yaw, self._pitch, first_person=is_within)
+
+    def face(self, look: Controls) -> None:
+        self._yaw, self._pitch = look.yaw, look.pitch
 
     def update(self, mouse: tuple[float, float], seconds: float) -> None:
         """Call for each frame of play, with the pixels that the mouse moved right and down."""

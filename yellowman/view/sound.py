@@ -5,7 +5,9 @@ import math
 import os
 import random
 from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from panda3d.core import AudioManager, AudioSound, Filename, load_prc_file_data
@@ -13,9 +15,10 @@ from panda3d.core import AudioManager, AudioSound, Filename, load_prc_file_data
 from yellowman.arrays import Floats
 from yellowman.paths import assets_folder
 from yellowman.settings import Settings
-from yellowman.sounds import SOUNDS, sound_file
+from yellowman.sounds import SOUNDS, game_of, sound_file
 from yellowman.world.controls import direction
 from yellowman.world.mesh import UP
+from yellowman.world.play import Event
 
 _SETTINGS = """
 audio-library-name p3openal_audio
@@ -32,9 +35,27 @@ class Sound:
         atexit.register(self._manager.shutdown)
         self._random = random.Random(0)
         self._ear: Floats = np.zeros(3)
-        self._voices = {name: self._load(name) for name in SOUNDS}
+        self._voices = {name: self._load(name) for name in SOUNDS if not game_of(name)}
+        self._game = ""
         self._wanted: dict[tuple[str, int], float] = {}
         self._levels: dict[tuple[str, int], float] = {}
+
+    def load(self, game: str) -> None:
+        """Take up one game's own sounds, and let those of the last go."""
+        if game == self._game:
+            return
+        for name in SOUNDS:
+            if game_of(name) == game:
+                self._voices[name] = self._load(name)
+            elif game_of(name):
+                for voice in self._voices.pop(name, ()):
+                    voice.stop()
+        self._levels = {
+            place: each for place, each in self._levels.items() if not game_of(place[0])
+        }
+        self._wanted.clear()
+        self._game = game
+        self._manager.clear_cache()
 
     def listen(self, position: Floats, yaw: float) -> None:
         self._ear = position
@@ -50,6 +71,14 @@ class Sound:
             voices[0].set_play_rate(1 + self._random.uniform(-_DETUNE, _DETUNE))
         voices[0].set_volume(self._gain(name))
         voices[0].play()
+
+    def play_events(self, events: Sequence[Event[Any]]) -> None:
+        """Each kind has the game's own sound of its name, or else the common one, if any."""
+        for kind in dict.fromkeys(event.kind for event in events):
+            name = own if (own := f"{self._game}-{kind}") in SOUNDS else kind
+            if name in SOUNDS:
+                positions = np.array([event.position for event in events if event.kind == kind])
+                self.play_nearest(name, positions, min(2, SOUNDS[name].voices))
 
     def play_nearest(self, name: str, positions: Floats, most: int) -> None:
         """Of hundreds (N, 3) at once, a few say it all."""

@@ -9,23 +9,15 @@ from numpy.typing import ArrayLike
 from yellowman.arrays import Floats
 from yellowman.games.keep.lobs import find_lob, vantages
 from yellowman.games.keep.rules import Keep
-from yellowman.world.controls import (
-    MAX_PITCH,
-    STEP,
-    Controls,
-    direction,
-    rightward,
-    turn_between,
-    yaw_of,
-)
+from yellowman.world.controls import Controls, direction, turn_between, yaw_of
 from yellowman.world.gaze import EYE, gaze_origin, over_shoulder
 from yellowman.world.grid import NOBODY
 from yellowman.world.mesh import UP, unit
-from yellowman.world.navigation import Headings, Routes, routes_to, steer
+from yellowman.world.navigation import Routes, routes_to
+from yellowman.world.pilot import STILL, Pilot, act, look_along, look_error
 from yellowman.world.queries import Hits, cast, floor_heights
 from yellowman.world.walkers import RADIUS
 
-_LOOK_RATE = 6.0 * STEP
 _NOTICE, _HOLD, _RETREAT = 15.0, 9.0, 4.5
 """With a sentinel this near he opens fire, stops advancing, and backs off."""
 _GLANCE = 8
@@ -34,22 +26,18 @@ _CHEST = 0.3 * UP
 _PACK = 3
 """So many together are worth a ball."""
 _ESCAPES = direction(np.linspace(0, math.tau, 16, endpoint=False))
-_PATIENCE, _SIDESTEP = 90, 40
-"""Steps of getting nowhere before he tries a jump to one side, and how long that takes."""
-_STILL: Floats = np.zeros(3)
 
 
 class Bot:
     def __init__(self, game: Keep) -> None:
-        self._game, self._heading = game, Headings.pool(1)
+        self._game, self._pilot = game, Pilot(game.rooms, game.ways, game.hero)
         self._planned_for: tuple[int, ...] | None = None
         self._plans: Iterator[tuple[Floats, Routes] | None] = iter(())
         self._plan: tuple[Floats, Routes] | None = None
         """The brazier that he means to light, and the routes to where he will throw from."""
         self._lob: tuple[float, float] | None = None
         self._thrown_at: int | None = None
-        self._foe, self._danger, self._pack, self._escape = NOBODY, math.inf, False, _STILL
-        self._nearest, self._stuck = math.inf, 0
+        self._foe, self._danger, self._pack, self._escape = NOBODY, math.inf, False, STILL
 
     def controls(self) -> Controls:
         game = self._game
@@ -68,7 +56,7 @@ class Bot:
             return Controls(game.controls.yaw, game.controls.pitch)
         way, jump = self._way(self._plan[1])
         if self._plan is None or way.any():
-            return self._act((yaw_of(way), -0.08), way)._replace(jump=jump)
+            return act(game.controls, (yaw_of(way), -0.08), way)._replace(jump=jump)
         return self._throw(self._plan[0])
 
     def _make_plans(self) -> Iterator[tuple[Floats, Routes] | None]:
@@ -80,28 +68,16 @@ class Bot:
 
     def _drop_plan(self) -> None:
         self._plan = self._lob = self._thrown_at = None
-        self._nearest, self._stuck = math.inf, 0
+        self._pilot.forget()
 
     def _way(self, routes: Routes) -> tuple[Floats, bool]:
         """How hard to push which way, which is zero once he is there, and whether to jump."""
-        game, heading, hero = self._game, self._heading, self._game.hero
-        feet = hero.feet
-        if hero.grounded[0] or self._nearest == math.inf:
-            steer(game.rooms, game.ways, routes, feet, hero.bodies.room, np.arange(1), heading)
-        left = float(heading.distance[0])
-        if left < (0.6 if self._lob else 0.2):
-            return _STILL, False
-        self._lob = self._thrown_at = None
-        if left < self._nearest - 0.3:
-            self._nearest, self._stuck = left, 0
-        self._stuck += 1
-        if self._nearest == math.inf or self._stuck > 5 * _PATIENCE:
-            self._drop_plan()
-        way = unit((heading.point[0] - feet[0]) * (1, 1, 0)) * min(1.0, 0.1 + left / 1.5)
-        tries, since = divmod(self._stuck, _PATIENCE)
-        if tries and since < _SIDESTEP:
-            return 0.4 * way + rightward(yaw_of(way)) * (-1) ** tries, True
-        return way, bool(heading.jump[0])
+        way, jump = self._pilot.way(routes, 0.6 if self._lob else 0.2)
+        if way is not STILL:
+            self._lob = self._thrown_at = None
+            if self._pilot.is_lost:
+                self._drop_plan()
+        return way, jump
 
     def _throw(self, coals: Floats) -> Controls:
         game = self._game
@@ -116,9 +92,8 @@ class Bot:
                 if self._lob is None:
                     self._drop_plan()
             return waiting
-        controls = self._act(self._lob, _STILL)
-        error = abs(turn_between(controls.yaw, self._lob[0])) + abs(controls.pitch - self._lob[1])
-        if error < 0.004 and not game.is_throwing:
+        controls = act(game.controls, self._lob, STILL)
+        if look_error(controls, self._lob) < 0.004 and not game.is_throwing:
             self._thrown_at = game.steps
         return controls._replace(throw=self._thrown_at is not None)
 
@@ -141,7 +116,7 @@ class Bot:
             foe = seen[np.argmin(ranges[seen] * (1.5 - 0.5 * ahead))]
             self._foe, self._danger = int(near[foe]), float(ranges[seen[0]])
             self._pack = (np.linalg.norm(ways - ways[foe], axis=1) < 2.5).sum() >= _PACK
-            self._escape = self._way_out(ways) if self._danger < _RETREAT else _STILL
+            self._escape = self._way_out(ways) if self._danger < _RETREAT else STILL
 
     def _way_out(self, foes: Floats) -> Floats:
         """The open direction that leads furthest from `foes` (N, 3), which are relative to him."""
@@ -162,15 +137,14 @@ class Bot:
         if self._danger > _HOLD and self._plan:
             way, jump = self._way(self._plan[1])
         else:
-            self._nearest, self._stuck = math.inf, 0
+            self._pilot.forget()
         self._lob = self._thrown_at = None
 
         mark = host.centres[self._foe] + _CHEST - self._eye(game.controls.yaw).position[0]
         if self._pack and self._danger > _RETREAT:
             mark -= 1.1 * UP  # At their feet, where a near miss still counts.
-        far = math.hypot(mark[0], mark[1])
-        look = yaw_of(mark), math.atan2(mark[2], far)
-        controls = self._act(look, way)
+        far, look = math.hypot(mark[0], mark[1]), look_along(mark)
+        controls = act(game.controls, look, way)
         error = far * abs(turn_between(controls.yaw, look[0]))
         throws = self._pack and error < 1
         return controls._replace(jump=jump, throw=throws, shoot=error < 0.4)
@@ -178,14 +152,3 @@ class Bot:
     def _eye(self, yaw: ArrayLike) -> Hits:
         game, centre = self._game, self._game.hero.bodies.position[0]
         return gaze_origin(game.rooms, game.room, centre, centre + EYE, over_shoulder(yaw))
-
-    def _act(self, look: tuple[float, float], way: Floats) -> Controls:
-        """Run one way, and turn towards a look no faster than a hand on a mouse."""
-        now = self._game.controls
-        turn, tilt = (
-            min(_LOOK_RATE, max(-_LOOK_RATE, 0.22 * change))
-            for change in (turn_between(now.yaw, look[0]), look[1] - now.pitch)
-        )
-        yaw, pitch = now.yaw + turn, min(MAX_PITCH, max(-MAX_PITCH, now.pitch + tilt))
-        forward, right = np.clip([way @ direction(yaw), way @ rightward(yaw)], -1, 1).tolist()
-        return Controls(yaw, pitch, forward, right, run=True)

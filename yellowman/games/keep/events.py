@@ -1,9 +1,8 @@
 """What the rules tell the view and the sound."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from yellowman.arrays import Floats
-from yellowman.world.mesh import UP
+from yellowman.world import play
 
 EventKind = Literal[
     "jump",
@@ -23,10 +22,4 @@ EventKind = Literal[
     "lost",
 ]
 
-
-class Event(NamedTuple):
-    kind: EventKind
-    position: Floats
-    room: int
-    vector: Floats = UP
-    """A shot's whole path. For the others, the direction in which sparks fly."""
+Event = play.Event[EventKind]

@@ -4,9 +4,22 @@ import re
 
 from yellowman.games.keep.guide import Hints
 from yellowman.games.keep.rules import Event, Keep
+from yellowman.games.keep.scene import KeepScene
 from yellowman.view import ornaments
-from yellowman.view.canvas import ASH, FLAME, FROST, GOLD, LOZENGE, NIGHT, PARCHMENT, Box, Canvas
-from yellowman.view.hud import Health, Notice, compass, crosshair
+from yellowman.view.canvas import (
+    ASH,
+    BLOOD,
+    FLAME,
+    FROST,
+    GOLD,
+    HEART,
+    LOZENGE,
+    NIGHT,
+    PARCHMENT,
+    Box,
+    Canvas,
+)
+from yellowman.view.hud import Gauge, HurtFlash, Notice, compass, crosshair
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
 
@@ -31,7 +44,7 @@ _LESSONS = {
 class KeepHud:
     def __init__(self, game: Keep, source: Input) -> None:
         self._game, self._input = game, source
-        self._health = Health()
+        self._health, self._flash = Gauge(), HurtFlash()
         self._news, self._place, self._struck = Notice(), Notice(), Notice(0.02)
         self._tidings = ""
         lit, wanted = game.progress
@@ -45,7 +58,7 @@ class KeepHud:
     def follow(self, events: list[Event]) -> None:
         kinds = {event.kind for event in events}
         if "hurt" in kinds:
-            self._health.hurt()
+            self._flash.hurt()
         if kinds & {"hit", "fell"}:
             self._struck.show("", 0.22)
         if "lit" in kinds:
@@ -56,17 +69,20 @@ class KeepHud:
             if kind in kinds and words not in self._tidings:
                 self._tidings = f"{self._tidings} {words}".strip()
 
-    def draw(self, canvas: Canvas, hints: Hints, seconds: float, eagle: bool = False) -> None:
-        game = self._game
+    def draw(self, canvas: Canvas, scene: KeepScene, seconds: float) -> None:
+        game, hints = self._game, scene.hints
         self._clock += seconds
-        self._health.draw(canvas, game.health, seconds)
+        self._flash.draw(canvas, seconds, game.health)
+        canvas.glow(Box.about(90, 40, 620, 260), NIGHT.faded(0.55), 1.3)
+        self._health.draw(canvas, Box(64, 28, 200, 13), game.health, BLOOD, seconds)
+        canvas.text(HEART, 38, 35, 36 + 5 * round(self._health.beat), BLOOD)
         canvas.text(LOZENGE, 38, 59, 44, FROST)
         ornaments.bar(canvas, Box(64, 56, 140, 6), game.gun_ready, FROST)
         self._draw_progress(canvas)
         if game.outcome != "unfinished":
             return
         struck = self._struck.opacity(seconds)
-        if not eagle:
+        if not scene.is_eagle:
             crosshair(canvas, game.gun_ready, struck)
         if (goal := game.goal) is not None:
             rise = goal[2] - game.hero.feet[0, 2] - 1
@@ -86,7 +102,7 @@ class KeepHud:
         for index in range(wanted if wanted <= _MOST_FLAMES else 0):
             x = right + 11 - 22 * (wanted - index)
             if index < lit:
-                ornaments.flame(canvas, x, 37, 31, self._clock)
+                ornaments.emblem(canvas, x, 37, 31, self._clock)
             else:
                 canvas.text(FLAME, x, 37, 31, ASH.faded(0.5))
         if awake := self._game.awake:

@@ -1,8 +1,7 @@
 """The keep's rules. They need no window: only a level, a seed and the controls."""
 
-import hashlib
 import math
-from typing import Literal
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,15 +15,14 @@ from yellowman.games.keep.lessons import Lesson as Lesson
 from yellowman.games.keep.lessons import Teacher
 from yellowman.games.keep.weapons import Balls, Gun
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
+from yellowman.world.controls import STEP, Controls, turn_between, yaw_of
 from yellowman.world.level import Level
 from yellowman.world.mesh import unit
 from yellowman.world.navigation import routes_to
+from yellowman.world.play import Outcome, basic_report, wish_of
 from yellowman.world.rooms import NOWHERE
 from yellowman.world.walkers import Walkers
 from yellowman.world.waypoints import find_ways
-
-Outcome = Literal["won", "lost", "unfinished"]
 
 WALK_SPEED, RUN_SPEED = 1.4, 4.2
 _TURN_RATE, _FASTEST_TURN = 9.0, math.radians(520)
@@ -39,7 +37,13 @@ _REROUTE = 15
 """Steps between searches for the ways to him."""
 
 
+def start(levels: Sequence[Level], seed: int, difficulty: Difficulty) -> "Keep":
+    return Keep(levels[0], seed, difficulty)
+
+
 class Keep:
+    level_index = 0
+
     def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
         self.level, self.difficulty, self.tuning = level, difficulty, TUNING[difficulty]
         # Gates open in this game's own copy, so that the level can be played again.
@@ -161,11 +165,7 @@ class Keep:
         state = [np.array(counters), self.hearths.lit, host.strength, *host.minds]
         for bodies in (self.hero.bodies, balls.bodies, host.walkers.bodies):
             state += [bodies.position, bodies.velocity, bodies.room]
-        digest = hashlib.sha256(b"".join(part.tobytes() for part in state))
-        return {
-            "outcome": self.outcome,
-            "seconds": round(self.seconds, 3),
-            "state_hash": digest.hexdigest()[:16],
+        return basic_report(self.outcome, self.steps, *state) | {
             "difficulty": self.difficulty,
             "braziers_lit": self.progress[0],
             "health": round(self.health, 3),
@@ -180,6 +180,10 @@ class Keep:
             "room": str(self.level.places.room_names[self.room]),
             "position": (self.hero.feet[0].round(3) + 0.0).tolist(),
         }
+
+    def facts(self) -> list[str]:
+        felled = [f"{self.felled} sentinel{'s' * (self.felled > 1)} felled"] if self.felled else []
+        return ["{} of {} braziers lit".format(*self.progress), *felled]
 
     def _begin(self, place: Floats) -> None:
         """`place` is his feet, then his facing."""
@@ -196,9 +200,7 @@ class Keep:
 
     def _move(self, controls: Controls) -> list[Event]:
         hero = self.hero
-        way = controls.forward * direction(controls.yaw) + controls.right * rightward(controls.yaw)
-        push = math.hypot(controls.forward, controls.right)
-        wish = way[:2] * (RUN_SPEED if controls.run else WALK_SPEED) / max(1.0, push)
+        wish = wish_of(controls, WALK_SPEED, RUN_SPEED)
         events = self._suffer(self.host.step(self.routes, hero, wish, self.steps))
 
         jumps, drop = controls.jump and bool(hero.grounded[0]), -hero.bodies.velocity[0, 2]
@@ -209,7 +211,7 @@ class Keep:
             events.append(Event("jump" if jumps else "land", hero.feet[0], self.room))
 
         aims = controls.first_person or self.is_throwing or self.gun.is_raised
-        wanted = controls.yaw if aims else yaw_of(way) if push else self.facing
+        wanted = controls.yaw if aims else yaw_of(wish) if wish.any() else self.facing
         haste = 2.5 if aims else 1
         rate = _TURN_RATE * turn_between(self.facing, wanted)
         self.facing += haste * STEP * min(_FASTEST_TURN, max(-_FASTEST_TURN, rate))

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.core import GraphicsOutput
 
 from yellowman.arrays import Floats
 from yellowman.games.keep.debris import Debris
@@ -38,12 +37,8 @@ class Footsteps(NamedTuple):
 
 
 class KeepScene:
-    def __init__(
-        self, game: Keep, output: GraphicsOutput, quality: int = 1, stage: Stage | None = None
-    ) -> None:
-        """It builds a stage for the game's level, unless it is given one."""
-        self._game = game
-        self.stage = stage or Stage(output, game.level, quality)
+    def __init__(self, game: Keep, stage: Stage) -> None:
+        self._game, self.stage, self.is_eagle = game, stage, False
         self.stage.set_gates(game.hearths.open, 0.0)
         self._flames, self._guide = Flames(game.level), Guide(game)
         self._energy, self._shots = Energy(game.rooms), Shots(game.rooms)
@@ -83,14 +78,7 @@ class KeepScene:
             elif kind == "throw" or kind == "hurt":
                 self.hero.gesture(kind)
 
-    def draw(
-        self,
-        controls: Controls,
-        blend: float,
-        seconds: float,
-        fov: float = _FOV,
-        eagle: bool = False,
-    ) -> None:
+    def draw(self, controls: Controls, blend: float, seconds: float, fov: float = _FOV) -> None:
         """Show the moment `blend` of the way through the last step, `seconds` on.
 
         `fov` is in degrees, from the bottom of the picture to its top.
@@ -105,7 +93,7 @@ class KeepScene:
             controls = self._last_look(controls)
         shot = self._camera.follow(centre, game.room, shift, controls, seconds)
         self.eye = shot.eye, shot.yaw
-        if eagle := eagle and not controls.first_person:
+        if eagle := self.is_eagle and not controls.first_person:
             shot = eagle_shot(centre + shift, game.room, controls.yaw)
 
         feet, velocity = self._now[0] + shift, hero.bodies.velocity[0] * (not ended)
@@ -137,9 +125,6 @@ class KeepScene:
         self.hero.move(game.hero.feet[0], game.facing + 2.3, np.zeros(3), 0.0, True, seconds)
         self.hero.show(1.0, None, seconds)
         self._show(shot, FIELD_OF_VIEW, False, 1.0, seconds, [])
-
-    def destroy(self) -> None:
-        self.stage.destroy()
 
     def _firework(self, count: int) -> None:
         """They spiral out over the last fire."""

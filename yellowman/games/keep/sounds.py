@@ -20,10 +20,7 @@ class KeepSounds:
         self._outdoors = game.rooms.is_outdoors()
 
     def follow(self, events: list[Event]) -> None:
-        """Each kind of event has the sound of its name."""
-        for kind in dict.fromkeys(event.kind for event in events):
-            positions = np.array([event.position for event in events if event.kind == kind])
-            self._sound.play_nearest(kind, positions, min(2, SOUNDS[kind].voices))
+        self._sound.play_events(events)
 
     def update(self, scene: KeepScene, seconds: float) -> None:
         """Call after each draw of the scene."""

@@ -1,12 +1,13 @@
 #version 150
 // One card of the HUD or a menu. The colour that it writes is premultiplied.
+#pragma include "grey.glsl"
 
 uniform sampler2D p3d_Texture0;  // Text: its ink in red, and its shadow in green.
 uniform vec4 card[4];  // See canvas.vert.
 in vec2 place;
 out vec4 colour;
 
-const int TEXT = 0, BOX = 1, RING = 2, GLOW = 3, VIGNETTE = 4;
+const int TEXT = 0, BOX = 1, RING = 2, GLOW = 3, VIGNETTE = 4, PICTURE = 5;
 
 vec4 paint(vec4 tint, float cover) {
     return vec4(tint.rgb, 1.0) * tint.a * clamp(cover, 0.0, 1.0);
@@ -35,7 +36,10 @@ void main() {
         colour = paint(tint, (min(depth, detail.x - depth) + 0.5) * step(round_about, detail.y));
     } else if (kind == GLOW) {
         colour = paint(tint, smoothstep(0.0, 1.0, 1.0 - length(across)) * detail.x);
+    } else if (kind == PICTURE) {
+        colour = vec4(texture(p3d_Texture0, place).rgb, 1.0);
     } else {
         colour = paint(tint, mix(detail.x, 1.0, smoothstep(0.45, 1.35, length(across))));
     }
+    if (card[2].y > 0.0) colour.rgb = vec3(grey(colour.rgb));
 }

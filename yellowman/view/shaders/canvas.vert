@@ -1,7 +1,7 @@
 #version 150
 
 uniform mat4 p3d_ModelViewProjectionMatrix;
-uniform vec4 card[4];  // Left, top, width and height in pixels; colour; kind; detail.
+uniform vec4 card[4];  // Left, top, width and height in pixels; colour; kind and stereo; detail.
 in vec4 p3d_Vertex;
 out vec2 place;  // From 0 to 1, rightwards and downwards.
 

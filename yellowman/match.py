@@ -1,0 +1,115 @@
+"""One game as it is shown: its rules, and the stage and the scene of the level that they are in."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from numba.core import event
+from panda3d.core import GraphicsOutput
+
+from yellowman.games.game import Game
+from yellowman.games.maps import bare_levels
+from yellowman.memory import tidy_memory
+from yellowman.settings import Difficulty, Settings
+from yellowman.view.stage import Stage
+from yellowman.world.level import load_level
+from yellowman.world.play import Event
+
+Progress = Callable[[str, float, bool], None]
+"""Draws a frame that says what is being done, what share is done, and whether it must compile."""
+
+
+class _OnCompiling(event.Listener):  # type: ignore[misc]
+    """numba calls it for each function that it does not find in its cache."""
+
+    def __init__(self, act: Callable[[], None]) -> None:
+        self._act: Callable[[], None] | None = act
+
+    def on_start(self, event: event.Event) -> None:
+        if self._act:
+            self._act()
+        self._act = None
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+class Match:
+    def __init__(
+        self,
+        game: Game,
+        level_files: Sequence[Path],
+        seed: int,
+        difficulty: Difficulty,
+        output: GraphicsOutput,
+        quality: int,
+        progress: Progress | None = None,
+    ) -> None:
+        self.game, self._files, self._seed = game, level_files, seed
+        self._output, self._progress = output, progress
+        # The stage comes first, since it needs the most memory while it is built.
+        self._build_stage(0, quality)
+        self._levels = [self.stage.level, *bare_levels(level_files[1:])]
+        self._make_rules(difficulty)
+        self._build_scene()
+
+    def restart(self, difficulty: Difficulty) -> None:
+        self._make_rules(difficulty)
+        if not self.fit(self.stage.quality):
+            self.stage.clear()
+            self._build_scene()
+
+    def fit(self, quality: int) -> bool:
+        """Build anew if the rules have gone to another level, or for another quality."""
+        if (self.rules.level_index, quality) == (self._staged, self.stage.quality):
+            return False
+        self.destroy()
+        self._build_stage(self.rules.level_index, quality)
+        self._build_scene()
+        return True
+
+    def follow(self, events: Sequence[Event[Any]]) -> None:
+        """Call after each step. The step that ends a level is shown in none."""
+        if not self.fit(self.stage.quality):
+            self.scene.follow(events)
+
+    def destroy(self) -> None:
+        """Only the rules are left."""
+        self.stage.destroy()
+        del self.scene, self.stage
+        uploads = self._output.get_gsg().get_prepared_objects()
+        uploads.release_all_textures()
+        uploads.release_all_vertex_buffers()
+        uploads.release_all_index_buffers()
+        tidy_memory()
+
+    def _make_rules(self, difficulty: Difficulty) -> None:
+        self._show(1, 0.6)
+        # The build has compiled the kernels, unless it ran on another kind of processor.
+        with event.install_listener(
+            "numba:compile", _OnCompiling(partial(self._show, 1, 0.6, True))
+        ):
+            self.rules = self.game.make_rules(self._levels, self._seed, difficulty)
+
+    def _build_stage(self, index: int, quality: int) -> None:
+        self._show(0, 0.1)
+        self.stage, self._staged = (
+            Stage(self._output, load_level(self._files[index]), quality),
+            index,
+        )
+        tidy_memory()
+        if self._progress:
+            self.stage.cast_shadows(partial(self._show, 0, 0.4))
+            tidy_memory()
+
+    def _build_scene(self) -> None:
+        self.scene = self.game.make_scene(self.rules, self.stage)
+        self.scene.draw(self.rules.controls, 1.0, 0.0, Settings.field_of_view)
+        # This frame compiles the shaders.
+        self._show(2, 1.0)
+        tidy_memory()
+
+    def _show(self, task: int, share: float, is_compiling: bool = False) -> None:
+        if self._progress:
+            self._progress(self.game.loading[task], share, is_compiling)
