@@ -26,6 +26,12 @@ def fetch_takes(_: Context, mirror: str = "") -> None:
     _python("-m", "pipeline", "fetch-takes", *(["--mirror", mirror] if mirror else []))
 
 
+@task(pre=[build_assets])
+def posters(_: Context) -> None:
+    """Take each game's picture for the title menu again."""
+    _python("-m", "pipeline.studio.posters")
+
+
 @task
 def test(_: Context) -> None:
     """Run the tests."""

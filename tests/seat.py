@@ -38,18 +38,19 @@ def xdotool(words, env=None):
 class Seat:
     """ShowBase allows one in a process."""
 
-    def __init__(self, level_file, **settings):
+    def __init__(self, **settings):
         self.pads = []
         gamepad.connected_gamepads = lambda: self.pads
         self.settings = Settings(**settings)
         self.window = Window("Yellow Man", self.settings)
-        self.session = Session(self.window, self.settings, level_file, 0, "normal", autoplay=False)
+        self.session = Session(self.window, self.settings, 0, "normal", autoplay=False)
+        self.session.screens.show_games()
         self.id = self.window.output.get_window_handle().get_int_handle()
         self.do(f"windowfocus --sync {self.id} mousemove --window {self.id} 5 5")
 
     @property
     def game(self):
-        return self.session.game
+        return self.session.match.rules
 
     @property
     def page(self):

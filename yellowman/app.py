@@ -169,4 +169,4 @@ def _save_screenshot(output: GraphicsOutput, path: Path, shrink: int) -> None:
 
     picture = photograph(output).reduce(shrink)
     with replacing(path) as scratch:
-        picture.save(scratch)
+        picture.save(scratch, quality=85)
