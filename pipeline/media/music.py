@@ -33,26 +33,26 @@ _BARS = (
 """Each has a chord, and the tune's notes with their beats."""
 
 
-def _hertz(note: float) -> float:
+def hertz_of(note: float) -> float:
     return 440 * 2 ** ((note - 69) / 12)
 
 
 def bell(note: float, decay: float) -> Floats:
-    return ringing(_hertz(note), _BELL, decay)
+    return ringing(hertz_of(note), _BELL, decay)
 
 
 @cache
 def _lute(note: float) -> Floats:
     """Two strings a hair apart, plucked a fifth of the way along, which mutes every fifth mode."""
     modes = [mode for mode in range(1, 10) if mode % 5]
-    return mix((0, 0.5, ringing(_hertz(note + off), modes, 0.5, 0.004)) for off in (-0.03, 0.03))
+    return mix((0, 0.5, ringing(hertz_of(note + off), modes, 0.5, 0.004)) for off in (-0.03, 0.03))
 
 
 def _horn(note: float, seconds: float) -> Floats:
     """Like all brass, it brightens as it swells."""
     level = envelope(seconds, min(0.5, seconds / 5), seconds / 2)
     time = clock(seconds)
-    phase = 2 * np.pi * _hertz(note) * time + 0.25 * np.sin(2 * np.pi * 4.7 * time + note)
+    phase = 2 * np.pi * hertz_of(note) * time + 0.25 * np.sin(2 * np.pi * 4.7 * time + note)
     return level * np.sin(phase + 1.8 * level * np.sin(phase))
 
 

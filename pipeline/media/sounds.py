@@ -1,24 +1,38 @@
 """Writes one of the sounds as a WAV file."""
 
+import keyword
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
-from pipeline.media import effects, music
+from pipeline.media import dungeon_sounds, effects, music
 from pipeline.media.synthesis import RATE
+from yellowman.arrays import Floats
 from yellowman.sounds import SOUNDS
 
 _PEAK = 0.89
 """A decibel below full scale, which leaves room for resampling."""
 _SILENCE = 1e-3
+_MODULES = {
+    "": (effects, music),
+    "dungeon": (dungeon_sounds,),
+}
+"""Where each game's own sounds are made. The build follows only plain imports."""
 
 
 def write_sound(out: Path, name: str, take: str) -> None:
-    make = getattr(effects, name, None) or getattr(music, name)
+    make = _maker(name)
     signal = make(np.random.default_rng(zlib.crc32(f"{name} {take}".encode())))
     signal *= _PEAK / np.abs(signal).max()
     if not SOUNDS[name].loops:
         signal = signal[: np.nonzero(np.abs(signal) > _SILENCE)[0][-1] + 1]
     soundfile.write(out, np.rint(signal * 32767).astype(np.int16), RATE, "PCM_16")
+
+
+def _maker(name: str) -> Callable[[np.random.Generator], Floats]:
+    game, _, own = name.rpartition("-")
+    own += "_" * keyword.iskeyword(own)
+    return next(getattr(module, own) for module in _MODULES[game] if hasattr(module, own))  # type: ignore[no-any-return]

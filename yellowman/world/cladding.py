@@ -17,3 +17,5 @@ class Cladding(IntEnum):
     HIVE = 8
     CRYSTAL = 9
     CRATE = 10
+    STEPS = 11
+    BARS = 12
