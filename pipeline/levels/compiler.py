@@ -26,6 +26,7 @@ from yellowman.world.mesh import NO_MESH, UP, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms, with_props
+from yellowman.world.surface import NO_SURFACE, build_surface
 from yellowman.world.things import Person, Placed, Start, Thing, Things, kind_name, pack_things
 from yellowman.world.walkers import HEIGHT, RADIUS
 
@@ -102,9 +103,19 @@ def _compile_rooms(draft: Draft) -> Level:
     halved = {name: getattr(scenery, name).astype(np.float16) for name in _COARSE}
     scenery = scenery._replace(**halved)
     outside = skyline(draft.texts, shapes, rooms, draft.spires) if castle else NO_MESH
+    surface = build_surface(scenery) if draft.look.shots else NO_SURFACE
     play = draft.gates, draft.leaves, draft.posts
     return Level(
-        rooms, places, draft.fires, scenery, light, *play, outside, draft.things, draft.look
+        rooms,
+        places,
+        draft.fires,
+        scenery,
+        light,
+        *play,
+        outside,
+        surface,
+        draft.things,
+        draft.look,
     )
 
 

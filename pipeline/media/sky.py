@@ -18,7 +18,7 @@ _REACH = 1.3
 _MOON_RADIUS = 0.05
 _HAZE = (0.24, 0.33, 0.5)
 _MIST = (0.15, 0.205, 0.33)
-"""As in valley.glsl."""
+"""As `mist` in maps/looks/keep.toml."""
 
 
 def write_sky(out: Path) -> None:
@@ -30,10 +30,15 @@ def write_sky(out: Path) -> None:
     save_picture(out, (np.dstack([colour + dither, alpha]) for colour, alpha in layers))
 
 
-def _heavens(random: np.random.Generator) -> tuple[Floats, Floats]:
-    v, u = ((np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) / SIZE * 2 - 1) * _REACH
+def bearings(size: int) -> tuple[Floats, Floats, Floats]:
+    """The unit direction that each pixel of a sky shows: its x, y and z."""
+    v, u = ((np.mgrid[:size, :size].astype(np.float32) + 0.5) / size * 2 - 1) * _REACH
     scale = 2 / (1 + u * u + v * v)
-    x, y, z = u * scale, v * scale, scale - 1
+    return u * scale, v * scale, scale - 1
+
+
+def _heavens(random: np.random.Generator) -> tuple[Floats, Floats]:
+    x, y, z = bearings(SIZE)
     from_moon = np.sqrt(sum((a - b) ** 2 for a, b in zip((x, y, z), MOON.tolist(), strict=True)))
     halo = 0.55 * np.exp(-from_moon * 9) + 0.2 * np.exp(-from_moon * 1.9)
 

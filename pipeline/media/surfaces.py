@@ -1,26 +1,21 @@
-"""The materials' colour and relief. Each file holds one square a material, from the bottom up."""
+"""The colour and relief of stone, wood and the other materials of a castle."""
 
-from functools import cache
-from itertools import starmap
-from pathlib import Path
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import cKDTree
 
-from pipeline.media.noise import clouds, mix, save_picture, smoothstep
+from pipeline.media.noise import clouds, mix, smoothstep
 from yellowman.arrays import Floats, Ints
 from yellowman.world.mesh import TEXTURE_METRES
 from yellowman.world.plan import Material
 
-SIZE, _SMALL = 640, 384
-_DEPTH = 0.042
-"""The range of heights in the relief. scenery_fragment.glsl has the same."""
-_PIXEL = TEXTURE_METRES / SIZE
-_Y, _X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) * _PIXEL
+SIZE = 640
+PIXEL = TEXTURE_METRES / SIZE
+Y, X = (np.mgrid[:SIZE, :SIZE].astype(np.float32) + 0.5) * PIXEL
 
 
 class Surface(NamedTuple):
@@ -38,77 +33,15 @@ class Joints(NamedTuple):
     """How far it is from that stone's edge."""
 
 
-def write_colour(out: Path) -> None:
-    """Stored as square roots, which spends the 8 bits where the eye needs them.
-
-    Alpha is how far a tint applies, so that a banner of any dye keeps its gold.
-    """
-    save_picture(out, starmap(_stored, enumerate(_surfaces())))
-
-
-def write_embossed(out: Path) -> None:
-    """Smaller colours with the relief painted on, for the quality that reads no relief."""
-    layers = []
-    for material, surface in enumerate(_surfaces()):
-        facing = np.roll(surface.height, (1, -1), (0, 1)) - np.roll(surface.height, (-1, 1), (0, 1))
-        shade = np.clip(1 + 0.3 * facing / _PIXEL, 0.5, 1.6)[..., None]
-        layer = _stored(material, surface._replace(colour=surface.colour * shade))
-        bands = (Image.fromarray(band) for band in layer.astype(np.float32).transpose(2, 0, 1))
-        layers.append(np.dstack([np.asarray(band.resize((_SMALL, _SMALL))) for band in bands]))
-    save_picture(out, layers)
-
-
-def _stored(material: int, surface: Surface) -> Floats:
-    takes_tint = 1 - 2 * surface.gloss * (material == Material.CLOTH)
-    return np.dstack([np.sqrt(surface.colour.clip(0, 1)), takes_tint]).astype(np.float32)
-
-
-def write_relief(out: Path) -> None:
-    """Red and green are the normal's lean along u and v, blue the gloss, alpha the height."""
-    save_picture(out, (_relief(height, gloss) for _, height, gloss in _surfaces()))
-
-
-def _relief(height: Floats, gloss: Floats) -> Floats:
-    lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * _PIXEL) for a in (1, 0)]
-    length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
-    level = 0.5 + (height - np.median(height)) / _DEPTH
-    return np.dstack([*(0.5 + each / length / 2 for each in lean), gloss, level])
-
-
-@cache
-def _surfaces() -> list[Surface]:
-    makers = {
-        Material.ASHLAR: lambda r: _stone(r, _courses(r, 8, 4, 0.3), (0.36, 0.33, 0.29), 0.03, 0.1),
-        Material.FLAGSTONE: lambda r: _stone(
-            r, _courses(r, 5, 4, 0.35), (0.29, 0.28, 0.27), 0.016, 0.7
-        ),
-        Material.COBBLE: lambda r: _stone(r, _cobbles(r, 12, 12), (0.27, 0.265, 0.26), 0.045, 0.9),
-        Material.BRICK: lambda r: _stone(
-            r, _courses(r, 18, 8, 0.1), (0.35, 0.27, 0.21), 0.016, 0.1
-        ),
-        Material.DRESSED: _dressed,
-        Material.IRON: _iron,
-        Material.CLOTH: _banner,
-        Material.WOOD: _planks,
-        Material.LEAF: _leaf,
-        Material.FIELDSTONE: lambda r: _stone(r, _cobbles(r, 6, 11), (0.33, 0.3, 0.25), 0.06, 0.15),
-        Material.TILE: _tiles,
-        Material.TURF: _turf,
-        Material.BOOKS: _books,
-        Material.PLAIN: _plain,
-        Material.WATER: _water,
-        Material.GLOW: _coals,
-    }
-    made = (makers[material](np.random.default_rng(material)) for material in sorted(makers))
-    return [Surface._make(part.astype(np.float32) for part in surface) for surface in made]
+Maker = Callable[[Generator], Surface]
 
 
 def _warped(random: Generator, amount: float) -> tuple[Floats, Floats]:
-    x, y = ((axis + amount * clouds(random, SIZE, 7)) % TEXTURE_METRES for axis in (_X, _Y))
+    x, y = ((axis + amount * clouds(random, SIZE, 7)) % TEXTURE_METRES for axis in (X, Y))
     return x, y
 
 
-def _courses(random: Generator, rows: int, columns: int, unevenness: float) -> Joints:
+def courses(random: Generator, rows: int, columns: int, unevenness: float) -> Joints:
     """Stones laid in rows, each row with its joints between those of the last."""
 
     def split(along: Floats, count: int) -> Joints:
@@ -145,7 +78,7 @@ def _rounded_minimum(first: Floats, second: Floats, radius: float = 0.012) -> Fl
     return -radius * np.logaddexp(-first / radius, -second / radius)
 
 
-def _stone(
+def stone(
     random: Generator, joints: Joints, colour: tuple[float, ...], bevel: float, gloss: float
 ) -> Surface:
     def each_stone() -> Floats:
@@ -169,19 +102,19 @@ def _stone(
 
     shade = 1 + 0.15 * each_stone() + 0.09 * swell + 0.07 * grain - 0.3 * pits - 0.5 * cracks
     warmth = each_stone() + 0.5 * clouds(random, SIZE, 6)
-    stone = colour * shade[..., None] * (1 + warmth[..., None] * (0.04, 0, -0.05))
+    rock = colour * shade[..., None] * (1 + warmth[..., None] * (0.04, 0, -0.05))
     mortar = mix(
         (0.13, 0.12, 0.1), (0.05, 0.075, 0.03), smoothstep(-0.5, 1, clouds(random, SIZE, 4))
     )
     hollow = gaussian_filter(height, 5, mode="wrap") - height
     shadow = np.clip(1 - hollow * 55, 0.45, 1.12)[..., None]
     polish = gloss * face * np.clip(0.6 + 0.25 * clouds(random, SIZE, 5) - pits, 0, 1)
-    return Surface(mix(mortar, stone, face) * shadow, height, polish)
+    return Surface(mix(mortar, rock, face) * shadow, height, polish)
 
 
 def _dressed(random: Generator) -> Surface:
-    joints = _courses(random, 4, 2, 0.1)
-    return _stone(
+    joints = courses(random, 4, 2, 0.1)
+    return stone(
         random, joints._replace(margin=joints.margin + 0.006), (0.42, 0.39, 0.34), 0.01, 0.2
     )
 
@@ -194,7 +127,7 @@ def _iron(random: Generator) -> Surface:
 
 def _banner(random: Generator) -> Surface:
     """A whole banner, not a tile: a glossy gold sun and borders, on cloth that takes a dye."""
-    x, y = (_X / TEXTURE_METRES - 0.5) * 1.3, (_Y / TEXTURE_METRES - 0.62) * 3.1
+    x, y = (X / TEXTURE_METRES - 0.5) * 1.3, (Y / TEXTURE_METRES - 0.62) * 3.1
     reach, points = np.hypot(x, y), np.abs((np.arctan2(y, x) * 12 / np.pi) % 2 - 1)
     sun = (reach < 0.17) | ((reach > 0.21) & (reach < 0.25 + 0.19 * points))
     borders = (np.abs(np.abs(x) - 0.55) < 0.025) | (np.abs(y + 0.95 + np.abs(x) * 0.6) < 0.04)
@@ -206,7 +139,7 @@ def _banner(random: Generator) -> Surface:
 
 def _planks(random: Generator) -> Surface:
     planks = 14
-    across = _X / TEXTURE_METRES * planks
+    across = X / TEXTURE_METRES * planks
     plank = across.astype(int)
     fibres = gaussian_filter(clouds(random, SIZE, 70, 1.5), (30, 0), mode="wrap")
     fibres /= fibres.std()
@@ -225,11 +158,11 @@ def _leaf(random: Generator) -> Surface:
 
 def _tiles(random: Generator) -> Surface:
     """A chequer of polished marble, laid on the diagonal."""
-    u, v = ((_X + sign * _Y) / TEXTURE_METRES * 3 for sign in (1, -1))
+    u, v = ((X + sign * Y) / TEXTURE_METRES * 3 for sign in (1, -1))
     margin = (0.5 - np.maximum(np.abs(u % 1 - 0.5), np.abs(v % 1 - 0.5))) * 0.7
     column, row = (np.floor(axis).astype(int) for axis in (u, v))
-    stone = (column + row) % 6 * 6 + (column - row) % 6
-    colour, height, gloss = _stone(random, Joints(stone, margin + 0.004), (1, 1, 1), 0.008, 1.5)
+    slab = (column + row) % 6 * 6 + (column - row) % 6
+    colour, height, gloss = stone(random, Joints(slab, margin + 0.004), (1, 1, 1), 0.008, 1.5)
     marble = mix((0.46, 0.42, 0.35), (0.1, 0.085, 0.09), (column + row) % 2)
     return Surface(colour * marble, height * 0.6, gloss)
 
@@ -248,8 +181,8 @@ def _turf(random: Generator) -> Surface:
 
 def _books(random: Generator) -> Surface:
     """Six shelves of spines, each shelf half a metre high."""
-    count, (shelf, up) = 42, np.divmod(_Y, 0.5)
-    across = (_X / TEXTURE_METRES * count + 0.3 * np.sin(_X * np.pi * 6 + shelf * 2)) % count
+    count, (shelf, up) = 42, np.divmod(Y, 0.5)
+    across = (X / TEXTURE_METRES * count + 0.3 * np.sin(X * np.pi * 6 + shelf * 2)) % count
     book = shelf.astype(int) * count + across.astype(int)
     tall = (random.uniform(0.28, 0.45, 6 * count) * (random.random(6 * count) > 0.1))[book]
     leather = np.array(
@@ -275,11 +208,31 @@ def _plain(random: Generator) -> Surface:
 
 def _water(random: Generator) -> Surface:
     """A drowned pavement. The relief is that of the ripples above it."""
-    bed = _stone(random, _courses(random, 5, 4, 0.35), (0.05, 0.13, 0.14), 0.016, 0).colour
+    bed = stone(random, courses(random, 5, 4, 0.35), (0.05, 0.13, 0.14), 0.016, 0).colour
     blurred = gaussian_filter(bed, (2, 2, 0), mode="wrap")
-    return Surface(blurred, 0.004 * clouds(random, SIZE, 6, -0.5), np.ones_like(_X))
+    return Surface(blurred, 0.004 * clouds(random, SIZE, 6, -0.5), np.ones_like(X))
 
 
 def _coals(random: Generator) -> Surface:
     heat = 0.25 + 0.75 * smoothstep(-1, 1.2, clouds(random, SIZE, 30, 1.2))
     return Surface(np.dstack([heat] * 3), -0.004 * heat, 0 * heat)
+
+
+MAKERS: dict[Material, Maker] = {
+    Material.ASHLAR: lambda r: stone(r, courses(r, 8, 4, 0.3), (0.36, 0.33, 0.29), 0.03, 0.1),
+    Material.FLAGSTONE: lambda r: stone(r, courses(r, 5, 4, 0.35), (0.29, 0.28, 0.27), 0.016, 0.7),
+    Material.COBBLE: lambda r: stone(r, _cobbles(r, 12, 12), (0.27, 0.265, 0.26), 0.045, 0.9),
+    Material.BRICK: lambda r: stone(r, courses(r, 18, 8, 0.1), (0.35, 0.27, 0.21), 0.016, 0.1),
+    Material.DRESSED: _dressed,
+    Material.IRON: _iron,
+    Material.CLOTH: _banner,
+    Material.WOOD: _planks,
+    Material.LEAF: _leaf,
+    Material.FIELDSTONE: lambda r: stone(r, _cobbles(r, 6, 11), (0.33, 0.3, 0.25), 0.06, 0.15),
+    Material.TILE: _tiles,
+    Material.TURF: _turf,
+    Material.BOOKS: _books,
+    Material.PLAIN: _plain,
+    Material.WATER: _water,
+    Material.GLOW: _coals,
+}

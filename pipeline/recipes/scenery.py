@@ -1,7 +1,9 @@
 """Maps, and the pictures that they are drawn with."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from pipeline.files import read_toml
 from pipeline.step import Step
 from yellowman.games.maps import OWN_LEVEL, own_map
 from yellowman.paths import SOURCES
@@ -10,8 +12,8 @@ _LOOKS = SOURCES / "maps" / "looks"
 
 
 def steps() -> list[Step]:
-    maps = SOURCES / "maps"
-    folders = [maps, *(maps / look.stem for look in sorted(_LOOKS.glob("[!.]*.toml")))]
+    maps, looks = SOURCES / "maps", sorted(_LOOKS.glob("[!.]*.toml"))
+    folders = [maps, *(maps / look.stem for look in looks)]
     shipped = [path for each in folders for path in sorted(each.glob("[!.]*.[tT][oO][mM][lL]"))]
     # The player's own comes first, so that a mistake in it is reported at once.
     levels = [_level(OWN_LEVEL, source) for source in filter(None, [own_map()])]
@@ -21,12 +23,18 @@ def steps() -> list[Step]:
     ]
     return [
         *levels,
-        Step("textures/sky.png", "pipeline.media.sky:write_sky"),
-        Step("textures/colour.png", "pipeline.media.surfaces:write_colour"),
-        Step("textures/embossed.png", "pipeline.media.surfaces:write_embossed"),
-        Step("textures/relief.png", "pipeline.media.surfaces:write_relief"),
+        *(step for look in looks for step in _textures(look)),
         Step("textures/sprites.png", "pipeline.media.sprites:write_sprites"),
     ]
+
+
+def _textures(path: Path) -> Iterator[Step]:
+    look, folder = read_toml(path, dict), f"textures/{path.stem}"
+    if sky := look.get("sky"):
+        yield Step(f"{folder}/sky.png", sky)
+    if materials := tuple(look.get("materials", ())):
+        for name in ("colour", "embossed", "relief"):
+            yield Step(f"{folder}/{name}.png", f"pipeline.media.textures:write_{name}", materials)
 
 
 def _level(output: str, source: Path) -> Step:

@@ -11,7 +11,7 @@ from yellowman.jit import inline, kernel
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
 from yellowman.world.level import Level
-from yellowman.world.lighting import Fires
+from yellowman.world.lighting import FIRE_POWER, Fires
 from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     FLAME_FRAMES,
@@ -47,7 +47,6 @@ _TONGUES = np.array(
     [(0, 0, 1.0), (0.2, 0.04, 0.72), (-0.19, 0.1, 0.78), (0.0, -0.21, 0.66), (0.02, 0.2, 0.6)]
 )
 """Of a fire of size 1: where each tongue stands, and its size."""
-_POWER = 21.0
 _FRAMES, _FRAMES_A_SECOND = len(FLAME_FRAMES), 13.0
 _FLICKER_RATES, _FLICKER_DEPTHS = (5.3, 8.9, 13.7), (0.06, 0.05, 0.04)
 _KINDLING_SECONDS = 0.7
@@ -125,12 +124,12 @@ def _burn(
         strength = min(1.0, max(0.0, (state.burnt[i] - state.delay[i]) / _KINDLING_SECONDS))
         state.strength[i], flicker = strength, 1.0
         for axis in range(3):
-            wave = math.sin(time * _FLICKER_RATES[axis] + phase[axis])
+            wave = math.sin(time * _FLICKER_RATES[axis] + phase[axis]) * fires.is_flame[i]
             flicker += wave * _FLICKER_DEPTHS[axis]
             lamps[i, axis] = state.lamp[i, axis] + 0.04 * wave
         # A cold brazier smoulders, so that it can be found in the dark.
-        lamps[i, 3] = _POWER * size**1.5 * flicker * max(strength, _SMOULDER * is_cold)
-        is_shown = visible[fires.room[i]]
+        lamps[i, 3] = FIRE_POWER * size**1.5 * flicker * max(strength, _SMOULDER * is_cold)
+        is_shown = visible[fires.room[i]] and fires.is_flame[i]
         smoking += max(strength, 0.3 * is_cold) * size**2 * (is_shown and size > _CANDLE)
         state.smoking[i] = smoking
         if not is_shown or not (strength > 0 or is_cold):

@@ -15,8 +15,9 @@ from panda3d.core import (
     NodePath,
 )
 
-from yellowman.arrays import Floats, Ints
+from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.level import Level
+from yellowman.world.look import Look
 from yellowman.world.mesh import Mesh, grid_triangles
 from yellowman.world.plan import Material
 
@@ -25,7 +26,8 @@ _PATCH = 6.0
 _SKYLINE_PATCH = 45.0
 _DETAIL_AREA = 0.009
 _DETAILED = (Material.DRESSED, Material.IRON, Material.WOOD, Material.LEAF, Material.PLAIN)
-_BUILT, _SKY, _POOL, _DETAIL, _PROP, _LEAF = range(6)
+_BACKING = (*range(Material.DRESSED), Material.ASPHALT, Material.REDBRICK)
+_BUILT, _SKY, _POOL, _DETAIL, _PROP, _GLOWING, _BEAM, _LEAF = range(8)
 
 
 def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
@@ -59,8 +61,8 @@ def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     return geom
 
 
-def skyline_node(mesh: Mesh, part: int) -> NodePath:
-    node, columns = GeomNode("skyline"), _columns(mesh)
+def skyline_node(mesh: Mesh, look: Look, part: int) -> NodePath:
+    node, columns = GeomNode("skyline"), _columns(mesh, look)
     triangles = mesh.triangles[mesh.room[mesh.triangles[:, 0]] == part]
     squares = mesh.position[triangles[:, 0], :2] // _SKYLINE_PATCH @ (1, 1000)
     for square in np.unique(squares):
@@ -74,15 +76,20 @@ def plane_node(height: float, reach: float) -> NodePath:
     return triangles_node({"vertex": corners}, grid_triangles(2, 2))
 
 
-def _columns(mesh: Mesh) -> dict[str, Floats]:
+def _columns(mesh: Mesh, look: Look) -> dict[str, Floats]:
     """Packed as materials.glsl unpacks them."""
+    layers = look.layers().astype(np.float32)
     return {
         "vertex": mesh.position,
-        "texel": mesh.texel,
+        "texel": np.c_[mesh.texel[:, :2], layers[mesh.texel[:, 2].astype(int)]],
         "packed_normal": _bytes(mesh.normal, 0.5, 0.5),
         "packed_tangent": _bytes(mesh.tangent, 0.5, 0.5),
-        "packed_tint": _bytes(np.c_[np.sqrt(mesh.tint), 2 * mesh.fades], 0.5),
+        "packed_tint": packed_tints(mesh.tint, mesh.fades),
     }
+
+
+def packed_tints(tint: Floats, fades: Bools | bool = False) -> Floats:
+    return _bytes(np.c_[np.sqrt(tint), np.full(len(tint), 2) * fades], 0.5)
 
 
 def _bytes(values: Floats, scale: float = 1.0, shift: float = 0.0) -> Floats:
@@ -104,12 +111,15 @@ class LevelNodes(NamedTuple):
     """Triangles so small that they are drawn only from close by, and cast no shadow."""
     props: list[NodePath]
     """The other triangles of those that fade near the camera."""
+    glowing: list[NodePath]
+    """Those that wet ground mirrors."""
+    beams: list[NodePath]
     leaves: list[NodePath]
 
 
 def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = _columns(mesh) | {
+    columns = _columns(mesh, level.look) | {
         name: _bytes(values, 1 / 255 if name == "fire" else 1)
         for name, values in level.light._asdict().items()
     }
@@ -121,8 +131,9 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     moves = leaf_of[first] >= 0
     part[moves], owner[moves] = _LEAF, leaf_of[first[moves]]
     keys = np.c_[part, owner, mesh.position[first, :2] // _PATCH].astype(np.int16)
+    keys[np.isin(part, (_GLOWING, _BEAM)), 2:] = 0  # They are few, so each room's are one patch.
     # Walls and floors are listed last, so that what stands before them saves shading them.
-    order = np.lexsort((mesh.texel[first, 2] < Material.DRESSED, *keys.T[::-1]))
+    order = np.lexsort((np.isin(mesh.texel[first, 2], _BACKING), *keys.T[::-1]))
     counts = [rooms] * _LEAF + [len(level.leaves.gate)]
     nodes = LevelNodes._make([NodePath(GeomNode("")) for _ in range(count)] for count in counts)
     for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
@@ -146,6 +157,9 @@ def _parts(level: Level) -> Ints:
     still = (floor[:, 0] == 1) & (np.abs(a[:, 2] + floor[:, 1]) < 1e-3)
     material = mesh.texel[first, 2]
     # A sliver of a wall or a floor would leave a hole, and a candle's flame shows from afar.
-    small &= np.isin(material, _DETAILED)
+    # Nor may anything that stops a shot be left out.
+    small &= np.isin(material, _DETAILED) & (not level.look.shots)
+    mirrored = np.isin(material, [each for each in Material if each.glows]) & (level.look.rain > 0)
     cases = [material == Material.SKY, still & (material == Material.WATER), small]
-    return np.select([*cases, mesh.fades[first]], [_SKY, _POOL, _DETAIL, _PROP], _BUILT)
+    cases += [material == Material.BEAM, mirrored, mesh.fades[first]]
+    return np.select(cases, [_SKY, _POOL, _DETAIL, _BEAM, _GLOWING, _PROP], _BUILT)

@@ -20,22 +20,22 @@ from panda3d.core import (
     NodePath,
     OmniBoundingVolume,
     PerspectiveLens,
-    PTA_float,
     PTA_LVecBase3f,
     PTA_LVecBase4f,
-    SamplerState,
     ScissorEffect,
     TransparencyAttrib,
 )
 
 from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
-from yellowman.view.resources import load_picture, load_shader
+from yellowman.view.look import fog_colour, set_look
+from yellowman.view.resources import load_shader
 from yellowman.view.scenery import level_nodes, plane_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
+from yellowman.view.weather import Rain, add_light, sheen_node
 from yellowman.world.level import Level
-from yellowman.world.lighting import MAX_FIRES, MOON, Light, reach
+from yellowman.world.lighting import MAX_FIRES, MOON, Light
 from yellowman.world.mesh import BUILDINGS, CRAG, Mesh
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
@@ -121,13 +121,14 @@ class Stage:
         self._eye: Floats = np.zeros(3)
         self._room = NOWHERE
         self._is_eagle: bool | None = None
-        self._through_bars = level.through_bars()
+        self.sight = level.through_bars()
+        """The rooms that the camera looks through. A game may put its own here."""
         self._lens = PerspectiveLens()
         self._lens.set_near_far(0.08, _FURTHEST)
         self.camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
         self._region.camera, self._region.active = self.camera, False  # Until the first look.
-        output.set_clear_color((0.035, 0.05, 0.09, 1))
+        output.set_clear_color((*fog_colour(level.look), 1))
         output.set_clear_color_active(True)
 
         # What changes every frame is written into arrays, since new render states are slow to make.
@@ -137,17 +138,17 @@ class Stage:
             PTA_LVecBase3f.empty_array(1),
             PTA_LVecBase4f.empty_array(1),
         )
-        reaches = np.ones(MAX_FIRES)
-        reaches[: len(level.fires.size)] = reach(level.fires.size)
+        self.lamps = np.c_[level.fires.lamp, level.fires.power * ~level.fires.is_flame]
+        """(F, 4): each steady lamp's position and power. Flames are dark until `set_fires`."""
+        self.set_fires(self.lamps)
+        set_look(self.root, level, quality, self._can_filter, output)
         self.root.set_shader_inputs(
             eye=self._eye_input,
             hero=self._hero_input,
             fires=fires,
-            fire_reach=PTA_float(reaches.tolist()),
             glows=glows,
             glow_count=0,
             mirror=(0.0, 0.0),
-            moon=LVector3f(*MOON),
         )
         self._whole, self._cutaway = (
             load_shader(f"scenery{quality}.vert", f"{name}{quality}.frag")
@@ -155,7 +156,12 @@ class Stage:
         )
         self._scenery = self.root.attach_new_node("scenery")
         self._scenery.set_shader(self._whole)
-        self._rooms = self._build_rooms()
+        self._sheens: list[NodePath] = []
+        self._gates, casters = MovingGates(level.leaves, []), NodePath("casters")
+        self._rooms = self._build_rooms(casters) if len(level.mesh.room) else []
+        """None if the level has no mesh. Then the game draws its rooms, under `root`."""
+        self._cast_moon_shadows(casters)
+        self._rain = Rain(self.root, level.fires, level.look.rain) if level.look.rain else None
         self._skyline = self._build_skyline()
         self._sprites = SpriteBatch(self.root, self._can_filter)
         self.level = _without_mesh(level)
@@ -196,18 +202,24 @@ class Stage:
         else:
             opaque, matrix = np.zeros(len(self.visible), bool), np.array(to_screen, float)
             opaque[self.level.gates.room[self._gates.opaque]] = True
-            windows = room_windows(self._through_bars, room, eye, matrix, opaque)
+            windows = room_windows(self.sight, room, eye, matrix, opaque)
         visible = windows[:, 0] < windows[:, 2]
-        for changed in (visible != self.visible).nonzero()[0]:
-            if visible[changed]:
-                self._rooms[changed].unstash()
-            else:
-                self._rooms[changed].stash()
+        if self._rooms:
+            self._show_rooms(visible, windows, eagle)
+        if self._rain:
+            self._rain.look(eye, visible)
         self.visible = visible
+
+    def _show_rooms(self, visible: Bools, windows: Floats, eagle: bool) -> None:
+        for changed in (visible != self.visible).nonzero()[0]:
+            for node in (self._rooms[changed], *self._sheens[changed : changed + 1]):
+                (node.unstash if visible[changed] else node.stash)()
         bare = [1.0, 1.0, 0.0, 0.0]
         for index in visible.nonzero()[0].tolist():
             frame = _frame(windows[index].tolist())
             _clip(self._rooms[index], frame)
+            if self._sheens:  # It lies on the ground before the room too.
+                _clip(self._sheens[index], [frame[0], 0.0, *frame[2:]])
             if eagle or self._outdoors[index]:
                 bare = [*map(min, bare[:2], frame[:2]), *map(max, bare[2:], frame[2:])]
         _clip(self._skyline, bare)
@@ -221,6 +233,8 @@ class Stage:
 
         A software renderer keeps, for good, the memory that its largest frame needed.
         """
+        if not any(self.level.look.moonlight):
+            return
         buffer, parts = self._moon.buffer, list(self._casters.find_all_matches("+GeomNode"))
         for batch in range(_SHADOW_BATCHES):
             for index, part in enumerate(parts):
@@ -245,6 +259,7 @@ class Stage:
         remove_shadow_maps(self.root)
         self.root.remove_node()
         self._rooms.clear()
+        self._sheens.clear()
 
     def set_fires(self, lamps: Floats) -> None:
         """(F, 4): each fire's position and power."""
@@ -272,36 +287,27 @@ class Stage:
             uploads.release_all_vertex_buffers()
             uploads.release_all_index_buffers()
 
-    def _build_rooms(self) -> list[NodePath]:
-        both = {"colours": "colour.png", "reliefs": "relief.png"}
-        files = both if self.quality else {"colours": "embossed.png"}
-        for name, file in files.items():
-            picture = load_picture(file, layered=True, blend_sizes=self._can_filter)
-            picture.anisotropic_degree = 8 * self.quality if self._can_filter else 1
-            self.root.set_shader_input(name, picture)
-        night = load_picture("sky.png", layered=True)
-        night.minfilter = SamplerState.FT_linear
-        self.root.set_shader_input("sky", night)
-        # Uploaded first, their copies in RAM are gone by the time that the meshes follow.
-        for name in (*files, "sky"):
-            picture = self.root.get_shader_input(name).get_texture()
-            picture.prepare(self.output.get_gsg().get_prepared_objects())
-
-        casters, rooms = NodePath("casters"), []
+    def _build_rooms(self, casters: NodePath) -> list[NodePath]:
+        look, rooms = self.level.look, list[NodePath]()
         casters.set_shader(load_shader("plain.vert", "depth.frag"))
         casters.set_two_sided(True)
         heavens = load_shader("plain.vert", "sky.frag")
         *parts, leaves = level_nodes(self.level, _DETAIL_RANGE[self.quality])
-        for built, sky, pool, detail, props in zip(*parts, strict=True):
+        for built, sky, pool, detail, props, glowing, beams in zip(*parts, strict=True):
             _put_behind(sky, 2)
-            sky.hide(_FROM_ABOVE)
+            sky.hide(_FROM_ABOVE if look.sky else BitMask32.all_on())
+            if look.rain:
+                self._sheens.append(sheen_node(self.level, len(rooms), glowing))
+                self._sheens[-1].reparent_to(self.root)
+            add_light(beams, "beam")
             props.reparent_to(built)
-            built.copy_to(casters)
+            if any(look.moonlight):
+                built.copy_to(casters)
             for fading in (props, detail):
                 fading.set_shader(self._cutaway)
             rooms.append(self._scenery.attach_new_node("room"))
             rooms[-1].set_bin(_near_to_far(), 0)
-            for node in (built, pool, detail, sky):
+            for node in (built, pool, detail, sky, glowing, beams):
                 node.reparent_to(rooms[-1])
             sky.set_shader(heavens)
             if self.quality and pool.node().get_num_geoms():
@@ -309,15 +315,17 @@ class Stage:
         for leaf, gate in zip(leaves, self.level.leaves.gate, strict=True):
             leaf.reparent_to(rooms[self.level.gates.room[gate]])
         self._gates = MovingGates(self.level.leaves, leaves)
-        self._cast_moon_shadows(casters)
         return rooms
 
     def _build_skyline(self) -> NodePath:
         """An eagle sees the crag without the buildings, and has no room's sky to show the land."""
         mesh, skyline = self.level.skyline, self.root.attach_new_node("skyline")
         _put_behind(skyline, 1)
+        if not len(mesh.room):
+            self.root.set_shader_input("valley", float(self.level.rooms.cell_box[:, 2].min()) - 30)
+            return skyline
         for part, shader in ((BUILDINGS, "skyline.frag"), (CRAG, "crag.frag")):
-            node = skyline_node(mesh, part)
+            node = skyline_node(mesh, self.level.look, part)
             node.reparent_to(skyline)
             node.set_shader(load_shader("skyline.vert", shader))
             if part == BUILDINGS:
@@ -336,7 +344,10 @@ class Stage:
         """Neither the moon nor the walls move, so this is drawn once."""
         mesh = self.level.mesh
         frame = np.array([*axes(tuple(MOON)), MOON])
-        seen = mesh.position[mesh.texel[:, 2] != Material.SKY] @ frame.T.astype(np.float32)
+        points = mesh.position[mesh.texel[:, 2] != Material.SKY]
+        if not (len(points) and any(self.level.look.moonlight)):
+            points = np.zeros((1, 3), np.float32)  # The shaders still want a map.
+        seen = points @ frame.T.astype(np.float32)
         size = np.ptp(seen, axis=0) + 2
         texels = np.minimum(
             size[:2] * _MOON_TEXELS_A_METRE[self.quality], _LARGEST_MOON_MAP[self.quality]

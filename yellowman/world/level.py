@@ -16,6 +16,7 @@ from yellowman.world.look import Look
 from yellowman.world.mesh import NO_MESH, Mesh
 from yellowman.world.queries import floor_heights, nearest_rooms
 from yellowman.world.rooms import Rooms
+from yellowman.world.surface import NO_SURFACE, Surface
 from yellowman.world.things import Things
 
 VERSION = 1
@@ -81,6 +82,8 @@ class Level(NamedTuple):
     posts: Posts
     skyline: Mesh
     """The buildings from outside, which show where the rooms leave the sky bare."""
+    surface: Surface
+    """What stops a shot, if the look asks for it."""
     things: Things
     look: Look
 
@@ -109,7 +112,9 @@ def bare_level(
     places = Places(np.array(names), start, np.zeros((0, 7)), np.zeros((0, 4)), stairs)
     gates = Gates(none, none, points), Leaves(none, none.reshape(0, 2), points, np.zeros((0, 2)))
     posts = Posts(points, none, np.zeros(0), none)
-    return Level(rooms, places, NO_FIRES, NO_MESH, NO_LIGHT, *gates, posts, NO_MESH, things, look)
+    return Level(
+        rooms, places, NO_FIRES, NO_MESH, NO_LIGHT, *gates, posts, NO_MESH, NO_SURFACE, things, look
+    )
 
 
 def save_level(path: Path, level: Level) -> None:

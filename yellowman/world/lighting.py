@@ -20,8 +20,9 @@ from yellowman.world.rooms import Rooms
 
 MOON = unit(np.array([-0.72, 0.42, 0.6]))
 """The direction towards the moon."""
-MAX_FIRES = 96
+MAX_FIRES = 160
 FIRES_A_VERTEX = 4
+FIRE_POWER = 21.0
 _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
 _OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
@@ -46,6 +47,11 @@ class Fires(NamedTuple):
     """(F,): the cosine of the angle from straight down at which its light ends; -1 for none."""
     is_flame: Bools
     """(F,): if not, it is a steady lamp."""
+
+    @property
+    def power(self) -> Floats:
+        """(F,): while it burns steadily."""
+        return FIRE_POWER * self.size**1.5
 
     @property
     def lamp(self) -> Floats:

@@ -41,16 +41,21 @@ class Look(Lights, frozen=True, kw_only=True):
     """Whether rooms get mouldings, battlements, moss and weeds, and stand on a crag."""
     sky: str | None = None
     """`module:function` that writes its picture. With none, the sky is fog."""
+    mist: Tone = _UNLIT
+    """As the screen shows it: the colour in which the land below the horizon is lost."""
     rain: Annotated[float, Meta(ge=0, le=1)] = 0
-
-    @property
-    def palette(self) -> list[Material]:
-        """The layers of its textures. Those that glow come last."""
-        chosen = {Material[name.upper()] for name in self.materials}
-        return sorted(chosen, key=lambda material: (material.glows, material))
+    """With any, the ground mirrors what glows. It needs the material "beam"."""
+    shots: bool = False
+    """Whether a level has a `surface`. Then no prop fades, since it would still stop a shot."""
 
     def layers(self) -> Ints:
-        """Indexed by material: its layer, or -1 if it has none."""
-        layers = np.full(max(Material) + 2, -1)  # The last is for the sky.
-        layers[self.palette] = range(len(self.palette))
+        """Indexed by material: its layer in the textures, or -1 if it has none."""
+        layers, chosen = np.full(max(Material) + 2, -1), palette(self.materials)
+        layers[chosen] = range(len(chosen))
         return layers
+
+
+def palette(materials: tuple[str, ...]) -> list[Material]:
+    """In the order of the textures' layers. Those that glow come last."""
+    chosen = {Material[name.upper()] for name in materials}
+    return sorted(chosen, key=lambda material: (material.glows, material))

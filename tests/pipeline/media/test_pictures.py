@@ -13,7 +13,7 @@ def picture(assets, name):
 
 
 def test_stone_tiles_without_a_seam(assets):
-    layers = np.split(picture(assets, "colour.png"), Material.GLOW + 1)
+    layers = np.split(picture(assets, "keep/colour.png"), Material.GLOW + 1)
     for material in (Material.ASHLAR, Material.FLAGSTONE, Material.COBBLE, Material.BRICK):
         for axis in (0, 1):
             layer = layers[material]

@@ -1,17 +1,20 @@
-// How every surface is lit: fires, the moon, the night sky and glowing balls, then fog and tone.
+// How every surface is lit: fires, the moon, the night sky and moving lights.
+#pragma include "develop.glsl"
 
 uniform sampler2DShadow moon_shadow;
-uniform vec3 eye;
 uniform vec3 moon;
 uniform vec4 glows[4];  // position and power
 uniform int glow_count;
 
-const vec3 FIRE = vec3(1.0, 0.44, 0.13);
-const vec3 MOONLIGHT = vec3(0.38, 0.57, 1.15);
-const vec3 SKYLIGHT = vec3(0.06, 0.11, 0.24);
-const vec3 GLOOM = vec3(0.036, 0.056, 0.105);
-const vec3 GLOW = vec3(0.16, 0.58, 1.25);
-const vec3 FOG = vec3(0.012, 0.021, 0.046);
+// The level's look.
+uniform vec3 MOONLIGHT;
+uniform vec3 SKYLIGHT;
+uniform vec3 GLOOM;
+uniform vec3 GLOW;
+
+#ifndef GATHERS_FIRES
+in vec3 FIRE;  // from fires.glsl
+#endif
 
 struct Surface {
     vec3 position;
@@ -52,22 +55,4 @@ vec3 shade(Surface surface, vec4 fire, float moonlit, vec2 openness) {
         + MOONLIGHT * cold * highlight(mirrored, moon);
 
     return surface.colour * light + shine * (0.45 * surface.gloss);
-}
-
-// The share of a point's light that gets through the fog.
-float clearness(vec3 position) {
-    float range = distance(position, eye);
-    return 1.0 / (1.0 + range * (0.007 + range * 0.00025));
-}
-
-// The light that leaves a point, as the screen should show it.
-vec4 develop(vec3 colour, float clear) {
-    colour = mix(FOG, colour, clear);
-    // A toe keeps the night dark, and a shoulder turns the brightest fire yellow instead of flat.
-    colour *= 1.7 * (colour + 0.014) / (colour + 0.04);
-    return vec4(sqrt(colour / (1.0 + 0.85 * colour)), 1.0);
-}
-
-vec4 develop(vec3 colour, vec3 position) {
-    return develop(colour, clearness(position));
 }

@@ -1,10 +1,13 @@
-// What the scenery's shaders share. The layers are those of Material in world/plan.py.
+// What the scenery's shaders share.
 
 uniform float osg_FrameTime;
 
-const float CLOTH = 6.0;
-const float WATER = 14.0;
-const float GLOWING = 15.0;
+// Layers of the game's textures. One that it lacks is below 0.
+uniform float CLOTH;
+uniform float WATER;
+uniform float BEAM;
+uniform float GLOWING;  // the first of those that glow
+
 const float EMISSION = 4.0;
 
 // As view/scenery.py packs them.

@@ -1,4 +1,5 @@
 #version 150
+#pragma include "fires.glsl"
 #pragma include "lighting.glsl"
 #pragma include "materials.glsl"
 

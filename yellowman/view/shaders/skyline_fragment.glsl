@@ -1,5 +1,5 @@
 // What the shaders of the far buildings and of the crag share.
-#pragma include "lighting.glsl"
+#pragma include "develop.glsl"
 
 uniform sampler2DArray colours;
 

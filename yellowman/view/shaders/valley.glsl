@@ -2,8 +2,8 @@
 
 uniform sampler2DArray sky;  // the sky, and then the land
 uniform float valley;  // its height
+uniform vec3 MIST;
 
-const vec3 MIST = vec3(0.15, 0.205, 0.33);  // as in pipeline/media/sky.py
 const float VALLEY_METRES = 640.0;
 const float MIST_BEGINS = -0.13;  // the upward part of the highest line of sight that finds land
 
