@@ -1,5 +1,6 @@
 """A level's mesh as Panda3D nodes."""
 
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -74,6 +75,14 @@ def plane_node(height: float, reach: float) -> NodePath:
     """A level square about the origin, which faces up."""
     corners = np.array([(x, y, height) for y in (-reach, reach) for x in (-reach, reach)])
     return triangles_node({"vertex": corners}, grid_triangles(2, 2))
+
+
+def sky_node(reach: float) -> NodePath:
+    """An octahedron about the origin, seen from within."""
+    corners = np.r_[np.eye(3), -np.eye(3)] * reach
+    node = triangles_node({"vertex": corners}, np.array(list(product((0, 3), (1, 4), (2, 5)))))
+    node.set_two_sided(True)
+    return node
 
 
 def _columns(mesh: Mesh, look: Look) -> dict[str, Floats]:

@@ -30,7 +30,7 @@ from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
 from yellowman.view.look import fog_colour, set_look
 from yellowman.view.resources import load_shader
-from yellowman.view.scenery import level_nodes, plane_node, skyline_node
+from yellowman.view.scenery import level_nodes, plane_node, sky_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.view.weather import Rain, add_light, sheen_node
@@ -323,6 +323,11 @@ class Stage:
         _put_behind(skyline, 1)
         if not len(mesh.room):
             self.root.set_shader_input("valley", float(self.level.rooms.cell_box[:, 2].min()) - 30)
+            if self.level.look.sky and not self._rooms and self._outdoors.any():
+                sky = sky_node(_FURTHEST / 2)
+                sky.reparent_to(self.root)
+                sky.set_shader(load_shader("plain.vert", "sky.frag"))
+                _put_behind(sky, 2)
             return skyline
         for part, shader in ((BUILDINGS, "skyline.frag"), (CRAG, "crag.frag")):
             node = skyline_node(mesh, self.level.look, part)
