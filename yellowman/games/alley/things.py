@@ -1,0 +1,41 @@
+"""What a map of the alley places. A colour or build that is left out is chosen for each person."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from yellowman.world.things import Colour, Person, Point, Thing
+
+Route = Annotated[tuple[Point, ...], Meta(max_length=100)]
+Height = Annotated[float, Meta(ge=1.5, le=2.1)]
+Girth = Annotated[float, Meta(ge=0.8, le=1.4)]
+
+
+class Townsman(Person, frozen=True, kw_only=True):
+    route: Route = ()
+    """Places to walk to in turn, and then back to `at`."""
+    skin: Colour | None = None
+    height: Height | None = None
+    girth: Girth | None = None
+
+
+class Gunman(Townsman, frozen=True, kw_only=True):
+    role: Literal["guard", "ambush", "prowler"] = "guard"
+    """A guard fires from afar. One in ambush waits until you are near. A prowler closes in."""
+    coat: Colour | None = None
+    hat: Colour | None = None
+
+
+class Innocent(Townsman, frozen=True, kw_only=True):
+    figure: Literal["clerk", "lady"] = "clerk"
+    mood: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    """From glum to jaunty."""
+    clothes: Colour | None = None
+    hair: Colour | None = None
+
+
+class Aid(Thing, frozen=True):
+    """A first-aid box, which is also a checkpoint."""
+
+
+KINDS = (Gunman, Innocent, Aid)
