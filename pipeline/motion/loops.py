@@ -12,6 +12,8 @@ from yellowman.animation.curves import arc, ease
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 
+LONGEST_LOOP = 300.0
+"""Seconds. A cycle is worked on three times over, so an hour's would not fit in memory."""
 _SEAM = 0.035  # s
 _NEAR_AN_AXIS = np.radians(30)
 _GOING_NOWHERE = 0.08  # m/s

@@ -124,6 +124,14 @@ def test_a_loop_that_stops_and_starts_stays_in_place(tmp_path):
     assert np.allclose(loop.clip.world.positions[0], loop.clip.world.positions[-1])
 
 
+def test_a_loop_is_sought_in_the_first_five_minutes(tmp_path):
+    slow = replace(keyed(), frame_time=900 / len(keyed()))
+    take = put(tmp_path / "in.bvh", bvh_bytes(slow))
+    (loop,) = retarget_take(take, yellow_man(), Options(loop=True))
+    assert 90 <= loop.clip.seconds <= 305
+    assert any("first 300 s" in note for note in loop.notes)
+
+
 @pytest.mark.parametrize("degrees", [170, 360])
 def test_a_loop_that_turns_about_keeps_its_legs(tmp_path, degrees):
     yaw = np.radians(degrees) * np.clip(np.linspace(-2, 3, len(keyed())), 0, 1)
