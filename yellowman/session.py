@@ -182,6 +182,7 @@ class Session:
 
     def _draw_match(self, match: Match, seconds: float) -> None:
         settings, rules, scene, pages = self.settings, match.rules, match.scene, self.menus.pages
+        match.stage.set_stereo(settings.stereo)
         if pages and pages[0].style == "title":
             scene.draw_title(seconds)
             self.sound.hold(match.game.music, 1)

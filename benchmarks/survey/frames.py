@@ -16,18 +16,19 @@ from typing import Any
 from benchmarks.display import some_display
 from benchmarks.processes import measure
 from benchmarks.timing import Reading
+from yellowman.games.game import NAMES, find_game
 
 MOMENTS: dict[str, dict[str, Callable[[Any], bool]]] = {
-    "keep": {"opening": lambda game: True, "finale": lambda game: game.awake >= 100},
+    "keep": {"finale": lambda game: game.awake >= 100},
 }
-"""For each game, what tells from its rules that a stretch to be timed has begun."""
+"""What tells from a game's rules that a stretch to be timed, beside its opening, has begun."""
 FRAMES = 600
 _UNDRAWN_STEPS, _SETTLING_FRAMES = 15, 30
 """Between those stretches a frame takes this many steps, and this many frames end the haste."""
 
 
 def run() -> Iterator[Reading]:
-    for game in MOMENTS:
+    for game in NAMES:
         with TemporaryDirectory() as folder, some_display() as display:
             file = Path(folder, "readings.json")
             # OpenAL then mixes as usual, with or without a sound card.
@@ -80,29 +81,39 @@ class Stopwatch:
 
 def _play(name: str) -> Iterator[Reading]:
     from yellowman.app import open_window
-    from yellowman.paths import assets_folder
     from yellowman.session import Session
     from yellowman.settings import SettingsFile, settings_path
     from yellowman.world.controls import STEP
 
     file = SettingsFile(settings_path())
-    window, level = open_window(file), assets_folder() / f"maps/{name}.npz"
-    session = Session(window, file.settings, level, 0, "normal", autoplay=True)
+    window = open_window(file)
+    session = Session(window, file.settings, 0, "normal", autoplay=True)
+    # As a player comes to it, since the menus count towards the memory.
+    session.screens.show_games()
+    session.frame(STEP)
+    session.load(find_game(name))
+    session.screens.show_title()
+    for _ in range(_SETTLING_FRAMES):
+        session.frame(STEP)
+    session.menus.close()
+    session.restart("normal")
+    assert session.match
+    rules = session.match.rules
     watch = Stopwatch()
     watch.watch("bot", session.bot, "controls")
-    watch.watch("rules", session.game, "step")
+    watch.watch("rules", rules, "step")
     watch.watch("animation", resolve_name("yellowman.animation.animator:Animator"), "update")
-    watch.watch("scene", session.scene, "follow", "draw")
+    watch.watch("scene", type(session.match.scene), "follow", "draw")
     watch.watch("HUD", session.hud, "follow", "draw")
     watch.watch("HUD", session.canvas, "clear")
     watch.watch("sound", session.sounds, "follow", "update")
     watch.watch("sound", session.sound, "update")
     watch.watch("drawing", window, "draw")
-    for moment, has_begun in MOMENTS[name].items():
-        if not has_begun(session.game):
+    for moment, has_begun in ({"opening": lambda _: True} | MOMENTS.get(name, {})).items():
+        if not has_begun(rules):
             window.output.active = False
-            while not has_begun(session.game):
-                assert session.game.outcome == "unfinished", f"the bot never reached the {moment}"
+            while not has_begun(rules):
+                assert rules.outcome == "unfinished", f"the bot never reached the {moment}"
                 session.frame(_UNDRAWN_STEPS * STEP)
             window.output.active = True
             for _ in range(_SETTLING_FRAMES):
@@ -114,7 +125,7 @@ def _time_frames(name: str, session: Any, watch: Stopwatch) -> Iterator[Reading]
     from yellowman.view.offscreen import draw_calls
     from yellowman.world.controls import STEP
 
-    laps, walls, calls, first_step = [], [], [], session.game.steps
+    laps, walls, calls, first_step = [], [], [], session.match.rules.steps
     watch.collections.clear()
     for frame in range(FRAMES):
         watch.lap()
@@ -124,7 +135,9 @@ def _time_frames(name: str, session: Any, watch: Stopwatch) -> Iterator[Reading]
         laps.append(watch.lap())
         if frame % 30 == 29:
             calls.append(draw_calls(session.window.output))
-    assert session.game.steps == first_step + FRAMES and min(calls), "it did not play and draw"
+    assert session.match.rules.steps == first_step + FRAMES and min(calls), (
+        "it did not play and draw"
+    )
     collections = f"{len(watch.collections)} garbage collections"
     collections += f", the longest {1000 * max(watch.collections, default=0):.2f} ms"
     for stage in ("input", "bot", "rules", "animation", "scene", "HUD", "sound"):

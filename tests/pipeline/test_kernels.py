@@ -6,19 +6,21 @@ import re
 
 import pytest
 
+from yellowman.games.game import NAMES
 from yellowman.jit import KERNELS
 from yellowman.paths import SOURCES
 
 WATCHED = """
 import atexit, json, runpy, sys
 from pipeline.kernels import ready_kernels
-from yellowman.games.keep.rules import Keep
+from yellowman.games.game import Game
 
-def first_step(game, controls, step=Keep.step):
-    found["at the start"], Keep.step = list(ready_kernels()), step
-    return step(game, controls)
+def make_bot(game, rules, make=Game.make_bot):
+    bot = make(game, rules)
+    found["at the start"] = list(ready_kernels())
+    return bot
 
-found, Keep.step = {}, first_step
+found, Game.make_bot = {}, make_bot
 atexit.register(lambda: print(json.dumps({**found, "at the end": list(ready_kernels())})))
 runpy.run_module(sys.argv.pop(1), run_name="__main__")
 """
@@ -61,15 +63,19 @@ def test_the_commands_need_no_other_kernel(watched, built, assets, tmp_path):
         assert used and used - built == set()
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("is_drawn", [False, True])
+@pytest.mark.parametrize("name", NAMES)
 def test_a_whole_game_needs_no_other_kernel_and_loads_none_in_play(
-    watched, built, request, tmp_path, is_drawn
+    watched, built, request, tmp_path, soak, name, is_drawn
 ):
-    options = ["--headless", "--autoplay", "--json"]
+    """A scene may load a kernel that the rules forgot, so they also play a while without one."""
+    is_whole = is_drawn or soak
+    options = [name, "--headless", "--autoplay", "--json", "--seconds", 900 if is_whole else 30]
     if is_drawn:
         request.getfixturevalue("opengl")
         options += ["--screenshot", tmp_path / "last.png"]
     (report,), found = watched("yellowman", *options)
-    assert json.loads(report)["felled"] > 100
+    assert json.loads(report)["outcome"] == ("won" if is_whole else "unfinished")
     assert found["at the end"] - found["at the start"] == set()
     assert found["at the end"] - built == set()

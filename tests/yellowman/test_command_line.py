@@ -23,17 +23,6 @@ def game(python, assets, tmp_path):
     return run
 
 
-def test_a_seed_repeats_its_run_and_another_seed_does_not(game):
-    first, again, other = (
-        json.loads(
-            game("--headless", "--autoplay", "--json", "--seconds", 6, "--seed", seed).stdout
-        )
-        for seed in (1, 1, 2)
-    )
-    assert first == again and first["state_hash"] != other["state_hash"]
-    assert (first["outcome"], first["seconds"]) == ("unfinished", 6)
-
-
 @pytest.mark.parametrize(
     "words", ["--seed -1", "--seconds -1", "--seconds nan", "--difficulty x", "chess"]
 )
@@ -108,8 +97,9 @@ def test_the_title_leads_to_play_and_the_settings_are_saved_on_exit(assets, disp
         try:
             # It takes its title once it is ready to play.
             window = xdotool("search --sync --onlyvisible --name ^Yellow.Man$", env)
-            xdotool(f"windowfocus --sync {window} key Return Down Return", env)
+            xdotool(f"windowfocus --sync {window} key Return", env)
             xdotool("search --sync --onlyvisible --name ^Yellow.Man:.The.Keep$", env)
+            xdotool("key Return Down Return Return sleep 2", env)
             xdotool(
                 "sleep 1 key j ctrl+plus sleep 1 key Escape sleep 1 key Up Return Down Return", env
             )

@@ -7,7 +7,6 @@ from yellowman.view import ornaments
 from yellowman.view.canvas import (
     BLOOD,
     FROST,
-    GOLD,
     LOZENGE,
     NIGHT,
     PARCHMENT,
@@ -104,10 +103,12 @@ def compass(canvas: Canvas, turn: float, metres: float, rise: float, clock: floa
     share = min(1.0, max(-1.0, -turn / _COMPASS_ARC))
     x = middle + share * _COMPASS_WIDTH / 2
     canvas.glow(Box.about(middle, y + 8, 560, 130), NIGHT.faded(0.5), 1.3)
-    canvas.glow(Box.about(middle, y + 15, _COMPASS_WIDTH + 130, 4), PARCHMENT.faded(0.6), 1.6)
-    canvas.text(LOZENGE, middle, y + 15, 20, PARCHMENT)
+    canvas.glow(
+        Box.about(middle, y + 15, _COMPASS_WIDTH + 130, 4), canvas.theme.text.faded(0.6), 1.6
+    )
+    canvas.text(LOZENGE, middle, y + 15, 20, canvas.theme.text)
     ornaments.emblem(canvas, x, y - 5, 32, clock)
     if abs(share) == 1:
-        canvas.text("▶" if share > 0 else "◀", x + 24 * share, y - 3, 24, GOLD)
+        canvas.text("▶" if share > 0 else "◀", x + 24 * share, y - 3, 24, canvas.theme.accent)
     level = " ▲" if rise > 2.5 else " ▼" if rise < -2.5 else ""
-    canvas.text(f"{metres:.0f} m{level}", x, y + 34, 20, PARCHMENT)
+    canvas.text(f"{metres:.0f} m{level}", x, y + 34, 20, canvas.theme.text)

@@ -33,6 +33,7 @@ from yellowman.view.resources import load_shader
 from yellowman.view.scenery import level_nodes, plane_node, sky_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
+from yellowman.view.stereo import Stereo, Viewpoint
 from yellowman.view.weather import Rain, add_light, sheen_node
 from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, Light
@@ -123,6 +124,7 @@ class Stage:
         self._is_eagle: bool | None = None
         self.sight = level.through_bars()
         """The rooms that the camera looks through. A game may put its own here."""
+        self._stereo: Stereo | None = None
         self._lens = PerspectiveLens()
         self._lens.set_near_far(0.08, _FURTHEST)
         self.camera = self.root.attach_new_node(Camera("eye", self._lens))
@@ -176,6 +178,7 @@ class Stage:
         pitch: float,
         fov: float = FIELD_OF_VIEW,
         eagle: bool = False,
+        roll: float = 0.0,
     ) -> None:
         """Place the camera, and show only the rooms that it sees. `fov` is upright, in radians.
 
@@ -185,7 +188,7 @@ class Stage:
         across = 2 * math.atan(math.tan(fov / 2) * width / max(height, 1))
         self._lens.set_fov(math.degrees(across), math.degrees(fov))
         place = self._eye_input[0] = LVector3f(*eye.tolist())
-        self.camera.set_pos_hpr(place, (math.degrees(yaw), math.degrees(pitch), 0))
+        self.camera.set_pos_hpr(place, (math.degrees(yaw), math.degrees(pitch), math.degrees(roll)))
         self._eye, self._region.active = eye, True
         if room != self._room:
             self._room = room
@@ -196,19 +199,40 @@ class Stage:
             self._scenery.set_shader_input("from_above", float(eagle))
             self.camera.node().camera_mask = _FROM_ABOVE if eagle else _FROM_INSIDE
 
-        to_screen = LMatrix4f(self.root.get_mat(self.camera)) * self._lens.get_projection_mat()
-        if eagle:
-            windows = windows_from_above(self.level.rooms, room)
-        else:
-            opaque, matrix = np.zeros(len(self.visible), bool), np.array(to_screen, float)
-            opaque[self.level.gates.room[self._gates.opaque]] = True
-            windows = room_windows(self.sight, room, eye, matrix, opaque)
+        views = [Viewpoint(self.camera, eye, room)]
+        if self._stereo:
+            views = self._stereo.look(views[0], None if eagle else self.sight)
+        windows = windows_from_above(self.level.rooms, room) if eagle else self._windows(views)
         visible = windows[:, 0] < windows[:, 2]
         if self._rooms:
             self._show_rooms(visible, windows, eagle)
         if self._rain:
             self._rain.look(eye, visible)
         self.visible = visible
+
+    def set_stereo(self, wanted: bool) -> None:
+        """It counts from the next look."""
+        if wanted == bool(self._stereo):
+            return
+        if self._stereo:
+            self._stereo.destroy()
+        self._stereo = Stereo(self.output, self.camera) if wanted else None
+        self._region.camera = self._stereo.viewer if self._stereo else self.camera
+        self._region.active = False
+
+    def _windows(self, views: list[Viewpoint]) -> Floats:
+        """Both eyes draw the same nodes, so each room's window holds what either sees of it."""
+        opaque, found = np.zeros(len(self.visible), bool), []
+        opaque[self.level.gates.room[self._gates.opaque]] = True
+        for camera, eye, room in views:
+            matrix = (
+                LMatrix4f(self.root.get_mat(camera)) * camera.node().get_lens().get_projection_mat()
+            )
+            found.append(room_windows(self.sight, room, eye, np.array(matrix, float), opaque))
+        windows, *others = found
+        for other in others:
+            windows = np.c_[np.minimum(windows, other)[:, :2], np.maximum(windows, other)[:, 2:]]
+        return windows
 
     def _show_rooms(self, visible: Bools, windows: Floats, eagle: bool) -> None:
         for changed in (visible != self.visible).nonzero()[0]:
@@ -251,10 +275,12 @@ class Stage:
             if not self._fixtures.has_path(node):
                 node.remove_node()
         remove_shadow_maps(self.root, keep=1)
+        self.set_stereo(False)
         self._region.active = False
 
     def destroy(self) -> None:
         """Free what it draws with, and the shadow maps of all that stood on it."""
+        self.set_stereo(False)
         self.output.remove_display_region(self._region)
         remove_shadow_maps(self.root)
         self.root.remove_node()

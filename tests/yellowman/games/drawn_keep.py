@@ -13,6 +13,7 @@ from yellowman.games.keep.bot import Bot
 from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.scene import KeepScene
 from yellowman.view.offscreen import draw_calls, open_buffer, photograph
+from yellowman.view.stage import Stage
 from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import load_level
 from yellowman.world.queries import floor_heights
@@ -23,9 +24,13 @@ def kernels():
     return {f"{each.__name__}{signature}" for each in found for signature in each.signatures}
 
 
+def staged(game, output, quality=0):
+    return KeepScene(game, Stage(output, game.level, quality))
+
+
 def play(level, output, frame_rate, seconds):
     game = Keep(level, 1)
-    bot, scene = Bot(game), KeepScene(game, output, 0)
+    bot, scene = Bot(game), staged(game, output)
     scene.draw(game.controls, 1.0, 0.0)
     ready, frames = kernels(), 0
     while game.outcome == "unfinished" and game.seconds < seconds:
@@ -33,33 +38,34 @@ def play(level, output, frame_rate, seconds):
         while frames < game.seconds * frame_rate:
             frames += 1
             scene.draw(game.controls, frames / frame_rate / STEP % 1, 1 / frame_rate)
-    scene.destroy()
+    scene.stage.destroy()
     return game, ready
 
 
 def seen(level, output):
-    scene, found = KeepScene(Keep(level, 0), output, 0), {}
+    scene, found = staged(Keep(level, 0), output), {}
     for name, yaw in (("ahead", 0), ("behind", math.pi), ("eagle", 0)):
-        scene.draw(Controls(yaw), 1.0, 1.0, eagle=name == "eagle")
+        scene.is_eagle = name == "eagle"
+        scene.draw(Controls(yaw), 1.0, 1.0)
         found[name] = [int(scene.stage.visible.sum()), len(scene.host.throng.shown)]
-    scene.destroy()
+    scene.stage.destroy()
     return found
 
 
 def crowded(level, output, times):
     """How many sentinels are drawn with so many on each post, and in how many draw calls."""
     posts = level.posts._make(np.repeat(field, times, axis=0) for field in level.posts)
-    scene = KeepScene(Keep(level._replace(posts=posts), 0), output, 0)
+    scene = staged(Keep(level._replace(posts=posts), 0), output)
     scene.draw(Controls(), 1.0, 1.0)
     photograph(output)
     found = len(scene.host.throng.shown), draw_calls(output)
-    scene.destroy()
+    scene.stage.destroy()
     return found
 
 
 def restarted(level, output):
     """How much of the picture differs on a stage that was cleared after play, and its buffers."""
-    scene, pictures, buffers = KeepScene(Keep(level, 0), output, 2), [], []
+    scene, pictures, buffers = staged(Keep(level, 0), output, 2), [], []
     for _ in range(2):
         scene.draw(Controls(), 1.0, 0.0)
         pictures.append(np.asarray(photograph(output), int))
@@ -67,15 +73,15 @@ def restarted(level, output):
         scene.hero.is_dead = True
         scene.hero.move(np.array([8.0, 5, 0]), 1.0, np.zeros(3), 0.0, True, 0.2)
         scene.stage.clear()
-        scene = KeepScene(Keep(scene.stage.level, 0), output, stage=scene.stage)
-    scene.destroy()
+        scene = KeepScene(Keep(scene.stage.level, 0), scene.stage)
+    scene.stage.destroy()
     return {"difference": int(np.abs(pictures[0] - pictures[1]).max()), "buffers": buffers}
 
 
 def close_up(level, output):
     """The share of the picture that he changes, and that a sentinel at the camera does."""
     game, found = Keep(level, 0), {}
-    scene = KeepScene(game, output, 0)
+    scene = staged(game, output)
 
     def share(name, feet, look, hide):
         game.hero.stand(feet)
@@ -90,14 +96,14 @@ def close_up(level, output):
     share("arm", (8, 6, 0), Controls(first_person=True), "hero")
     for name, y in (("near sentinel", 10.38), ("sentinel", 9)):
         share(name, (8, y, 0), Controls(first_person=True), "throng")
-    scene.destroy()
+    scene.stage.destroy()
     return found
 
 
 def on_stairs(level, output):
     """How far his toes are on average from the slope that he collides with, and the treads."""
     game, gaps = Keep(level, 0), []
-    scene = KeepScene(game, output, 0)
+    scene = staged(game, output)
     for y in (1, *np.linspace(5, 5.6, 7)):
         game.hero.stand((2, y, max(0, (y - 3) / 2)))
         for _ in range(30):

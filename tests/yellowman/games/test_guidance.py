@@ -47,7 +47,7 @@ def detour(tmp_path_factory):
 
 def words(hud, hints=None):
     canvas = Mock(width=900, height=640, measure=lambda *_: 1)
-    hud.draw(canvas, hints or Hints(), 0.5)
+    hud.draw(canvas, Mock(hints=hints or Hints(), is_eagle=False), 0.5)
     return [call.args[0] for call in canvas.text.call_args_list]
 
 

@@ -13,6 +13,7 @@ from pytest import approx
 
 from pipeline.levels.compiler import write_level
 from tests.seat import FakePad, Seat
+from yellowman.games.game import NAMES, find_game
 from yellowman.games.keep.rules import Keep
 from yellowman.settings import Settings
 
@@ -126,13 +127,13 @@ def loading_says_when_it_is_slow_only_this_once(seat):
     canvas = seat.session.canvas
     for rules in (uncompiled, Keep):
         with (
-            patch("yellowman.session.Keep", rules),
+            patch("yellowman.games.keep.rules.Keep", rules),
             patch.object(canvas, "text", wraps=canvas.text) as text,
         ):
             begin(seat)
         is_said = any("first start" in call.args[0] for call in text.call_args_list)
         assert is_said == (rules is uncompiled)
-        seat.session.show_title()
+        seat.session.screens.show_title()
 
 
 def the_mouse_works_the_menus(seat):
@@ -146,9 +147,9 @@ def the_mouse_works_the_menus(seat):
     seat.do("mouseup 1")
     changed = {"invert_look": True, "field_of_view": 55, "quality": "high", "volume": 25}
     assert seat.settings == Settings(**SMALL, **changed)
-    scene = seat.session.scene
+    scene = seat.session.match.scene
     seat.click("Back")
-    assert seat.session.scene is not scene
+    assert seat.session.match.scene is not scene
     seat.click("Play")
     seat.click("Easy")
     seat.wait(0.4)
@@ -180,7 +181,7 @@ def any_size_of_window_is_harmless(seat):
     assert (seat.settings.screen_width, seat.settings.screen_height) == (330, 500)
     seat.wait(0.2)
     red, green, blue = np.asarray(seat.picture(), int).transpose(2, 0, 1)
-    gilt = np.flatnonzero(((red > 220) & (green > 150) & (blue < 130))[140:200].any(axis=0))
+    gilt = np.flatnonzero(((red > 220) & (green > 150) & (blue < 130))[130:190].any(axis=0))
     assert gilt.mean() == approx(165, abs=25)
 
 
@@ -196,7 +197,7 @@ def inputs_are_rebound_in_the_menu(seat):
     assert (bindings["key", "jump"], bindings["key", "run"]) == (("g", "ctrl+j"), ("shift", "ctrl"))
     seat.do("key Delete")
     assert bindings["key", "run"] == ("shift",)
-    seat.do("key Escape Up Up")
+    seat.do("key Escape Up Up Up")
     begin(seat)
     seat.do("key ctrl+j")
     seat.wait(0.1)
@@ -211,11 +212,9 @@ def inputs_are_rebound_in_the_menu(seat):
 def a_gamepad_does_it_all_and_may_be_unplugged(seat):
     pad = FakePad()
     seat.pads.append(pad)
-    seat.tap(
-        "dpad_down", "dpad_down", "face_a", *["dpad_down"] * 5, "dpad_left", "face_a", "face_x"
-    )
+    seat.tap(*["dpad_down"] * 3, "face_a", *["dpad_down"] * 5, "dpad_left", "face_a", "face_x")
     assert seat.settings.bindings["pad", "jump"] == ("x",)
-    seat.tap("face_b", "dpad_up", "dpad_up", "face_a", "face_a")
+    seat.tap("face_b", *["dpad_up"] * 3, "face_a", "face_a")
     pad.state |= {"left_y": -0.6, "right_x": -1.0, "right_trigger": 1.0}
     seat.tap("face_x", "face_y")
     seat.wait(0.5)
@@ -254,6 +253,56 @@ def he_loses_retries_wins_and_starts_again(seat):
     assert (seat.page, seat.game.progress, seat.game.difficulty) == (None, (0, 2), "hard")
 
 
+def a_game_is_found_learnt_played_and_left(seat, game):
+    session, canvas = seat.session, seat.session.canvas
+    session.screens.show_games()
+    seat.wait()
+    buffers = seat.window.output.engine.get_num_windows()
+    seat.click(game.title)
+    assert (session.match.game, canvas.theme) == (game, game.theme)
+    seat.do("key Return Return")
+    with patch.object(canvas, "text", wraps=canvas.text) as text:
+        seat.wait()
+    shown = " ".join(call.args[0] for call in text.call_args_list)
+    assert all(words in shown for words in (game.goal, *game.instructions, "Left button"))
+    seat.do("key Return")
+    seat.wait(0.1)
+    assert seat.page is None
+    yaw = seat.game.controls.yaw
+    seat.do("mousemove_relative 50 0", "keydown w mousedown 1")
+    seat.wait(0.1)
+    controls = seat.game.controls
+    assert (controls.yaw, controls.forward) == approx((yaw - 0.14, 1), abs=0.01)
+    assert (controls.shoot, controls.throw) == (game.scheme == "eye", game.scheme == "hero")
+    seat.do("keyup w mouseup 1 keydown Left")
+    seat.wait(0.1)
+    assert seat.game.controls.right == -(game.scheme == "eye")
+    seat.do("keyup Left")
+    seat.pads.append(FakePad(left_y=1.0, right_x=-1.0, right_trigger=1.0))
+    yaw = seat.game.controls.yaw
+    seat.wait(0.2)
+    controls = seat.game.controls
+    assert controls.forward == 1 and controls.yaw > yaw + 0.4 and (controls.shoot or controls.throw)
+    seat.tap("start")
+    seat.pads.clear()
+    seat.click("How to play")
+    seat.do("key Escape")
+    seat.click("Controls")
+    labels = {row.label for row in session.menus.pages[-1].rows}
+    assert set(game.actions.values()) <= labels and ("Throw" in labels) == (game.scheme == "hero")
+    seat.do("key Escape Escape")
+    seat.settings.stereo = True
+    seat.wait(0.2)
+    red, green, blue = np.asarray(seat.picture(), int).transpose(2, 0, 1)
+    assert (green == blue).all() and (abs(red - blue) > 12).mean() > 0.002
+    seat.do("key Escape")
+    seat.click("Title menu")
+    seat.click("Leave")
+    seat.do("key Escape")
+    assert (seat.page, session.match) == ("Yellow Man", None)
+    assert seat.window.output.engine.get_num_windows() == buffers
+
+
 SCENES = [
     keys_and_mouse_play,
     hot_keys_change_the_view,
@@ -272,16 +321,23 @@ SCENES = [
 def main(folder):
     (folder / "yard.toml").write_text(YARD, "utf-8")
     write_level(folder / "yard.npz", folder / "yard.toml")
-    seat, failures = Seat(folder / "yard.npz", **SMALL), {}
-    for scene in SCENES:
-        vars(seat.settings).update(vars(Settings(**SMALL)))
-        seat.session.show_title()
+    seat, failures = Seat(**SMALL), {}
+
+    def act_out(name, scene, *arguments):
         seat.do("keyup w keyup shift keyup space keyup g", f"mousemove --window {seat.id} 200 120")
         try:
-            scene(seat)
-            failures[scene.__name__] = ""
+            scene(seat, *arguments)
+            failures[name] = ""
         except AssertionError:
-            failures[scene.__name__] = traceback.format_exc()
+            failures[name] = traceback.format_exc()
+        vars(seat.settings).update(vars(Settings(**SMALL)))
+
+    for name in NAMES:
+        act_out(name, a_game_is_found_learnt_played_and_left, find_game(name))
+    seat.session.load(find_game("keep"), [folder / "yard.npz"])
+    for scene in SCENES:
+        seat.session.screens.show_title()
+        act_out(scene.__name__, scene)
     print(json.dumps(failures))
 
 

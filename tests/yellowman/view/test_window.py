@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.yellowman.view import at_the_window
+from yellowman.games.game import NAMES
 from yellowman.paths import SOURCES
 
 
@@ -15,6 +16,6 @@ def failures(python, assets, display, tmp_path_factory):
     return json.loads(python("-m", at_the_window.__name__, folder, env=env, cwd=SOURCES).stdout)
 
 
-@pytest.mark.parametrize("scene", [scene.__name__ for scene in at_the_window.SCENES])
+@pytest.mark.parametrize("scene", NAMES + [scene.__name__ for scene in at_the_window.SCENES])
 def test_at_the_window(failures, scene):
     assert not failures[scene], failures[scene]

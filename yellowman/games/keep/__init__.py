@@ -19,7 +19,7 @@ GAME = Game(
         "jump": "Jump",
         "throw": "Throw",
         "shoot": "Shoot",
-        "view": "First or third person",
+        "view": "Change view",
     },
     difficulties={
         "easy": "Most sentinels walk, their blows are light, and he heals fast.",

@@ -1,0 +1,15 @@
+#version 150
+// The right eye has green as well as blue, so that red and cyan glasses work too.
+#pragma include "grey.glsl"
+
+uniform sampler2D pair;  // The left eye's picture, and beside it the right's.
+in vec2 place;
+out vec4 colour;
+
+float seen(float side) {
+    return grey(texture(pair, vec2((place.x + side) / 2.0, place.y)).rgb);
+}
+
+void main() {
+    colour = vec4(seen(0.0), vec2(seen(1.0)), 1.0);
+}
