@@ -176,9 +176,14 @@ def rebind(bindings: Bindings, device: Device, action: str, slot: int, name: str
     """
     before = bindings[device, action]
     old = before[slot : slot + 1]
-    for place, names in bindings.items():
-        if place[0] == device and name in names and are_rivals(action, place[1]):
+    others = {each: names for (kind, each), names in bindings.items() if kind == device}
+    del others[action]
+    for other, names in others.items():
+        if name in names and are_rivals(action, other):
+            # A hot key cannot take over an input that another scheme still uses.
+            rivals = (held for each, held in others.items() if are_rivals(other, each))
+            given = () if any(set(old) & set(held) for held in rivals) else old
             index = names.index(name)
-            bindings[place] = tuple(dict.fromkeys(names[:index] + old + names[index + 1 :]))
+            bindings[device, other] = names[:index] + given + names[index + 1 :]
     after = before[:slot] + ((name,) if name else ()) + before[slot + 1 :]
     bindings[device, action] = tuple(dict.fromkeys(after))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yellowman.bindings import ACTIONS, LABELS, default_bindings, rebind
+from yellowman.bindings import ACTIONS, LABELS, SCHEMES, default_bindings, rebind
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
 from yellowman.settings import CHOICES, SPANS, Settings, SettingsFile
@@ -138,6 +138,15 @@ def test_a_new_file_has_every_setting_and_the_manual_names_them(path):
     assert [key for key in keys if f"`{key}`" not in manual and key[:3] not in ("key", "pad")] == []
 
 
+def test_the_keys_of_the_keep_and_of_the_first_person_games_are_apart(path):
+    file = opened(path, "keyJump = mouse-left\nkeyThrow = t\nkeyFpsRun = g")
+    bindings = file.settings.bindings
+    assert file.complaints == []
+    assert (bindings["key", "fpsShoot"], bindings["key", "shoot"]) == (("mouse-left",), ("g",))
+    rebind(bindings, "key", "forward", 0, "escape")
+    assert (bindings["key", "fpsForward"], bindings["key", "pause"]) == (("w", "up"), ())
+
+
 REBINDING = st.sampled_from(["key", "pad"]).flatmap(
     lambda device: st.tuples(
         st.just(device),
@@ -172,8 +181,10 @@ def test_what_is_saved_comes_back_and_no_input_does_two_things(
     vars(file.settings).update(values)
     for rebinding in rebindings:
         rebind(file.settings.bindings, *rebinding)
-    bound = [(place[0], name) for place, names in file.settings.bindings.items() for name in names]
-    assert len(bound) == len(set(bound))
+    for scheme in SCHEMES.values():
+        places = [place for place in file.settings.bindings if place[1] in scheme.values()]
+        bound = [(place[0], name) for place in places for name in file.settings.bindings[place]]
+        assert len(bound) == len(set(bound))
     file.save()
     again = SettingsFile(file.path)
     assert (again.settings, again.complaints) == (file.settings, [])

@@ -16,6 +16,7 @@ from panda3d.core import (
     GeomVertexArrayFormat,
     GeomVertexData,
     GeomVertexFormat,
+    LVector3f,
     LVector4f,
     PTA_LVecBase4f,
 )
@@ -106,6 +107,9 @@ class Held:
         self.node.hide()
         self.is_lowered = False
         """While this is set, it sinks out of sight."""
+        self.shift: Floats = np.zeros(3)
+        self.turn: Floats = np.zeros(3)
+        """A pose, as for reloading: metres from its usual place, and its yaw, pitch and roll."""
         self.glow = 1.0
         """How brightly its glowing parts shine."""
         self.muzzle: Floats = np.zeros(3)
@@ -133,8 +137,9 @@ class Held:
         place = x, y - 0.06 * self._kicked, z + 0.012 * self._kicked
         angles = 0.06 + turn, 0.03 + tilt + 0.24 * self._kicked - 0.6 * self._lowness, -turn
         camera, node = self._stage.camera, self.node
-        far = tuple(_ENLARGED * each for each in place)
-        node.set_pos_hpr_scale(camera, far, tuple(map(math.degrees, angles)), _ENLARGED)  # type: ignore[call-overload]
+        far, degrees = _ENLARGED * (self.shift + place), np.degrees(self.turn + angles)
+        pose = LVector3f(*far.tolist()), LVector3f(*degrees.tolist()), LVector3f(_ENLARGED)
+        node.set_pos_hpr_scale(camera, *pose)
         (node.hide if self._lowness > 0.98 else node.show)()
         drawn = np.array(self._stage.root.get_relative_point(node, self._muzzle))
         self.muzzle = shot.eye + (drawn - shot.eye) / _ENLARGED

@@ -11,7 +11,7 @@ from yellowman.view.input import Input, Press
 
 COLUMNS: tuple[tuple[Device, int], ...] = (("key", 0), ("key", 1), ("pad", 0))
 """The device and slot of each cell in a row of bindings."""
-SHOWN_ROWS = 11
+SHOWN_ROWS = 12
 """In a panel, above its last row, which never scrolls away."""
 _REPEAT_AFTER, _REPEAT_EVERY = 0.45, 0.09
 _LISTENING_SECONDS = 6.0

@@ -16,7 +16,7 @@ from yellowman.view.ornaments import Cap
 
 _FADE_SECONDS = 0.18
 _PANEL = (840, 578)
-_ROW_HEIGHT, _NOTE_HEIGHT, _CELL_WIDTH = 35, 28, 156
+_ROW_HEIGHT, _NOTE_HEIGHT, _CELL_WIDTH = 32, 28, 156
 
 
 def draw_menus(canvas: Canvas, menus: Menus) -> None:

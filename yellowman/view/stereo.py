@@ -89,14 +89,13 @@ class Stereo:
         )
         pair = Texture("pair")
         pair.minfilter = pair.magfilter = SamplerState.FT_nearest
-        pair.auto_texture_scale = 0
         buffer.add_render_texture(pair, GraphicsOutput.RTM_bind_or_copy)
         buffer.set_clear_color(output.get_clear_color())
         buffer.set_clear_color_active(True)
         buffer.set_clear_depth_active(True)
         for side, eye in enumerate(self._eyes):
             buffer.make_display_region(side / 2, side / 2 + 0.5, 0, 1).camera = eye
-        self._screen.set_shader_input("pair", pair)
+        self._screen.set_shader_inputs(pair=pair, size=(width, height))
 
     def _close(self) -> None:
         if self._buffer:

@@ -3,11 +3,12 @@
 #pragma include "grey.glsl"
 
 uniform sampler2D pair;  // The left eye's picture, and beside it the right's.
+uniform vec2 size;  // Of each, since Panda3D may pad the texture.
 in vec2 place;
 out vec4 colour;
 
 float seen(float side) {
-    return grey(texture(pair, vec2((place.x + side) / 2.0, place.y)).rgb);
+    return grey(texelFetch(pair, ivec2((place + vec2(side, 0.0)) * size), 0).rgb);
 }
 
 void main() {
