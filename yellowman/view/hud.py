@@ -1,6 +1,7 @@
 """The parts of a HUD that any game has."""
 
 import math
+import re
 from collections import deque
 
 from yellowman.view import ornaments
@@ -16,6 +17,8 @@ from yellowman.view.canvas import (
 )
 
 _COMPASS_WIDTH, _COMPASS_ARC = 280, math.radians(75)
+_PASSAGE = re.compile(r".*, (door|window) at \(.*\)", re.DOTALL)
+"""The names that the map compiler gives to the small rooms in the thickness of walls."""
 _LOW_HEALTH = 0.3
 _WOUND = Colour(0.6, 0.02, 0.02)
 
@@ -33,6 +36,20 @@ class Notice:
         """After this much more time."""
         self._age += seconds
         return max(0.0, min(self._age, self._seconds - self._age, self._fade) / self._fade)
+
+
+class PlaceName:
+    """The name of a room, at the bottom left, for a while after he enters it."""
+
+    def __init__(self) -> None:
+        self._notice = Notice()
+
+    def draw(self, canvas: Canvas, name: str, seconds: float) -> None:
+        name = self._notice.words if _PASSAGE.fullmatch(name) else name[:1].upper() + name[1:60]
+        if name != self._notice.words:
+            self._notice.show(name)
+        colour = canvas.theme.text.faded(0.9 * self._notice.opacity(seconds))
+        canvas.text(name, 26, canvas.height - 32, 27, colour, 0, room=canvas.width / 2)
 
 
 class Gauge:

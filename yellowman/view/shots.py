@@ -1,5 +1,7 @@
 """Gunshots: the flash at the muzzle, the tracer, and sparks where it strikes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from yellowman.arrays import Floats
@@ -16,14 +18,30 @@ _SPARK = Kind(
     Substance(bounce=0.5, friction=0.2, drag=0.6),
     streak=0.014,
 )
+_Paint = tuple[float, float, float, float]
 _SECONDS, _FLASH_SHARE = 0.13, 0.55
 _BEADS = np.linspace(0, 1, 12)
 """A tracer is a row of short streaks, since one long sprite would not shrink with distance."""
-_POWER = 2.2
+
+
+class Tracer(NamedTuple):
+    """The light and cover of each part of a shot. By default, an energy weapon's."""
+
+    halo: _Paint = (0.15, 0.5, 0.9, 0)
+    core: _Paint = (0.8, 1.0, 1.0, 0.5)
+    impact: _Paint = (0.7, 0.9, 1, 0)
+    flash: _Paint = (0.4, 0.8, 1.0, 0)
+    width: float = 1.0
+    powers: tuple[float, float] = (1.32, 2.2)
+    """Of the light that it casts from the muzzle, and from where it strikes."""
+
+
+_ENERGY = Tracer()
 
 
 class Shots:
-    def __init__(self, rooms: Rooms) -> None:
+    def __init__(self, rooms: Rooms, tracer: Tracer = _ENERGY) -> None:
+        self._tracer = tracer
         self._particles = Particles(rooms, (_SPARK,), 256)
         self._ends: list[Floats] = []
         self._tracers: list[tuple[Floats, Floats, float]] = []
@@ -44,21 +62,20 @@ class Shots:
         self._tracers += [(muzzle, end, 0.0) for end in self._ends[-1:]]
         self._ends.clear()
         rows, glows = [self._particles.step(seconds)], []
+        halo, core, impact, flash, width, (near_power, far_power) = self._tracer
         for start, end, age in self._tracers:
             # The tail runs after the head, which is there at once.
             along = age + (1 - age) * _BEADS**2
             beads = start + np.outer(along, end - start)
             middles, halves = (beads[1:] + beads[:-1]) / 2, np.diff(beads, axis=0)
-            rows.append(sprites(middles, 0.11, (0.15, 0.5, 0.9, 0), GLOW_FRAME, halves))
-            rows.append(sprites(middles, 0.028, (0.8, 1.0, 1.0, 0.5), SPARK_FRAME, halves))
-            rows.append(
-                sprites(end[None], 0.45, np.array([0.7, 0.9, 1, 0]) * (1 - age), GLOW_FRAME)
-            )
-            glows.append((*(end - 0.7 * unit(end - start)), _POWER * (1 - age)))
+            rows.append(sprites(middles, 0.11 * width, halo, GLOW_FRAME, halves))
+            rows.append(sprites(middles, 0.028 * width, core, SPARK_FRAME, halves))
+            rows.append(sprites(end[None], 0.45, np.array(impact) * (1 - age), GLOW_FRAME))
+            glows.append((*(end - 0.7 * unit(end - start)), far_power * (1 - age)))
             if age < _FLASH_SHARE:
                 ahead, at = 0.12 * unit(end - start), muzzle[None]
-                rows.append(sprites(at + ahead, 0.32, (0.4, 0.8, 1.0, 0), GLOW_FRAME))
+                rows.append(sprites(at + ahead, 0.32, flash, GLOW_FRAME))
                 rows.append(sprites(at + ahead, 0.075, (1.0, 1.0, 1.0, 0.8), SPARK_FRAME, ahead))
-                glows.append((*(muzzle + 3 * ahead), 0.6 * _POWER))
+                glows.append((*(muzzle + 3 * ahead), near_power))
         self.glows = np.reshape(glows, (-1, 4))
         return rows

@@ -1,7 +1,5 @@
 """What the keep shows over its picture."""
 
-import re
-
 from yellowman.games.keep.guide import Hints
 from yellowman.games.keep.rules import Event, Keep
 from yellowman.games.keep.scene import KeepScene
@@ -19,13 +17,11 @@ from yellowman.view.canvas import (
     Box,
     Canvas,
 )
-from yellowman.view.hud import Gauge, HurtFlash, Notice, compass, crosshair
+from yellowman.view.hud import Gauge, HurtFlash, Notice, PlaceName, compass, crosshair
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
 
 _MOST_FLAMES = 12
-_PASSAGE = re.compile(r".*, (door|window) at \(.*\)", re.DOTALL)
-"""The names that the map compiler gives to the small rooms in the thickness of walls."""
 _LESSON_FADE = 0.3
 _LESSONS = {
     "look": ("Look about with", ("lookUp", "lookLeft", "lookDown", "lookRight"), ""),
@@ -45,7 +41,7 @@ class KeepHud:
     def __init__(self, game: Keep, source: Input) -> None:
         self._game, self._input = game, source
         self._health, self._flash = Gauge(), HurtFlash()
-        self._news, self._place, self._struck = Notice(), Notice(), Notice(0.02)
+        self._news, self._place, self._struck = Notice(), PlaceName(), Notice(0.02)
         self._tidings = ""
         lit, wanted = game.progress
         if lit < wanted:
@@ -91,7 +87,7 @@ class KeepHud:
         if opacity := self._news.opacity(seconds):
             # With no shade behind it, since a fire that has just caught is often there.
             ornaments.heading(canvas, self._news.words, self._tidings, 130, 46, opacity)
-        self._draw_place(canvas, seconds)
+        self._place.draw(canvas, str(game.level.places.room_names[game.room]), seconds)
         self._draw_lesson(canvas, seconds)
 
     def _draw_progress(self, canvas: Canvas) -> None:
@@ -108,14 +104,6 @@ class KeepHud:
         if awake := self._game.awake:
             words = f"{awake} sentinel{'s' * (awake > 1)} awake"
             canvas.text(words, right, 95, 21, FROST, 1)
-
-    def _draw_place(self, canvas: Canvas, seconds: float) -> None:
-        name = str(self._game.level.places.room_names[self._game.room])
-        name = self._place.words if _PASSAGE.fullmatch(name) else name[:1].upper() + name[1:60]
-        if name != self._place.words:
-            self._place.show(name)
-        colour = PARCHMENT.faded(0.9 * self._place.opacity(seconds))
-        canvas.text(name, 26, canvas.height - 32, 27, colour, 0, room=canvas.width / 2)
 
     def _draw_lesson(self, canvas: Canvas, seconds: float) -> None:
         """One fades out before the next fades in."""
