@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from pipeline.levels import gates, layout, ornament, schema, spacing
+from pipeline.levels import fronts, gates, layout, ornament, schema, spacing
 from pipeline.levels.furniture import Furnisher
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
@@ -59,6 +59,8 @@ class Draft(NamedTuple):
     spires: tuple[schema.Spire, ...]
     things: Things
     look: Look
+    frontages: list[list[fronts.Frontage]]
+    """For each text."""
 
 
 def write_level(out: Path, source: Path) -> None:
@@ -76,7 +78,10 @@ def _compile_rooms(draft: Draft) -> Level:
     mesh, rooms, shapes = draft.furnisher.mesh, draft.rooms, draft.shapes
     stairs = np.zeros((len(shapes), 2))
     for mesh.room, (text, room) in enumerate(zip(draft.texts, shapes, strict=False)):
-        masonry.surfaces(mesh, rooms, floor=not text.stairs)
+        left_out = [(each.edge, each.frame) for each in draft.frontages[mesh.room]]
+        masonry.surfaces(mesh, rooms, not text.stairs, left_out)
+        if text.pavement:
+            fronts.pave(mesh, rooms, room, text.pavement)
         if castle:
             masonry.trim_walls(mesh, rooms, room, seeded(room.name))
         if text.stairs:
@@ -137,14 +142,19 @@ def _draft(source: Source) -> Draft:
     names = [room.name for room in shapes]
 
     mesh = MeshBuilder()
-    furnisher = Furnisher(mesh, Props(source.path, list(map(kind_name, source.kinds))))
+    furnisher = Furnisher(mesh, Props(source.path, list(map(kind_name, source.kinds))), source.look)
+    fronted = []
     for mesh.room, (text, room) in enumerate(zip(texts, typed, strict=True)):
+        fronted.append(list(fronts.frontages(text, room, bare, mesh.room, furnisher.library)))
+        for frontage in fronted[-1]:
+            furnisher.line(frontage, room)
         for thing in text.things:
             furnisher.place(thing, room)
-        furnisher.props += masonry.parapets(bare, mesh.room, room)
+        if source.look.castle:
+            furnisher.props += masonry.parapets(bare, mesh.room, room)
         if text.bays and text.vault:
             furnisher.props += masonry.ribs(mesh, room, text.bays)
-    rooms, fires = with_props(bare, furnisher.props), furnisher.fires(names, source.look.fire)
+    rooms, fires = with_props(bare, furnisher.props), furnisher.fires(names)
     shut = [
         (index, passage, furnisher.brazier(passage.text.fire, names[index]))
         for index, passage in enumerate(passages, len(typed))
@@ -175,7 +185,7 @@ def _draft(source: Source) -> Draft:
     own = [mark for mark in furnisher.marks if isinstance(mark.thing, kinds)]
     source.check(own)
     play = hung, leaves, posts, start, checkpoints, whole.spires, pack_things(own)
-    return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, source.look)
+    return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, source.look, fronted)
 
 
 def _check_space(mark: Placed[Thing], rooms: Rooms, name: str) -> None:

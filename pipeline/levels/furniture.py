@@ -1,6 +1,8 @@
 """The things that a map places: their triangles, their solids, their fires and their marks."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
@@ -8,16 +10,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.levels import ornament, schema
+from pipeline.levels.fronts import Frontage
 from pipeline.levels.layout import RoomError, nearest_wall, show
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear, moved_flames, prism
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
-from yellowman.world.lighting import MAX_FIRES, Fires
-from yellowman.world.look import Tone
+from yellowman.world.lighting import LAMP_HEIGHT, MAX_FIRES, Fires
+from yellowman.world.look import Look
 from yellowman.world.mesh import UP, MeshBuilder, turned
-from yellowman.world.plan import Prop, Room, circle
+from yellowman.world.plan import Material, Point, Prop, Room, circle
 from yellowman.world.polygons import distance
 from yellowman.world.things import Placed, Thing, kind_name
 
@@ -38,8 +41,8 @@ class _Fire(NamedTuple):
 
 
 class Furnisher:
-    def __init__(self, mesh: MeshBuilder, library: Props) -> None:
-        self.mesh, self._library = mesh, library
+    def __init__(self, mesh: MeshBuilder, library: Props, look: Look) -> None:
+        self.mesh, self.library, self._look = mesh, library, look
         self.props: list[Prop] = []
         self.marks: list[Placed[Thing]] = []
         """The things that have no scenery: people, and the game's own kinds."""
@@ -52,16 +55,27 @@ class Furnisher:
         kind = thing.name if isinstance(thing, schema.Prop) else kind_name(type(thing))
         for column, row in product(*map(range, thing.grid)):
             at = (thing.at[0] + column * thing.step[0], thing.at[1] + row * thing.step[1])
-            try:
+            with self._placing(kind, at, room):
                 self._place(replace(thing, at=at), room)
-            except UserError as error:
-                if error.path or isinstance(error, RoomError):
-                    raise
-                raise RoomError(room.name, f"has a {kind} at {show(at)} that {error}") from error
-            if self.mesh.count > MAX_VERTICES:
-                raise UserError(f"has over {MAX_VERTICES:,} vertices. Place fewer things.")
-            if len(self._fires) > MAX_FIRES:
-                raise UserError(f"has over {MAX_FIRES} braziers and other flames. Put some out.")
+
+    def line(self, frontage: Frontage, room: Room) -> None:
+        """Put props in place of a wall of `mesh.room`."""
+        for name, matrix, foot in frontage.props:
+            with self._placing(name, foot, room):
+                self._stamp(name, room, matrix, foot)
+
+    @contextmanager
+    def _placing(self, kind: str, at: Point | Floats, room: Room) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            if error.path or isinstance(error, RoomError):
+                raise
+            raise RoomError(room.name, f"has a {kind} at {show(at)} that {error}") from error
+        if self.mesh.count > MAX_VERTICES:
+            raise UserError(f"has over {MAX_VERTICES:,} vertices. Place fewer things.")
+        if len(self._fires) > MAX_FIRES:
+            raise UserError(f"has over {MAX_FIRES} braziers and other flames. Put some out.")
 
     def brazier(self, name: str, asker: str) -> int:
         """The fire of that name, which something in the room `asker` waits for."""
@@ -71,8 +85,8 @@ class Furnisher:
             raise RoomError(asker, f"waits for the fire {name!r}, and there is none. {remedy}")
         return self.braziers[name]
 
-    def fires(self, names: list[str], flame: Tone) -> Fires:
-        rows = self._fires
+    def fires(self, names: list[str]) -> Fires:
+        rows, flame = self._fires, self._look.fire
         leaders = [
             index if fire.leader is None else self.brazier(fire.leader, names[fire.room])
             for index, fire in enumerate(rows)
@@ -90,7 +104,7 @@ class Furnisher:
 
     def _place(self, thing: Thing, room: Room) -> None:
         mesh, random = self.mesh, seeded(thing.at)
-        hangs = isinstance(thing, schema.Prop) and self._library.model(thing.name).on_wall
+        hangs = isinstance(thing, schema.Prop) and self.library.model(thing.name).on_wall
         if hangs or isinstance(thing, schema.Hanging):
             _, foot, inward = nearest_wall(room, thing.at)
         elif room.inset(*thing.at) > 0:
@@ -133,15 +147,26 @@ class Furnisher:
     def _stamp(
         self, name: str, room: Room, matrix: Floats, foot: Floats, leader: str | None = None
     ) -> None:
-        model = self._library.model(name)
+        model = self.library.model(name)
+        materials = model.mesh.texel[:, 2].astype(int)
+        for lacking in materials[self._look.layers()[materials] < 0][:1]:
+            cause = f"is made of {Material(lacking).name.lower()}, which {self._look.game} lacks."
+            raise UserError(f"{cause} Use one of {', '.join(self._look.materials)}.")
         solids = [prism(points @ matrix.T + foot) for points in model.solids]
         is_floor = np.ptp(model.mesh.position @ matrix[2]) < _FLOORING
         is_wall = any(solid.top - foot[2] > _WALLING for solid in solids)
-        with self.mesh.fading(not (is_floor or is_wall)):
+        with self.mesh.fading(not (is_floor or is_wall or self._look.shots)):
             self.mesh.stamp(model.mesh, matrix, foot)
         self.props += solids
         for flame in moved_flames(model.flames, matrix, foot):
-            self._kindle(room, _Fire(flame[:3], flame[3], True, self.mesh.room, leader))
+            fire = _Fire(flame[:3], flame[3], True, self.mesh.room, leader)
+            if math.isnan(flame[7]):
+                self._kindle(room, fire)
+            elif all(distance(bound, tuple(fire.position)) > 0 for bound in room.bounds):
+                under = fire.position - LAMP_HEIGHT * fire.size * UP
+                self._fires.append(fire._replace(position=under, colour=flame[4:7], cone=flame[7]))
+            else:
+                raise UserError("has a lamp outside the room. Move it inside.")
 
     def _brazier(self, brazier: schema.Brazier, room: Room, foot: Floats) -> None:
         if brazier.plinth:

@@ -69,6 +69,8 @@ def _check_materials(text: RoomText, known: tuple[str, ...]) -> None:
     chosen = {"ground": text.ground, "walls": text.walls}
     if not text.sky and text.ceiling != "sky":
         chosen["ceiling"] = text.ceiling
+    if text.pavement and "paving" not in known:
+        raise RoomError(text.name, "has a `pavement`, and this game has no paving. Take it out.")
     for key, name in chosen.items():
         if name not in known:
             raise RoomError(text.name, f"has {name!r} as `{key}`. Use one of {', '.join(known)}.")

@@ -1,23 +1,27 @@
 """Props: models made of TRI parts, turned profiles and other props. Each is built once."""
 
 import difflib
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta
+from numpy.random import Generator
 from PIL import ImageColor
 from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.transform import Rotation
 
 from pipeline.files import Table, read_toml
+from pipeline.levels import lettering
+from pipeline.levels.ornament import seeded
 from pipeline.models.shape import Shape, shape_of, transformed
 from pipeline.models.surface import load_surface
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
-from yellowman.world.mesh import Mesh, MeshBuilder
+from yellowman.world.mesh import SPACING, Mesh, MeshBuilder, turned
 from yellowman.world.plan import Material, Prop
 from yellowman.world.things import Colour, Coordinate, Count, Name
 
@@ -26,28 +30,41 @@ MAX_VERTICES = 200_000
 MAX_DEPTH = 16
 _MATERIALS = [material.name.lower() for material in Material if material != Material.SKY]
 _Triple = tuple[Coordinate, Coordinate, Coordinate]
+_Size = Annotated[float, Meta(ge=0.001, le=100)]
+_CARD = np.array([(0.5, 0, 0), (-0.5, 0, 0), (-0.5, 0, 1), (0.5, 0, 1)])
+_LIGHT_FIELDS = 8
 
 
 class Part(Table, frozen=True):
     file: Name | None = None
     prop: Name | None = None
+    one_of: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    card: tuple[_Size, _Size] | None = None
+    text: Name | None = None
     lathe: tuple[tuple[Coordinate, Coordinate], ...] = ()
     sides: Annotated[int, Meta(ge=3, le=64)] = 10
     material: str = "dressed"
     colour: Colour = "#ffffff"
+    fade: tuple[Coordinate, Coordinate] | None = None
+    grain: Annotated[float, Meta(ge=0.2, le=100)] = SPACING
     scale: float | list[float] = 1.0
     turn: _Triple = (0, 0, 0)
     at: _Triple = (0, 0, 0)
     count: Count = 1
     step: _Triple = (0, 0, 0)
+    scatter: tuple[_Size, _Size] | None = None
     around: Count = 1
     mirror: bool = False
     solid: bool = False
 
     def __post_init__(self) -> None:
         sizes = np.abs(self.scale)
-        if (self.file is not None) + (self.prop is not None) + (len(self.lathe) > 1) != 1:
-            raise ValueError("a part has one of `file`, `prop`, or a `lathe` of two points or more")
+        shapes = self.file, self.prop, self.one_of, self.card, self.text, self.lathe[1:]
+        if sum(map(bool, shapes)) != 1:
+            others = "`one_of`, `card`, `text`, or a `lathe` of two points or more"
+            raise ValueError(f"a part has one of `file`, `prop`, {others}")
+        if self.fade and self.fade[0] == self.fade[1]:
+            raise ValueError("`fade` is two different heights")
         if self.material not in _MATERIALS:
             raise ValueError(f"`material` is one of {', '.join(_MATERIALS)}")
         if sizes.size not in (1, 3) or not ((sizes >= 1e-3) & (sizes <= 100)).all():
@@ -59,11 +76,21 @@ class Flame(Table, frozen=True):
     size: Annotated[float, Meta(ge=0.1, le=3)] = 0.42
 
 
+class Lamp(Table, frozen=True):
+    at: _Triple
+    size: Annotated[float, Meta(ge=0.1, le=3)] = 1
+    colour: Colour = "#ffffff"
+    cone: Annotated[float, Meta(ge=5, le=180)] = 180
+    """In degrees from straight down."""
+
+
 class PropText(Table, frozen=True):
     parts: Annotated[list[Part], Meta(min_length=1, max_length=1000)]
     flames: tuple[Flame, ...] = ()
     solid: bool = False
     wall: bool = False
+    lamps: tuple[Lamp, ...] = ()
+    width: Annotated[float, Meta(ge=0.5, le=100)] | None = None
     version: int = 1
 
 
@@ -72,8 +99,10 @@ class Model(NamedTuple):
     solids: list[Floats]
     """Each is the points (N, 3) that one upright prism holds."""
     flames: Floats
-    """(N, 4): the foot of each, and its size."""
+    """(N, 8): the place and size of each, then a lamp's colour and cone: NaN for a flame."""
     on_wall: bool = False
+    width: float | None = None
+    """How much of a wall it takes as a front."""
 
 
 class Props:
@@ -111,29 +140,42 @@ class Props:
 
     def _build(self, text: PropText, within: tuple[str, ...]) -> Model:
         mesh, solids = MeshBuilder(), []
-        flames = [np.array([(*flame.at, flame.size) for flame in text.flames]).reshape(-1, 4)]
+        random = seeded(within[-1].lower())
+        lights = [(*flame.at, flame.size, *[math.nan] * 4) for flame in text.flames]
+        for lamp in text.lamps:
+            lights += [
+                (*lamp.at, lamp.size, *linear(lamp.colour), math.cos(math.radians(lamp.cone)))
+            ]
+        flames = [np.reshape(lights, (-1, _LIGHT_FIELDS))]
         for part in text.parts:
-            piece, matrix = self._piece(part, within)
+            pieces, matrix = self._pieces(part, within)
             copies = part.count * part.around * (1 + part.mirror)
-            if mesh.count + copies * len(piece.mesh.position) > MAX_VERTICES:
+            largest = max(len(piece.mesh.position) for piece in pieces)
+            if mesh.count + copies * largest > MAX_VERTICES:
                 raise UserError(f"has over {MAX_VERTICES:,} vertices. Use fewer parts.")
-            held = [piece.mesh.position] if part.solid else piece.solids
-            for turn, shift in _copies(part):
-                mesh.stamp(piece.mesh, turn @ matrix, shift, linear(part.colour))
+            for turn, shift in _copies(part, random):
+                piece = pieces[random.integers(len(pieces))]
+                mesh.stamp(
+                    piece.mesh, turn @ matrix, shift, linear(part.colour) * _faded(piece, part)
+                )
+                held = [piece.mesh.position] if part.solid else piece.solids
                 solids += [points @ (turn @ matrix).T + shift for points in held]
                 flames.append(moved_flames(piece.flames, turn @ matrix, shift))
         whole = mesh.finish()
-        return Model(
-            whole, [whole.position] if text.solid else solids, np.concatenate(flames), text.wall
-        )
+        solids = [whole.position] if text.solid else solids
+        return Model(whole, solids, np.concatenate(flames), text.wall, text.width)
 
-    def _piece(self, part: Part, within: tuple[str, ...]) -> tuple[Model, Floats]:
-        """One copy of a part, and the matrix that it has yet to go through."""
+    def _pieces(self, part: Part, within: tuple[str, ...]) -> tuple[list[Model], Floats]:
+        """What a copy of a part may be, and the matrix that it has yet to go through."""
         matrix = Rotation.from_euler("xyz", part.turn, degrees=True).as_matrix() * part.scale
-        if part.prop is not None:
-            return self.model(part.prop, within), matrix
-        mesh, material = MeshBuilder(), Material[part.material.upper()]
-        if part.file is None:
+        if names := (part.prop,) if part.prop else part.one_of:
+            return [self.model(name, within) for name in names], matrix
+        mesh, material = MeshBuilder(part.grain), Material[part.material.upper()]
+        if part.card:
+            mesh.polygon(_CARD * (part.card[0], 0, part.card[1]), material)
+        elif part.text:
+            lettering.write(mesh, part.text, material)
+        elif part.file is None:
             mesh.lathe((0, 0, 0), part.lathe, material, part.sides)
         else:
             # Scaled first, so that its picture is not stretched.
@@ -144,7 +186,7 @@ class Props:
                         mesh.polygon(corners[::way], material)
         if not mesh.count:
             raise UserError("has a part with no area. Give it some, or take it out.")
-        return Model(mesh.finish(), [], np.zeros((0, 4))), matrix
+        return [Model(mesh.finish(), [], np.zeros((0, _LIGHT_FIELDS)))], matrix
 
     def _shape(self, file: str) -> Shape:
         if file not in self._shapes:
@@ -163,7 +205,7 @@ def linear(colour: str) -> Floats:
 
 def moved_flames(flames: Floats, matrix: Floats, shift: Floats) -> Floats:
     growth = np.cbrt(abs(np.linalg.det(matrix)))
-    return np.c_[flames[:, :3] @ matrix.T + shift, flames[:, 3] * growth]
+    return np.c_[flames[:, :3] @ matrix.T + shift, flames[:, 3] * growth, flames[:, 4:]]
 
 
 def prism(points: Floats) -> Prop:
@@ -178,14 +220,28 @@ def prism(points: Floats) -> Prop:
     return Prop(tuple(map(tuple, outline.tolist())), bottom, max(top, bottom + 0.01))
 
 
-def _copies(part: Part) -> list[tuple[Floats, Floats]]:
+def _faded(piece: Model, part: Part) -> Floats | float:
+    """The share (V, 1) of its colour that each vertex keeps."""
+    if not part.fade:
+        return 1.0
+    full, none = part.fade
+    return np.clip((piece.mesh.position[:, 2:] - none) / (full - none), 0, 1) ** 2
+
+
+def _copies(part: Part, random: Generator) -> list[tuple[Floats, Floats]]:
     """The turn and the shift of each: in a row, then round the upright, then across x = 0."""
     angles = np.arange(part.around)[:, None] * 360 / part.around
     turns = Rotation.from_euler("z", angles, degrees=True).as_matrix()
     if part.mirror:
         turns = np.r_[turns, np.diag([-1.0, 1, 1]) @ turns]
     row = part.at + np.outer(np.arange(part.count), part.step)
-    return [(turn, turn @ place) for turn in turns for place in row]
+    copies = [(turn, turn @ place) for turn in turns for place in row]
+    if part.scatter:
+        spins, shifts = random.uniform(0, math.tau, len(copies)), random.random((len(copies), 3))
+        shifts = (shifts - 0.5) * (*part.scatter, 0)
+        thrown = zip(copies, spins, shifts, strict=True)
+        return [(turned(spin) @ turn, place + shift) for (turn, place), spin, shift in thrown]
+    return copies
 
 
 def _flat_polygons(quad: Floats) -> list[Floats]:

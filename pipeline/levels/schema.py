@@ -119,6 +119,14 @@ class Ramp(Table, frozen=True):
 CASTLE_KINDS = (Checkpoint, Post, Brazier, Pillar, Tower, Rubble, Torch, Banner, Ivy, Gate)
 
 
+class Front(Table, frozen=True):
+    """Props that stand side by side, from the left, in place of a wall."""
+
+    props: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=100)]
+    at: Point | None = None
+    """On one unbroken stretch of wall. Without it, they take all that no other front has."""
+
+
 class RoomText(Table, frozen=True):
     name: Name
     outline: Annotated[list[Point], Meta(min_length=3, max_length=64)]
@@ -134,6 +142,9 @@ class RoomText(Table, frozen=True):
     walls: str = "ashlar"
     ceiling: str = "brick"
     """If it is "sky", the room is open to the weather, and still hides what is round a corner."""
+    fronts: tuple[Front, ...] = ()
+    pavement: Annotated[float, Meta(ge=0, le=20)] = 0
+    """Its width."""
     doors: tuple[Door, ...] = ()
     windows: tuple[Window, ...] = ()
     things: tuple[Thing, ...] = ()

@@ -35,7 +35,7 @@ _BROAD, _FINE = _nib(9.6, 2.5, 27), _nib(3.8, 3.0, 15)
 
 def write_font(out: Path) -> None:
     shapes = {sign: _ink(path) for sign, path in (LETTERS | DIGITS | SIGNS).items()}
-    shapes |= {sign: _polylines(path) for sign, path in EMBLEMS.items()}
+    shapes |= {sign: polylines(path) for sign, path in EMBLEMS.items()}
     spans = {sign: _span(sign, shape) for sign, shape in shapes.items()}
     for sign in map(chr, range(0xC0, 0x180)):
         base, *marks = list(unicodedata.normalize("NFD", sign))
@@ -60,7 +60,8 @@ def write_font(out: Path) -> None:
     font.save(out)
 
 
-def _polylines(path: str) -> list[Floats]:
+def polylines(path: str, pieces: int = 20) -> list[Floats]:
+    """The lines (K, 2) of a path, with each curve in so many straight pieces."""
     pen = RecordingPen()
     parse_path(path, pen)
     lines: list[list[Floats]] = []
@@ -69,7 +70,7 @@ def _polylines(path: str) -> list[Floats]:
             lines.append([np.array(points[0])])
         elif points:
             curve = BPoly(np.array([lines[-1][-1], *points])[:, None], [0, 1])
-            lines[-1].extend(curve(np.linspace(0, 1, 2 if verb == "lineTo" else 21)[1:]))
+            lines[-1].extend(curve(np.linspace(0, 1, 2 if verb == "lineTo" else pieces + 1)[1:]))
     return [np.array(line) for line in lines if len(line) > 1]
 
 
@@ -78,7 +79,7 @@ def _ink(path: str) -> list[Floats]:
     fine = re.sub(r"(\S+)_", r"M\1 -1.7 m-8 0 h16", fine)
     fine = re.sub(r"(\S+)\^", r"M\1 65.7 m-8 0 h16", fine)
     pens = ((broad, _BROAD), (fine, _FINE))
-    return [_stroke(line, nib) for part, nib in pens for line in _polylines(part)]
+    return [_stroke(line, nib) for part, nib in pens for line in polylines(part)]
 
 
 def _stroke(line: Floats, nib: Floats) -> Floats:

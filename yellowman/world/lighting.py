@@ -27,7 +27,7 @@ _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
 _OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
 _SPILL = 0.1
-_LAMP_HEIGHT = 0.75
+LAMP_HEIGHT = 0.75
 _ACROSS_ANY_MAP = 4000.0
 
 
@@ -56,14 +56,14 @@ class Fires(NamedTuple):
     @property
     def lamp(self) -> Floats:
         """Where the light comes from."""
-        return self.position + np.outer(_LAMP_HEIGHT * self.size, UP)
+        return self.position + np.outer(LAMP_HEIGHT * self.size, UP)
 
 
 def steady_lamps(position: Floats, room: Ints, size: ArrayLike, colour: ArrayLike) -> Fires:
     """Lamps at some points (F, 3), which shine every way. One of size 1 is as a brazier."""
     count = len(position)
     sizes, colours = np.full(count, size, float), np.full((count, 3), colour, float)
-    foot, lit = position - np.outer(_LAMP_HEIGHT * sizes, UP), np.ones(count, bool)
+    foot, lit = position - np.outer(LAMP_HEIGHT * sizes, UP), np.ones(count, bool)
     return Fires(foot, sizes, lit, room, np.arange(count), colours, -np.ones(count), ~lit)
 
 

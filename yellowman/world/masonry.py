@@ -1,7 +1,7 @@
 """Dresses bare rooms as buildings: their surfaces, mouldings, ribs, arches and battlements."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.random import Generator
 from yellowman.arrays import Floats
 from yellowman.world.mesh import UP, MeshBuilder, unit
 from yellowman.world.plan import Material, Point, Prop, Room, circle
-from yellowman.world.polygons import flipped, plane_through, section
+from yellowman.world.polygons import Plane, Polygon, cut_out, flipped, plane_through, section
 from yellowman.world.rooms import NOWHERE, Rooms
 
 # Profiles are (out from the wall, up), listed upwards.
@@ -27,11 +27,25 @@ _VOUSSOIR_TINTS = ((0.82, 0.98), (1.15, 1.35))
 _RISER = 0.19
 
 
-def surfaces(mesh: MeshBuilder, rooms: Rooms, floor: bool = True) -> None:
-    """The surfaces of `mesh.room`."""
-    for face in rooms.faces_of(mesh.room):
-        if rooms.beyond[face] == NOWHERE and (floor or rooms.plane_of(face)[2] <= 0):
-            mesh.polygon(rooms.polygon(face), Material(rooms.material[face]))
+def surfaces(
+    mesh: MeshBuilder,
+    rooms: Rooms,
+    floor: bool = True,
+    left_out: Sequence[tuple[int, list[Plane]]] = (),
+) -> None:
+    """The surfaces of `mesh.room`. Sky shows in the parts `left_out`: each an edge and a frame."""
+    for side, plane in enumerate(range(*rooms.first_plane[mesh.room : mesh.room + 2])):
+        for face in range(*rooms.first_face[plane : plane + 2]):
+            if rooms.beyond[face] != NOWHERE or not (floor or side):
+                continue
+            rest: list[Polygon] = [rooms.polygon(face).tolist()]
+            for frame in (frame for edge, frame in left_out if edge + 1 == side):
+                cuts = [cut_out(piece, frame) for piece in rest]
+                rest = [piece for _, around in cuts for piece in around]
+                for hole in filter(None, (hole for hole, _ in cuts)):
+                    mesh.polygon(np.array(hole), Material.SKY)
+            for piece in rest:
+                mesh.polygon(np.array(piece), Material(rooms.material[face]))
 
 
 def steps(mesh: MeshBuilder, room: Room) -> tuple[float, float]:

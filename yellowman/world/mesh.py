@@ -20,7 +20,7 @@ TEXTURE_METRES = 3.0
 UP = np.array([0.0, 0.0, 1.0])
 BUILDINGS, CRAG = range(2)
 """The two parts of a skyline, which its mesh has in place of rooms."""
-_SPACING = 0.7
+SPACING = 0.7
 _WIDTH = 15
 """A vertex being built is a row of position, normal, tangent, texel and tint."""
 _REMEMBERED = 512
@@ -56,7 +56,7 @@ NO_MESH = Mesh._make(
 
 
 class MeshBuilder:
-    def __init__(self, spacing: float = _SPACING) -> None:
+    def __init__(self, spacing: float = SPACING) -> None:
         """`spacing` is about the longest that a triangle's side may be."""
         self._spacing = spacing
         self.room = 0
