@@ -26,7 +26,9 @@ FIRE_POWER = 21.0
 _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17
 _OPENNESS_RAYS, _OPENNESS_REACH, _SKY_REACH = 12, 1.6, 14.0
 _LIFT = 0.03
-_SPILL = 0.1
+_SPILL = 0.05
+_LAMP_BOUNCE = 0.35
+"""Lamps leave deeper shadows than flames do."""
 LAMP_HEIGHT = 0.75
 _ACROSS_ANY_MAP = 4000.0
 
@@ -113,6 +115,7 @@ def bake(rooms: Rooms, mesh: Mesh, fires: Fires) -> Light:
         seen *= _within_cone(lamp - starts, fires.cone[fire])
         counted = np.maximum(np.bincount(owner)[owner], np.diff(first_vertex)[owner] / 4)
         shared = np.sqrt(np.bincount(owner, seen)[owner] / counted)
+        shared *= 1.0 if fires.is_flame[fire] else _LAMP_BOUNCE
         matters = strength * (seen + 0.4 * shared)
         slot = weight[near].argmin(axis=1)
         better = matters > weight[near, slot]

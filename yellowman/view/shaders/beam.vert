@@ -16,5 +16,5 @@ void main() {
     gl_Position = p3d_ViewProjectionMatrix * p3d_Vertex;
     v_position = p3d_Vertex.xyz;
     v_normal = unpack_direction(packed_normal);
-    v_colour = 2.0 * packed_tint.rgb * pow(clearness(v_position), 0.35);
+    v_colour = 2.0 * packed_tint.rgb * pow(clearness(v_position), 0.25);
 }

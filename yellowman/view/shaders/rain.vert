@@ -17,10 +17,10 @@ const vec3 FALL = vec3(1.1, 0.5, -9.0);
 void main() {
     vec3 middle = eye + vec3(0.0, 0.0, 2.0);
     vec3 drop = middle + BOX * (fract(p3d_Vertex.xyz + (FALL * osg_FrameTime - middle) / BOX) - 0.5);
-    vec3 light = vec3(0.035, 0.042, 0.055);
+    vec3 light = vec3(0.025, 0.03, 0.042);
     for (int i = 0; i < 8; i += 2) {
         vec3 way = drop - near_lamps[i];
-        light += near_lamps[i + 1] * (2.2 / (4.0 + dot(way, way)));
+        light += near_lamps[i + 1] * (1.5 / (4.0 + dot(way, way)));
     }
     float range = distance(drop, eye);
     v_colour = light * (1.0 - corner.y) * smoothstep(0.5, 2.0, range) * smoothstep(11.0, 8.0, range);

@@ -25,5 +25,5 @@ void main() {
     float beyond = (ground - v_image.z) / max(eye.z - ground, 0.1);
     gl_Position = p3d_ViewProjectionMatrix * vec4(v_image + beyond * eye, 1.0 + beyond);
     v_texel = texel;
-    v_colour = 2.0 * packed_tint.rgb * sqrt(clearness(source));
+    v_colour = 2.0 * packed_tint.rgb * pow(clearness(source), 0.35);
 }
