@@ -11,6 +11,7 @@ import numpy as np
 
 from pipeline.levels import fronts, gates, layout, ornament, schema, spacing
 from pipeline.levels.furniture import Furnisher
+from pipeline.levels.grid import compile_grid
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear
@@ -19,6 +20,7 @@ from pipeline.levels.source import Source, about, read_source
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
+from yellowman.world.cubes import Cubes
 from yellowman.world.level import Gates, Leaves, Level, Places, Posts, save_level
 from yellowman.world.lighting import MOON, Fires, Light, bake
 from yellowman.world.look import Look
@@ -70,7 +72,7 @@ def write_level(out: Path, source: Path) -> None:
 def compile_map(path: Path) -> Level:
     source = read_source(path)
     with about(path):
-        return _compile_rooms(_draft(source))
+        return compile_grid(source) if source.is_grid else _compile_rooms(_draft(source))
 
 
 def _compile_rooms(draft: Draft) -> Level:
@@ -110,18 +112,8 @@ def _compile_rooms(draft: Draft) -> Level:
     outside = skyline(draft.texts, shapes, rooms, draft.spires) if castle else NO_MESH
     surface = build_surface(scenery) if draft.look.shots else NO_SURFACE
     play = draft.gates, draft.leaves, draft.posts
-    return Level(
-        rooms,
-        places,
-        draft.fires,
-        scenery,
-        light,
-        *play,
-        outside,
-        surface,
-        draft.things,
-        draft.look,
-    )
+    own = draft.things, Cubes.none(), draft.look
+    return Level(rooms, places, draft.fires, scenery, light, *play, outside, surface, *own)
 
 
 def draft_map(path: Path) -> Draft:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from yellowman.arrays import Floats, Ints
 from yellowman.errors import UserError
+from yellowman.world.cubes import Cubes
 from yellowman.world.lighting import NO_FIRES, NO_LIGHT, Fires, Light
 from yellowman.world.look import Look
 from yellowman.world.mesh import NO_MESH, Mesh
@@ -85,6 +86,7 @@ class Level(NamedTuple):
     surface: Surface
     """What stops a shot, if the look asks for it."""
     things: Things
+    cubes: Cubes
     look: Look
 
     def tread_heights(self, points: ArrayLike) -> Floats:
@@ -112,9 +114,8 @@ def bare_level(
     places = Places(np.array(names), start, np.zeros((0, 7)), np.zeros((0, 4)), stairs)
     gates = Gates(none, none, points), Leaves(none, none.reshape(0, 2), points, np.zeros((0, 2)))
     posts = Posts(points, none, np.zeros(0), none)
-    return Level(
-        rooms, places, NO_FIRES, NO_MESH, NO_LIGHT, *gates, posts, NO_MESH, NO_SURFACE, things, look
-    )
+    unseen, own = (NO_FIRES, NO_MESH, NO_LIGHT), (things, Cubes.none(), look)
+    return Level(rooms, places, *unseen, *gates, posts, NO_MESH, NO_SURFACE, *own)
 
 
 def save_level(path: Path, level: Level) -> None:

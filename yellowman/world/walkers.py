@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.algebra import put_vector, vector_at
-from yellowman.arrays import Bools, Floats
+from yellowman.arrays import Bools, Floats, Ints
 from yellowman.jit import kernel
 from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.queries import Hits, cast, locate
@@ -20,6 +20,8 @@ _GROUND_ACCELERATION, _AIR_ACCELERATION = 11.0, 3.0
 _EASING = 8.0
 """Close to the wished velocity, the share of the difference that is made up each second."""
 _STEP_DOWN, _LANDING_GAP = 0.25, 0.002
+_SHIN, _HOP = 0.35, 1.1
+"""How far above the feet a prop is felt for, and how far ahead."""
 _WEIGHT = Substance._fields.index("weight")
 
 
@@ -64,6 +66,25 @@ class Walkers:
         down = _push_off(self.bodies, self.grounded, self.ground, wishes, jumps, seconds)
         advance(self.rooms, self.bodies, seconds)
         self._find_ground(down)
+
+    def meet_props(self, wish: Floats) -> Bools:
+        """(N,): who is about to walk into a prop, going the way of `wish` (N, 2)."""
+        bodies, ahead = self.bodies, np.zeros((len(wish), 3))
+        ahead[:, :2] = _HOP * wish / (np.hypot(*wish.T)[:, None] + 1e-9)
+        hits = cast(self.rooms, bodies.room, bodies.position, ahead, _SHIN / 2, HEIGHT / 2 - _SHIN)
+        first_of_props = self.rooms.first_face[self.rooms.first_plane[len(self.rooms.solid)]]
+        return hits.face >= first_of_props
+
+    def make_way(self, box: Floats) -> Ints:
+        """Nudge aside those that only graze a box (6,) that has turned solid. Returns the rest."""
+        bodies, axis = self.bodies, np.array([0, 0, STRETCH])
+        apart = bodies.position - np.clip(bodies.position, box[:3] - axis, box[3:] + axis)
+        gap = np.where(bodies.room == NOWHERE, np.inf, np.linalg.norm(apart, axis=1))
+        grazed = np.flatnonzero((gap > 0) & (gap < RADIUS))
+        out = apart[grazed] * ((RADIUS + _LANDING_GAP) / gap[grazed, None] - 1)
+        moved = cast(self.rooms, bodies.room[grazed], bodies.position[grazed], out, RADIUS, STRETCH)
+        bodies.place(grazed, moved.room, moved.position)
+        return np.flatnonzero(gap == 0)
 
     def _find_ground(self, down: Floats) -> None:
         below = cast(self.rooms, self.bodies.room, self.bodies.position, down, RADIUS, STRETCH)

@@ -1,0 +1,30 @@
+"""What the three difficulties change. The puzzles are the same in all."""
+
+from typing import NamedTuple
+
+from yellowman.settings import Difficulty
+
+SHOTS = 4
+"""To a full charge."""
+RANGE = 30.0
+
+
+class Tuning(NamedTuple):
+    chances: int
+    vanish: float
+    """Seconds for which a cube is away."""
+    refill: float
+    """Seconds in the open for each shot's worth of charge."""
+    fade: float
+    """Seconds for which his scent lasts."""
+    chase: float
+    """A guard's speed on his trail."""
+    reform: float
+    """Seconds before a guard that was caught in a cube is back at its post."""
+
+
+TUNING: dict[Difficulty, Tuning] = {
+    "easy": Tuning(6, vanish=7.0, refill=1.5, fade=9.0, chase=2.3, reform=40.0),
+    "normal": Tuning(4, vanish=5.5, refill=2.0, fade=14.0, chase=3.0, reform=25.0),
+    "hard": Tuning(3, vanish=4.0, refill=2.5, fade=20.0, chase=3.8, reform=15.0),
+}
