@@ -46,15 +46,15 @@ def _stored(material: int, surface: Surface) -> Floats:
 
 def write_relief(out: Path, *materials: str) -> None:
     """Red and green are the normal's lean along u and v, blue the gloss, alpha the height."""
-    save_picture(
-        out, (_relief(height, gloss) for _, height, gloss in _surfaces(materials).values())
-    )
+    made = _surfaces(materials).values()
+    save_picture(out, (relief(height, gloss, PIXEL, _DEPTH) for _, height, gloss in made))
 
 
-def _relief(height: Floats, gloss: Floats) -> Floats:
-    lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * PIXEL) for a in (1, 0)]
+def relief(height: Floats, gloss: Floats, pixel: float, depth: float) -> Floats:
+    """`pixel` is the side of one, and `depth` the range of heights, in the unit of `height`."""
+    lean = [(np.roll(height, 1, a) - np.roll(height, -1, a)) / (2 * pixel) for a in (1, 0)]
     length = np.sqrt(1 + lean[0] ** 2 + lean[1] ** 2)
-    level = 0.5 + (height - np.median(height)) / _DEPTH
+    level = 0.5 + (height - np.median(height)) / depth
     return np.dstack([*(0.5 + each / length / 2 for each in lean), gloss, level])
 
 

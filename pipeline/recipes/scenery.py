@@ -24,6 +24,8 @@ def steps() -> list[Step]:
     return [
         *levels,
         *(step for look in looks for step in _textures(look)),
+        Step("textures/claddings.png", "pipeline.media.claddings:write_colour"),
+        Step("textures/cladding_reliefs.png", "pipeline.media.claddings:write_relief"),
         Step("textures/sprites.png", "pipeline.media.sprites:write_sprites"),
     ]
 

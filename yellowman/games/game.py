@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 NAMES = [
     "keep",
+    "dungeon",
 ]
 """In the order of the title menu."""
 

@@ -21,7 +21,6 @@ from panda3d.core import (
     ColorBlendAttrib,
     GraphicsOutput,
     NodePath,
-    OmniBoundingVolume,
     OrthographicLens,
     PTA_LVecBase4f,
     SamplerState,
@@ -33,7 +32,7 @@ from yellowman.errors import UserError
 from yellowman.paths import assets_folder
 from yellowman.theme import Colour as Colour
 from yellowman.theme import Theme
-from yellowman.view.resources import load_shader
+from yellowman.view.resources import load_shader, never_cull
 
 FLAME, HEART, LOZENGE = "♨", "♥", "◆"
 """Emblems that our font has in these places."""
@@ -86,8 +85,7 @@ class _Card:
         )
         self.node.set_bin("fixed", order)
         self.node.set_shader_input("card", facts)
-        self.node.node().set_bounds(OmniBoundingVolume())
-        self.node.node().set_final(True)
+        never_cull(self.node)
         self.facts = np.asarray(facts).ravel().view(np.uint8).data
         self.texture: Texture | None = None
 

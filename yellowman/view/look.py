@@ -31,9 +31,13 @@ def set_look(
     root.set_shader_inputs(GLOWING=unlit, haze=look.haze, fire_looks=fires, moon=LVector3f(*MOON))
 
     files = {"colours": "colour", "reliefs": "relief"} if quality else {"colours": "embossed"}
-    files = (files if look.materials else {}) | ({"sky": "sky"} if look.sky else {})
+    has_sky = look.sky and (not level.cubes.kind.size or level.cubes.sky)
+    files = (files if look.materials else {}) | ({"sky": "sky"} if has_sky else {})
+    files = {name: f"{look.game}/{file}" for name, file in files.items()}
+    if level.cubes.kind.size:
+        files |= {name: name for name in ("claddings", "cladding_reliefs")[: 1 + bool(quality)]}
     for name, file in files.items():
-        picture = load_picture(f"{look.game}/{file}.png", layered=True, blend_sizes=can_filter)
+        picture = load_picture(f"{file}.png", layered=True, blend_sizes=can_filter)
         if name == "sky":
             picture.minfilter = SamplerState.FT_linear
         elif can_filter:

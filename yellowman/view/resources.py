@@ -1,9 +1,10 @@
 """The scenery's shaders and pictures."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from panda3d.core import Filename, SamplerState, Shader, Texture
+from panda3d.core import Filename, NodePath, OmniBoundingVolume, SamplerState, Shader, Texture
 from PIL import Image
 
 from yellowman.errors import UserError
@@ -16,6 +17,12 @@ def load_shader(vertex: str, fragment: str) -> Shader:
     folder = Path(__file__).parent / "shaders"
     files = (Filename.from_os_specific(str(folder / name)) for name in (vertex, fragment))
     return Shader.load(Shader.SL_GLSL, *files)
+
+
+def never_cull(node: "NodePath[Any]") -> None:
+    """For what its shader moves, or what is already known to be in the picture."""
+    node.node().set_bounds(OmniBoundingVolume())
+    node.node().set_final(True)
 
 
 def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> Texture:

@@ -18,6 +18,7 @@ from panda3d.core import (
 
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.world.level import Level
+from yellowman.world.lighting import Light
 from yellowman.world.look import Look
 from yellowman.world.mesh import Mesh, grid_triangles
 from yellowman.world.plan import Material
@@ -86,11 +87,24 @@ def sky_node(reach: float) -> NodePath:
 
 
 def _columns(mesh: Mesh, look: Look) -> dict[str, Floats]:
-    """Packed as materials.glsl unpacks them."""
+    """With the look's layers in place of materials."""
     layers = look.layers().astype(np.float32)
+    texel = np.c_[mesh.texel[:, :2], layers[mesh.texel[:, 2].astype(int)]]
+    return mesh_columns(mesh._replace(texel=texel))
+
+
+def light_columns(light: Light) -> dict[str, Floats]:
+    return {
+        name: _bytes(values, 1 / 255 if name == "fire" else 1)
+        for name, values in light._asdict().items()
+    }
+
+
+def mesh_columns(mesh: Mesh) -> dict[str, Floats]:
+    """Packed as materials.glsl unpacks them."""
     return {
         "vertex": mesh.position,
-        "texel": np.c_[mesh.texel[:, :2], layers[mesh.texel[:, 2].astype(int)]],
+        "texel": mesh.texel,
         "packed_normal": _bytes(mesh.normal, 0.5, 0.5),
         "packed_tangent": _bytes(mesh.tangent, 0.5, 0.5),
         "packed_tint": packed_tints(mesh.tint, mesh.fades),
@@ -128,10 +142,7 @@ class LevelNodes(NamedTuple):
 
 def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = _columns(mesh, level.look) | {
-        name: _bytes(values, 1 / 255 if name == "fire" else 1)
-        for name, values in level.light._asdict().items()
-    }
+    columns = _columns(mesh, level.look) | light_columns(level.light)
     first = mesh.triangles[:, 0]
     part, owner = _parts(level), mesh.room[first]
     leaf_of = np.full(len(mesh.room), -1, np.int32)

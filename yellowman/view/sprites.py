@@ -2,12 +2,12 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.core import ColorBlendAttrib, GeomEnums, NodePath, OmniBoundingVolume, Texture
+from panda3d.core import ColorBlendAttrib, GeomEnums, NodePath, Texture
 
 from yellowman.algebra import dot, subtract, vector_at
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import kernel
-from yellowman.view.resources import load_picture, load_shader
+from yellowman.view.resources import load_picture, load_shader, never_cull
 from yellowman.view.scenery import triangles_node
 from yellowman.world.indices import expect_width, signed
 from yellowman.world.particles import SPRITE_FIELDS
@@ -55,8 +55,7 @@ class SpriteBatch:
         node.set_depth_write(False)
         node.set_two_sided(True)
         node.set_bin("fixed", 0)
-        node.node().set_bounds(OmniBoundingVolume())
-        node.node().set_final(True)
+        never_cull(node)
 
     def show(self, rows: Floats, eye: Floats) -> None:
         """Draw these sprites, far to near."""

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from panda3d.core import ColorBlendAttrib, GeomEnums, OmniBoundingVolume, Texture
+from panda3d.core import ColorBlendAttrib, GeomEnums, Texture
 
 from yellowman.animation.animator import Animator
 from yellowman.animation.packing import PROBES
@@ -13,7 +13,7 @@ from yellowman.view.asset import Asset, load_asset
 from yellowman.view.detail import Detail, choose_detail
 from yellowman.view.figure import Figure
 from yellowman.view.figure_light import FigureLight
-from yellowman.view.resources import load_shader
+from yellowman.view.resources import load_shader, never_cull
 from yellowman.view.scenery import triangles_node
 from yellowman.view.stage import Stage
 from yellowman.world.mesh import UP
@@ -82,8 +82,7 @@ class Likenesses:
         blots.set_attrib(blend.make(blend.M_add, blend.O_zero, blend.O_incoming_color))
         blots.set_depth_write(False)
         blots.set_bin("transparent", 0)
-        blots.node().set_bounds(OmniBoundingVolume())
-        blots.node().set_final(True)
+        never_cull(blots)
         self._blots = blots
 
     def choose(self, feet: Floats, wanted: Bools, room: Ints) -> Detail:

@@ -26,7 +26,7 @@ _WIDTH = 15
 _REMEMBERED = 512
 """Maps repeat their shapes, so the triangles of the latest are kept."""
 _BITS = (np.arange(8)[:, None] >> np.arange(3)) & 1
-_BLOCK_SIDES = ((0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
+BLOCK_SIDES = ((0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5))
 
 
 class Mesh(NamedTuple):
@@ -166,7 +166,7 @@ class MeshBuilder:
         `shades` darken its sides, in pairs from the highest bit down. One of 0 is left out.
         """
         winding = 1 if np.linalg.det(corners[[1, 2, 4]] - corners[0]) > 0 else -1
-        for side, shade in zip(_BLOCK_SIDES, shades, strict=True):
+        for side, shade in zip(BLOCK_SIDES, shades, strict=True):
             if shade:
                 self.polygon(corners[list(side[::winding])], material, np.multiply(tint, shade))
 

@@ -76,6 +76,8 @@ in vec3 v_tangent;
 in vec4 v_fire;
 in vec3 v_openness;
 
+#pragma include "relief.glsl"
+
 const float DEPTH = 0.014;  // of the relief, in widths of the picture
 
 float lit(sampler2DShadow map, vec3 place, float blur) {
@@ -109,19 +111,15 @@ vec3 glint(vec3 mirrored, vec3 fire) {
 
 void main() {
     cut_away();
-    vec3 sight = normalize(v_position - eye), upward = cross(v_normal, v_tangent), texel = v_texel;
+    vec3 sight = normalize(v_position - eye), texel = v_texel;
     float water = abs(texel.z - WATER) < 0.5 ? 1.0 : 0.0;
     vec3 drift = vec3(0.02, 0.013, 0.0) * (water * osg_FrameTime);
 #if QUALITY == 2
-    // Parallax: stones hide the joints behind them.
-    vec2 slant = vec2(dot(sight, v_tangent), dot(sight, upward)) / (0.45 - min(dot(sight, v_normal), 0.0));
-    for (int refinement = 0; refinement < 2; ++refinement)
-        texel.xy = v_texel.xy + slant * (DEPTH * (0.5 - texture(reliefs, texel).a));
+    texel = behind_relief(reliefs, texel, sight, DEPTH);
 #endif
     vec3 relief = texture(reliefs, texel + drift).rgb;
     vec2 lean = relief.xy * 2.0 - 1.0;
-    vec3 normal = normalize(v_normal * sqrt(max(1.0 - dot(lean, lean), 0.01))
-        + v_tangent * lean.x + upward * lean.y);
+    vec3 normal = leaning(lean);
 
     float moonlit = lit(moon_shadow, v_moon, 0.7) * clamp(dot(v_normal, moon) * 8.0, 0.0, v_openness.z);
     moonlit *= 1.0 - hidden(hero_moon_shadow, to_hero_moon_shadow);

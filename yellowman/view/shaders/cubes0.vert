@@ -1,0 +1,3 @@
+#version 150
+#define QUALITY 0
+#pragma include "cubes_vertex.glsl"

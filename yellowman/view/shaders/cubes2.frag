@@ -1,0 +1,3 @@
+#version 150
+#define QUALITY 2
+#pragma include "cubes_fragment.glsl"
