@@ -15,7 +15,7 @@ _SUN = direction(1.3, 0.1)
 
 
 def write_sky(out: Path) -> None:
-    """As the night's sky, and with no valley."""
+    """Laid out as the night's sky and its valley are."""
     random, way = np.random.default_rng(9), np.dstack(bearings(SIZE))
     height, bearing = way[..., 2], np.arctan2(way[..., 1], way[..., 0]) / (2 * np.pi)
     above = np.maximum(height, 0)
@@ -32,9 +32,9 @@ def write_sky(out: Path) -> None:
     )
     stars, swirl = smoothstep(0.1, 0.6, height), clouds(random, SIZE, 24, 0.9)
     for yaw, pitch, radius, colour in (
-        (0.0, 0.55, 0.27, (0.95, 0.72, 0.5)),
-        (-0.85, 0.4, 0.05, (0.6, 0.9, 0.9)),
-        (2.9, 0.6, 0.09, (0.8, 0.7, 0.95)),
+        (2.75, 0.42, 0.25, (0.95, 0.72, 0.5)),
+        (-2.6, 0.3, 0.045, (0.6, 0.9, 0.9)),
+        (0.3, 0.4, 0.09, (0.8, 0.7, 0.95)),
     ):
         stars *= 1 - _paint_world(sky, way, swirl, direction(yaw, pitch), radius, colour)
     for base, swing, colour in ((0.03, 0.2, (0.5, 0.26, 0.45)), (0, 0.13, (0.24, 0.12, 0.3))):
@@ -44,7 +44,15 @@ def write_sky(out: Path) -> None:
         land = smoothstep(0.002, -0.002, height - crest)
         sky = mix(sky, mix(colour, _HAZE, 0.4 * smoothstep(0.12, -0.05, height)), land)
         stars *= 1 - land
-    save_picture(out, [np.dstack([sky, stars])])
+    save_picture(out, [np.dstack([sky, stars]), np.dstack([_plain(random), np.ones_like(stars)])])
+
+
+def _plain(random: np.random.Generator) -> Floats:
+    """Dunes from overhead, between rivers that glow."""
+    hills = clouds(random, SIZE, 5, 0.9)
+    dunes = smoothstep(-0.1, 0.1, hills - np.roll(hills, 3, axis=1))
+    land = mix((0.16, 0.08, 0.24), (0.4, 0.2, 0.36), dunes)
+    return mix(land, (0.3, 0.95, 0.85), smoothstep(0.16, 0.02, np.abs(hills + 0.5)))
 
 
 def _paint_world(

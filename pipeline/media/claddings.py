@@ -202,9 +202,11 @@ def _growth(random: Generator) -> _Face:
     cell, middle, margin = _cells(_honeycomb(5, 6) + random.uniform(-0.05, 0.05, (30, 2)), u, v)
     sinew = _tube(margin, 0.02)
     veins = smoothstep(0.16, 0, np.abs(clouds(random, SIZE, 9, 0.7)))
-    pod = _tube(middle, 0.045) * (random.random(30) < 0.25)[cell]
+    pod = _tube(middle, 0.05) * (random.random(30) < 0.2)[cell]
     flesh = mix((0.1, 0.03, 0.09), (0.3, 0.11, 0.2), smoothstep(0.1, 0, middle) + 0.4 * veins)
-    colour = mix(mix(flesh, (0.36, 0.28, 0.33), sinew), (0.55, 1.0, 0.25), smoothstep(0, 0.5, pod))
+    colour = mix(
+        mix(flesh, (0.36, 0.28, 0.33), sinew), (0.55, 1.0, 0.25), pod**3 * (1 - 0.7 * veins)
+    )
     height = 0.016 * sinew + 0.02 * pod + 0.002 * veins + 0.012 * smoothstep(0.1, 0, middle)
     return _Face(colour, height, 0.95 - 0.4 * sinew, 0.7 * pod**3)
 
@@ -228,7 +230,7 @@ def _moss(random: Generator) -> _Face:
     tuft, middle, margin = _cells(random.random((260, 2)))
     patches, fuzz = smoothstep(-1.5, 1.5, clouds(random, SIZE, 3)), clouds(random, SIZE, 110, 1.8)
     dome = smoothstep(0, 0.025, margin)
-    colour = mix((0.03, 0.2, 0.17), (0.16, 0.1, 0.28), patches)
+    colour = mix((0.05, 0.36, 0.26), (0.2, 0.2, 0.36), patches)
     colour *= (0.7 + 0.4 * dome + 0.2 * fuzz)[..., None]
     spore = _within(middle, 0.004) * (tuft % 5 == 0)
     return _Face(mix(colour, (0.5, 1, 0.8), spore), 0.004 * dome + 0.0004 * fuzz, 0 * dome, spore)
@@ -271,6 +273,6 @@ def _steps(random: Generator) -> _Face:
 
 def _bars(random: Generator) -> _Face:
     """Rods with collars, which glow."""
-    collar = _within(_stripes(_V, 3), 0.09, 0.01)
-    colour = mix(_PALE, _DARK, _within(_stripes(_V, 3), 0.16, 0.01))
+    collar = _within(_stripes(_V, 2), 0.025, 0.01)
+    colour = mix((0.45, 0.47, 0.5), _DARK, _within(_stripes(_V, 2), 0.07, 0.01))
     return _metal(random, colour, 0.001 * _stripes(_V, 48), collar, (1.0, 0.08, 0.1))

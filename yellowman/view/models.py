@@ -25,6 +25,8 @@ class Models(Likenesses):
         self.glow[:] = 1
         self.facing, self.lift = np.zeros((2, count))
         """Radians anticlockwise, and metres above the place where its shadow lies."""
+        self.aside = np.zeros((count, 2))
+        """How far it is moved from over that place."""
         self.joint_turn = np.zeros((count, len(self._names)))
         """How far each joint's parts are swung round the model's upright axis."""
         self.joint_size = np.ones((count, len(self._names)))
@@ -57,5 +59,5 @@ class Models(Likenesses):
             turn = np.stack(axes, axis=-1).reshape(*matrices.shape[:3], 3)
             shift = np.einsum("njab,njb->nja", turn, self._pivots * (1 - size))
             matrices[..., :3] = turn * size[..., None]
-            matrices[..., 3] = shift + (feet + np.outer(self.lift, UP))[:, None]
+            matrices[..., 3] = shift + (feet + np.c_[self.aside, self.lift])[:, None]
         self.show(seconds, detail, matrices, feet, room, self._ground, self._stage.lamps)

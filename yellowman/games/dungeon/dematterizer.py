@@ -16,12 +16,12 @@ def dematterizer(stage: Stage) -> Held:
         return tube((0, start, _AXIS), (0, end, _AXIS), radii, colour, glow)
 
     parts = [
-        barrel(-0.08, 0.06, 0.012, 0.03, 0.039, 0.041, 0.036, colour=_SHELL),
-        barrel(0.06, 0.17, 0.024, 0.02, colour=_CORE),
+        barrel(-0.08, 0.06, 0.012, 0.03, 0.035, 0.036, 0.033, colour=_SHELL),
+        barrel(0.06, 0.17, 0.036, 0.03, colour=_CORE),
         barrel(0.165, 0.2, 0.03, 0.026, 0.012, colour=_DARK),
         barrel(0.215, 0.245, 0.002, 0.011, 0.011, 0.002, colour=_CORE),
-        *(barrel(y, y + 0.009, 0.036, 0.036, colour=_DARK) for y in (0.075, 0.105, 0.135)),
-        barrel(-0.047, -0.041, 0.0315, 0.033, colour=_CORE),
+        *(barrel(y, y + 0.006, 0.039, 0.039, colour=_DARK) for y in (0.09, 0.13)),
+        barrel(-0.047, -0.041, 0.03, 0.032, colour=_CORE),
         block((0, -0.01, 0), (0.032, 0.045, 0.11), _DARK, -0.25),
         tube((0.012, -0.07, -0.02), (0.004, 0.025, 0), (0.028, 0.038, 0.04, 0.024), _GLOVE),
         tube((-0.012, -0.04, 0.012), (-0.03, 0.035, 0.03), (0.016, 0.015, 0.013, 0.007), _GLOVE),

@@ -65,13 +65,13 @@ class Effects:
         self.glows = np.concatenate([self._shots.glows, flash])
         return [*rows, self._scent(), *self._lamps()]
 
-    def fountain(self, foot: Floats, height: float, width: float, strength: float) -> Floats:
+    def fountain(self, foot: Floats, height: float, thickness: float) -> Floats:
         """Streaks that spiral up a column."""
         each = np.arange(round(20 * height))
         along, angle = (0.618 * each + 0.9 * self._clock / height) % 1, 2.1 * each + self._clock
-        at = foot + np.c_[width * np.cos(angle), width * np.sin(angle), height * along]
-        light = np.outer(strength * np.sin(np.pi * along), (0.3, 0.9, 1.0, 0))
-        return sprites(at, 0.022, light, SPARK_FRAME, 0.14 * UP)
+        at = foot + np.c_[0.55 * np.cos(angle), 0.55 * np.sin(angle), height * along]
+        light = np.outer(np.sin(np.pi * along), (0.3, 0.9, 1.0, 0))
+        return sprites(at, thickness, light, SPARK_FRAME, 0.14 * UP)
 
     def _scent(self) -> Floats:
         """Motes that drift up from the floor where he has been, and dim as the guards lose him."""

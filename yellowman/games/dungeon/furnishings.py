@@ -8,14 +8,17 @@ from yellowman.games.dungeon.things import BATTERIES
 from yellowman.view.models import Models
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
+from yellowman.world.controls import direction
 from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME
 from yellowman.world.queries import locate
 
-SHIP_HEIGHT = 15.0
+SHIP_HEIGHT = 12.0
 _LOOT_RADIUS, _HOVER = 0.4, 0.85
 _HALOS = np.array([(0.16, 0.5, 0.08, 0), (0.5, 0.33, 0.06, 0)])
 """A battery's, and a chest's."""
+_COURSE = 3 * direction(2.75, 0.4)
+"""Towards the ringed planet."""
 _ONE = np.ones(1, bool)
 
 
@@ -31,8 +34,8 @@ class Furnishings:
         self._cells = self.teleporter.joints(*(f"Cell{cell + 1}" for cell in range(BATTERIES)))
         self._ship = Models(stage, "skiff", 1) if stage.level.cubes.sky else None
 
-    def draw(self, batteries: int, seconds: float) -> Floats:
-        """Returns the loot's halos."""
+    def draw(self, batteries: int, flown: float, seconds: float) -> Floats:
+        """Returns the loot's halos. The ship has been leaving for `flown` seconds."""
         floor, loot, visible = self._floor, self._floor.loot, self._stage.visible
         self._clock += seconds
         feet, room = loot.position - _LOOT_RADIUS * UP, loot.room
@@ -50,7 +53,8 @@ class Furnishings:
         teleporter.joint_size[0, self._cells] = np.arange(BATTERIES) < batteries
         teleporter.draw(pad, self._pad_room, _ONE, seconds)
         if self._ship:
-            self._ship.hover(0.1 * self._clock, SHIP_HEIGHT)
+            self._ship.hover(0.1 * self._clock, SHIP_HEIGHT + _COURSE[2] * flown**2)
+            self._ship.aside[:] = _COURSE[:2] * flown**2
             self._ship.draw(pad, self._pad_room, _ONE, seconds, visible.argmax(keepdims=True))
 
         seen = loot.present & visible[room]

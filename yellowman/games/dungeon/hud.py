@@ -18,7 +18,7 @@ from yellowman.world.controls import turn_between, yaw_of
 from yellowman.world.rooms import NOWHERE
 
 _POWER, _AMBER, _LIFE = Colour(0.55, 1.0, 0.3), Colour(1.0, 0.7, 0.2), Colour(1.0, 0.36, 0.45)
-_WHITE = Colour(0.8, 0.97, 1.0)
+_WHITE, _ALARM = Colour(0.8, 0.97, 1.0), Colour(1.0, 0.6, 0.6)
 _SHOT = 1 / SHOTS
 _FEW, _PATIENCE = 3, 30.0
 """The compass shows when so few batteries are left, or none has been found for so many seconds."""
@@ -131,7 +131,7 @@ class DungeonHud:
         game, self._since_find = self._game, 0.0
         place = f"Level {game.level_index + 1} of {len(game.levels)}. " * (len(game.levels) > 1)
         self._tell(
-            str(game.level.cubes.name) or "The cell",
+            game.name or "The cell",
             f"{place}Find nine batteries for the teleporter.",
         )
 
@@ -158,7 +158,7 @@ class DungeonHud:
         for share in np.arange(_SHOT, 1, _SHOT):
             canvas.box(bar._replace(left=bar.left + share * bar.width - 1, width=2), NIGHT)
         if game.hunted:
-            colour = _LIFE.faded(0.75 + 0.25 * math.sin(8 * self._clock))
+            colour = _ALARM.faded(0.85 + 0.15 * math.sin(8 * self._clock))
             canvas.text("They have your scent", 27, 98, 22, colour, 0)
 
     def _draw_batteries(self, canvas: Canvas, seconds: float) -> None:

@@ -17,6 +17,7 @@ from yellowman.view.cubes import CubeView
 from yellowman.view.eye import Eye
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
 from yellowman.world.controls import Controls, direction, turn_between, yaw_of
+from yellowman.world.cubes import CUBE
 from yellowman.world.gaze import CLEARANCE
 from yellowman.world.mesh import UP, unit
 from yellowman.world.queries import cast
@@ -26,7 +27,7 @@ GRAB_SECONDS = 0.85
 """He sees his captor for this long, while the rules already hold him in the cell."""
 _SHAKES = {"land": 0.4, "shot": 0.3, "caught": 1.0, "crushed": 1.0}
 _ARMS_LENGTH, _FACE = 1.7, 1.75
-_RISE_SECONDS, _PLANET = 7.0, (-0.25, 0.3)
+_WATCHED_FROM, _BOARDING_SECONDS = 26.0, 3.0
 
 
 class DungeonScene:
@@ -74,8 +75,8 @@ class DungeonScene:
         self.stepped = self._eye.stepped and not is_over
         if self._grab:
             shot = self._seized(*self._grab)
-        elif game.outcome == "won":
-            shot = self._beamed_up(shot)
+        elif self._is_leaving:
+            shot = self._farewell(shot)
         self._tool.is_lowered, self._tool.glow = is_over or bool(self._grab), 0.1 + game.charge
         aim = game.aim(controls)
         self.aimed = aim.room if aim.soft and not self._tool.is_lowered else NOWHERE
@@ -104,6 +105,10 @@ class DungeonScene:
             return self._floor.teleporter
         return left[np.linalg.norm(left - self.eye[0], axis=1).argmin()]
 
+    @property
+    def _is_leaving(self) -> bool:
+        return self._game.outcome == "won" and bool(self.stage.level.cubes.sky)
+
     def _follow_hero(self) -> None:
         hero = self._game.hero
         self._eye.follow(hero.bodies.position[0], self._game.room, bool(hero.grounded[0]))
@@ -124,17 +129,14 @@ class DungeonScene:
             self._shot.roll * (not self._since_end),
         )
 
-    def _beamed_up(self, shot: Shot) -> Shot:
-        """Under a sky he floats up towards the ship, and turns to the ringed planet."""
-        cubes, share = self.stage.level.cubes, min(1.0, self._since_end / _RISE_SECONDS)
-        share *= share * (3 - 2 * share) * bool(cubes.sky)
-        way = self._floor.teleporter + (SHIP_HEIGHT - 5) * UP - shot.eye
-        room = int(cast(self._floor.sight, shot.room, shot.eye, share * way).room[0])
-        turned = min(1.0, 3 * share)
-        yaw = shot.yaw + turn_between(shot.yaw, _PLANET[0]) * turned
-        return Shot(
-            shot.eye + share * way, room, yaw, shot.pitch + (_PLANET[1] - shot.pitch) * turned, 0.0
-        )
+    def _farewell(self, shot: Shot) -> Shot:
+        """The camera rises and draws back over the level, to watch the ship take him away."""
+        pad, size = self._floor.teleporter, CUBE * np.array(self.stage.level.cubes.kind.shape)
+        back = unit((size / 2 - pad) * (1, 1, 0) + (0, 1e-3, 0))
+        risen, share = (1 - math.exp(-((self._since_end / each) ** 2)) for each in (1.0, 2.2))
+        eye = shot.eye + _WATCHED_FROM * share * back + (size[2] + 3 - shot.eye[2]) * risen * UP
+        yaw = shot.yaw + turn_between(shot.yaw, yaw_of(-back)) * risen
+        return Shot(eye, shot.room, yaw, shot.pitch + (0.14 - shot.pitch) * risen, 0.0)
 
     def _light_at(self, point: Floats) -> Floats:
         """About the colour of the lamps near by."""
@@ -151,6 +153,8 @@ class DungeonScene:
         floor, held = self._floor, self.guards.struggling()
         self.stage.sight.solid[:] = floor.sight.solid & (held == 0)
         self.stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, roll=shot.roll)
+        if self._is_leaving:  # From over the level, there are no portals to look through.
+            self.stage.visible = ~self.stage.sight.solid
         absence = np.maximum(floor.away / self._game.tuning.vanish, 0.2 * held)
         self.cubes.show(shot.eye, absence, self.aimed)
         self.eye = shot.eye, shot.yaw
@@ -160,11 +164,14 @@ class DungeonScene:
         self._clock += seconds
         rows = self._effects.update(self._tool.muzzle, seconds)
         rows.append(self.guards.draw(blend, seconds, game.outcome != "unfinished"))
-        rows.append(self.furnishings.draw(game.batteries, seconds))
+        flown = max(0.0, self._since_end - _BOARDING_SECONDS) * self._is_leaving
+        rows.append(self.furnishings.draw(game.batteries, flown, seconds))
         glows = [self._effects.glows]
-        if game.batteries == BATTERIES:
+        if game.batteries == BATTERIES and not flown:
             height = SHIP_HEIGHT if stage.level.cubes.sky else 2.2
-            rows.append(self._effects.fountain(floor.teleporter, height, 0.55, 1.0))
+            rows.append(
+                self._effects.fountain(floor.teleporter, height, 0.022 + 0.05 * self._is_leaving)
+            )
             glows.append(np.r_[floor.teleporter + UP, 4 + math.sin(6 * self._clock)][None])
         stage.set_glows(np.concatenate(glows))
         stage.set_sprites(np.concatenate(rows))
