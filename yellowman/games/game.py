@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 NAMES = [
     "keep",
     "dungeon",
+    "alley",
 ]
 """In the order of the title menu."""
 

@@ -10,13 +10,11 @@ import numpy as np
 from yellowman.games.keep.lobs import lobs
 from yellowman.games.keep.rules import Keep
 from yellowman.world.controls import Controls, turn_between, yaw_of
-from yellowman.world.navigation import Headings, can_walk, routes_to, steer
-from yellowman.world.rooms import NOWHERE
+from yellowman.world.landmarks import landmark
+from yellowman.world.navigation import Headings, routes_to, steer
 
 Advice = Literal["Higher", "Lower", "Left", "Right", "Closer", "Further back", "Try another spot"]
 
-_LOOK_AHEAD, _SLIM = 8, 0.1
-"""How many waypoints on the compass may point, and the radius that must pass straight there."""
 _SWING = 8.0
 _MOVED, _STANDING_SPEED = 0.05, 0.2
 _ABOUT_AS_FAR = 1.0
@@ -50,26 +48,14 @@ class Trail:
             game.rooms, game.ways, self.routes, feet, game.hero.bodies.room, np.arange(1), heading
         )
         if not game.is_at_brazier and heading.distance[0] < math.inf:
-            self._wanted = self._way_on()
+            way = game.rooms, game.ways, self.routes, feet[0], game.room, heading.point[0]
+            self._wanted = yaw_of(landmark(*way) - feet[0])
             self.metres = heading.distance[0] + math.dist(self.routes.goal, coals)
         # In a jump or a tight corner no waypoint is in reach, and the last answer stands.
         elif game.is_at_brazier or is_new or not np.isfinite(self.routes.distance).any():
             self._wanted, self.metres = yaw_of(coals - feet[0]), math.dist(coals, feet[0])
         share = 1 - math.exp(-_SWING * seconds) if seconds else 1.0
         self.yaw += turn_between(self.yaw, self._wanted) * share
-
-    def _way_on(self) -> float:
-        """To the furthest of the next waypoints that he can walk straight to."""
-        game, points = self._game, [self._heading.point[0]]
-        at = np.flatnonzero((game.ways.point == points[0]).all(axis=1))
-        onward = self.routes.onward[at[self.routes.distance[at].argmin()]] if len(at) else NOWHERE
-        while onward != NOWHERE and len(points) < _LOOK_AHEAD:
-            points.append(game.ways.point[onward])
-            onward = self.routes.onward[onward]
-        ends, feet = np.array(points), game.hero.feet[0]
-        room, starts = np.full(len(ends), game.room), np.full(ends.shape, feet)
-        in_a_row = int(can_walk(game.rooms, room, starts, ends, _SLIM)[1:].cumprod().sum())
-        return yaw_of(ends[in_a_row] - feet)
 
 
 class Coach:

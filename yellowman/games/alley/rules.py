@@ -1,0 +1,266 @@
+"""The alley's rules. They need no window, but they do pose the people, since a shot hits limbs."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yellowman.animation.hits import Strike
+from yellowman.arrays import Floats
+from yellowman.games.alley.cast import FIGURES, Cast, appearance
+from yellowman.games.alley.difficulty import TUNING
+from yellowman.games.alley.events import Event, Kind
+from yellowman.games.alley.gunmen import GunmanMind
+from yellowman.games.alley.innocents import InnocentMind
+from yellowman.games.alley.person import THINKING_STEPS, Person
+from yellowman.games.alley.revolver import Revolver
+from yellowman.games.alley.street import Street
+from yellowman.games.alley.things import Aid, Gunman, Innocent
+from yellowman.settings import Difficulty
+from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.grid import give_way
+from yellowman.world.level import Level
+from yellowman.world.mesh import UP
+from yellowman.world.play import Outcome, basic_report, wish_of
+
+WALK_SPEED, RUN_SPEED = 2.6, 4.4
+RANGE = 50.0
+"""Of a shot, and of the people who are drawn. Those further off stand still, unless they hunt."""
+_RECOVERY, _RECOVERS_TO, _REST_SECONDS = 0.05, 0.4, 5.0
+_PATIENCE = 45.0
+"""After so many quiet seconds, the nearest gunman comes looking for the player."""
+_REACH = 1.2
+_SPACING, _SHOVE, _TURN_RATE = 0.8, 5.0, 7.0
+_REROUTE = 20
+
+
+class Target(NamedTuple):
+    """What is under the crosshair."""
+
+    position: Floats
+    normal: Floats | None
+    """None if nothing is within range."""
+    limb: Strike | None
+
+
+def start(levels: Sequence[Level], seed: int, difficulty: Difficulty) -> "Alley":
+    return Alley(levels[0], seed, difficulty)
+
+
+class Alley:
+    level_index = 0
+
+    def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
+        self.level, self.difficulty, self.tuning = level, difficulty, TUNING[difficulty]
+        gunmen, innocents = level.things.of(Gunman), level.things.of(Innocent)
+        innocents.sort(key=lambda placed: FIGURES.index(placed.thing.figure))
+        things = [each.thing for each in gunmen] + [each.thing for each in innocents]
+        self.cast = Cast([appearance(thing, who) for who, thing in enumerate(things)])
+        self._homes = np.reshape([each.position for each in (*gunmen, *innocents)], (-1, 3))
+        random = np.random.default_rng(seed)
+        self.street = street = Street(level, self._homes, self.cast, self.tuning, random)
+        self.gunmen = [GunmanMind(street, *each) for each in enumerate(gunmen)]
+        self.innocents = [InnocentMind(street, *each) for each in enumerate(innocents, len(gunmen))]
+        self.people: list[Person] = [*self.gunmen, *self.innocents]
+        self.facing = np.array([person.look for person in self.people])
+        self.boxes = level.things.of(Aid)
+        """The first-aid boxes that he has not used."""
+        self.steps = self.shots = self.hits = self.retries = 0
+        self.has_checkpoint, self._checkpoint = False, level.places.start
+        self._begin()
+        # These load the kernels now, and not in the middle of play.
+        self._move(self.controls)
+        self.aim(self.controls)
+        level.tread_heights(street.eye[None])
+        for person in self.people[:1]:
+            street.is_screened(street.eye, UP, person.who)
+
+    @property
+    def seconds(self) -> float:
+        return self.steps * STEP
+
+    @property
+    def left(self) -> int:
+        """How many gunmen are alive."""
+        return int(self.street.standing[: len(self.gunmen)].sum())
+
+    @property
+    def innocents_shot(self) -> int:
+        return int((~self.street.standing[len(self.gunmen) :]).sum())
+
+    @property
+    def outcome(self) -> Outcome:
+        """A map with no gunmen is for walking about in, and cannot be won."""
+        if self.life <= 0:
+            return "lost"
+        return "won" if self.gunmen and not self.left else "unfinished"
+
+    def aim(self, controls: Controls) -> Target:
+        eye, way = self.street.eye, direction(controls.yaw, controls.pitch)
+        free, normal = self.street.ray(eye, RANGE * way)
+        if limb := self.cast.strike(eye, way, RANGE * free):
+            return Target(limb.position, limb.normal, limb)
+        return Target(eye + RANGE * free * way, normal if free < 1 else None, None)
+
+    def way_on(self) -> tuple[Floats, float] | None:
+        """The next landmark on the way to the nearest gunman, and how far off he is."""
+        if self.quarry is None or self.quarry.is_dead:
+            return None
+        if self._way is None:
+            self._way = self.street.way_to(self.quarry.feet, self.quarry.room)
+        return self._way
+
+    def step(self, controls: Controls) -> list[Event]:
+        """Once the game is won or lost, nothing more happens."""
+        if self.outcome != "unfinished":
+            return []
+        street = self.street
+        self.steps, self.controls, street.events = self.steps + 1, controls, []
+        street.gaze = direction(controls.yaw, controls.pitch)
+        # The shot comes before anybody moves, so that it meets the poses that the player saw.
+        if (deed := self.revolver.step(controls.shoot)) == "shot":
+            self._shoot(controls)
+        elif deed:
+            self._tell("load", street.eye)
+        if self.steps % _REROUTE == 0:
+            self._find_quarry()
+        self._think()
+        self._move(controls)
+        self._suffer()
+        self._take_aid()
+        if (outcome := self.outcome) != "unfinished":
+            self._tell(outcome, street.eye)
+        return street.events
+
+    def linger(self) -> None:
+        """After the ending: a step in which the fallen finish falling. No report changes."""
+        street = self.street
+        self.cast.pose(street.feet, self._turn(), np.zeros_like(street.feet), None)
+
+    def retry(self) -> None:
+        """Go back to the last first-aid box. The dead stay dead, and the rest go home."""
+        street = self.street
+        street.walkers.stand(np.where(street.standing[:, None], self._homes, street.feet))
+        street.feet = street.walkers.feet
+        for person in self.people:
+            if not person.is_dead:
+                person.begin()
+        self.retries += 1
+        self._begin()
+
+    def facts(self) -> list[str]:
+        shot = self.innocents_shot
+        return [
+            f"{len(self.gunmen) - self.left} of {len(self.gunmen)} gunmen",
+            f"{shot or 'No'} innocent{'s' * (shot != 1)} shot",
+            f"{self.hits} of {self.shots} shots hit",
+        ]
+
+    def report(self) -> dict[str, object]:
+        street, counters = self.street, [self.steps, self.life, self.revolver.rounds]
+        bodies = street.hero.bodies.position, street.walkers.bodies.position
+        timers = [person.timer for person in self.people]
+        return basic_report(
+            self.outcome, self.steps, counters, *bodies, street.standing, timers
+        ) | {
+            "difficulty": self.difficulty,
+            "life": round(self.life, 3),
+            "gunmen_left": self.left,
+            "innocents_shot": self.innocents_shot,
+            "shots": self.shots,
+            "hits": self.hits,
+            "retries": self.retries,
+            "yaw": round(math.degrees(math.remainder(self.controls.yaw, math.tau)), 1),
+            "room": str(self.level.places.room_names[street.room]),
+            "position": (street.hero.feet[0].round(3) + 0.0).tolist(),
+        }
+
+    def _begin(self) -> None:
+        self.street.hero.stand(self._checkpoint[:3])
+        self.controls = Controls(float(self._checkpoint[3]))
+        self.life, self.revolver = 1.0, Revolver()
+        self._since_hurt = self._quiet_for = 0.0
+        self._find_quarry()
+
+    def _tell(self, kind: Kind, position: Floats, vector: Floats = UP) -> None:
+        self.street.events.append(Event(kind, position, self.street.room, vector))
+
+    def _shoot(self, controls: Controls) -> None:
+        street, target = self.street, self.aim(controls)
+        self.shots += 1
+        self._tell("shot", street.eye, target.position - street.eye)
+        if target.limb and not (person := self.people[target.limb.who]).is_dead:
+            self.hits += isinstance(person, GunmanMind)
+            person.tell("hit", target.position, street.gaze)
+            person.struck(target.limb.joint, street.gaze)
+        elif target.normal is not None:
+            self._tell("thud" if target.limb else "ricochet", target.position, target.normal)
+
+    def _find_quarry(self) -> None:
+        """The gunman who is nearest on foot, which is where the compass leads."""
+        self.street.find_player()
+        living = [gunman for gunman in self.gunmen if not gunman.is_dead]
+        on_foot = self.street.on_foot(np.array([gunman.who for gunman in living], np.int64))
+        self.quarry = living[on_foot.argmin()] if living else None
+        self._way: tuple[Floats, float] | None = None
+        is_quiet = not any(gunman.is_alert for gunman in living)
+        self._quiet_for = self._quiet_for + _REROUTE * STEP if is_quiet else 0.0
+        if self.quarry and self._quiet_for > _PATIENCE:
+            self.quarry.alert()
+
+    def _think(self) -> None:
+        street = self.street
+        is_near = np.square(street.feet - street.eye).sum(axis=1) < (RANGE + 3) ** 2
+        for person in self.people[self.steps % THINKING_STEPS :: THINKING_STEPS]:
+            if is_near[person.who] or person.state != "calm":
+                person.think(THINKING_STEPS * STEP)
+            else:
+                person.wish = 0.0, 0.0
+        for event in [event for event in street.events if event.kind in ("shot", "volley")]:
+            distances = np.linalg.norm(street.feet - event.position, axis=1).tolist()
+            for person, distance in zip(self.people, distances, strict=True):
+                person.hear(distance)
+
+    def _move(self, controls: Controls) -> None:
+        street = self.street
+        walkers, hero = street.walkers, street.hero
+        wishes = np.array(
+            [*(each.wish for each in self.people), wish_of(controls, WALK_SPEED, RUN_SPEED)]
+        )
+        centres = np.concatenate([walkers.bodies.position, hero.bodies.position])
+        velocity = np.concatenate([walkers.bodies.velocity, hero.bodies.velocity])
+        is_up = np.append(street.standing, True)
+        shoves = np.where(is_up, _SHOVE, -1.0)
+        give_way(centres, shoves, np.flatnonzero(is_up), _SPACING, wishes, velocity)
+        walkers.bodies.velocity[:], hero.bodies.velocity[0] = velocity[:-1], velocity[-1]
+        walkers.step(wishes[:-1], False, STEP)
+        hero.step(wishes[-1], controls.jump, STEP)
+        street.feet = walkers.feet
+        ground = self.level.tread_heights if (walkers.ground[:, 2] < 0.999).any() else None
+        self.cast.pose(street.feet, self._turn(), walkers.bodies.velocity, ground)
+
+    def _turn(self) -> Floats:
+        turn = np.array([person.look for person in self.people]) - self.facing
+        turn = (turn + math.pi) % math.tau - math.pi
+        self.facing += STEP * np.clip(1.5 * _TURN_RATE * turn, -_TURN_RATE, _TURN_RATE)
+        return self.facing
+
+    def _suffer(self) -> None:
+        costs = {"hurt": self.tuning.wound, "wrong": self.tuning.penalty}
+        if cost := sum(costs.get(event.kind, 0.0) for event in self.street.events):
+            self.life, self._since_hurt = max(0.0, round(self.life - cost, 6)), 0.0
+        self._since_hurt += STEP
+        if self._since_hurt > _REST_SECONDS and self.life < _RECOVERS_TO:
+            self.life = min(_RECOVERS_TO, self.life + _RECOVERY * STEP)
+
+    def _take_aid(self) -> None:
+        """Any box that he reaches is his checkpoint, but one that he does not need stays there."""
+        feet = self.street.hero.feet[0].tolist()
+        for index, box in enumerate(self.boxes):
+            if self.life > 0 and math.dist(box.position.tolist(), feet) < _REACH:
+                self.has_checkpoint, self._checkpoint = True, np.append(feet, self.controls.yaw)
+                if self.life < 1:
+                    self.life = 1.0
+                    self._tell("aid", self.boxes.pop(index).position)
+                return
