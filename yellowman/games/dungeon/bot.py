@@ -12,7 +12,7 @@ from yellowman.games.dungeon.rules import Dungeon
 from yellowman.games.dungeon.survey import State
 from yellowman.world.controls import Controls
 from yellowman.world.cubes import BELOW, CUBE
-from yellowman.world.mesh import unit
+from yellowman.world.mesh import UP, unit
 from yellowman.world.pilot import STILL, act, look_along, look_error
 from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE
@@ -24,6 +24,7 @@ _THREAT, _SAFETY = 2.4 * CUBE, 4.5 * CUBE
 """With a hunter this near he does not wait about, and he runs until it is this far."""
 _WARY, _TOLL = 2.6 * CUBE, 14.0
 """Rooms this near to a guard cost more to cross: up to so many cubes of walking."""
+_BERTH = 3.5
 _TAKE_OFF = 0.58 * CUBE
 """How near to the middle of a pit he leaps."""
 _DETOUR = 10
@@ -50,6 +51,8 @@ class Bot:
             self._take_stock(stand)
         if self._is_lost or game.steps - self._arrived > _PATIENCE:
             return Controls(now.yaw, now.pitch, throw=True)
+        if (pit := self._pitfall(stand)) != NOWHERE:
+            return self._shoot(pit, stand)
         if not self._route:
             return self._finish(stand)
         move = self._route[0][0]
@@ -155,6 +158,21 @@ class Bot:
                 break
         return game.charge < shots / SHOTS
 
+    def _pitfall(self, stand: int) -> int:
+        """The soft cube under a hunter that is close, if he has a shot to spare and sees it."""
+        game, floor = self._game, self._game.floor
+        guards, terrain = floor.guards, floor.terrain
+        if self._state[1] or game.charge < 1 / SHOTS:
+            return NOWHERE
+        for who in np.flatnonzero((guards.state == TRACKING) & guards.walkers.grounded).tolist():
+            under = terrain.beside[room := int(guards.room[who])][BELOW]
+            is_near = room != stand and math.dist(guards.feet[who], game.eye) < _THREAT
+            if is_near and under != NOWHERE and floor.sight.solid[under]:
+                look = look_along(guards.feet[who] - game.eye)
+                if game.aim(Controls(*look)).room == under:
+                    return under
+        return NOWHERE
+
     def _finish(self, stand: int) -> Controls:
         floor = self._game.floor
         if self._mark != NOWHERE and floor.rooms.solid[self._mark]:
@@ -180,12 +198,25 @@ class Bot:
         way = self._towards(room, 1.2 if stops else 0.1)
         ahead = way if facing == NOWHERE else self._towards(facing, 0.1)
         look = (look_along(ahead)[0] if np.abs(ahead).max() > 0.3 else now.yaw), -0.08
+        if leap == NOWHERE and self._route:
+            way = self._dodge(way)
         jump = bool(hero.meet_props(way[None, :2])[0])
         if leap != NOWHERE and hero.grounded[0]:
             onward = unit(floor.terrain.centres[room] - floor.terrain.centres[leap])
             gap, speed = (floor.terrain.centres[leap] - hero.feet[0]) @ onward, hero.bodies.velocity
             jump = gap < _TAKE_OFF and speed[0] @ onward > 2.0
         return act(now, look, way)._replace(jump=jump)
+
+    def _dodge(self, way: Floats) -> Floats:
+        """Bend a push round the guards that are close."""
+        game = self._game
+        guards, push = game.floor.guards, way.copy()
+        for offset in guards.feet[guards.state != GONE] - game.hero.feet[0]:
+            if (far := math.hypot(offset[0], offset[1])) < _BERTH and abs(offset[2]) < 1.5:
+                towards = offset * _LEVEL / far
+                aside = unit(way - towards * (way @ towards) + 1e-3 * np.cross(towards, UP))
+                push += 2.5 * (1 - far / _BERTH) * max(0.0, way @ towards + 0.3) * (aside - towards)
+        return push / max(1.0, float(np.linalg.norm(push)))
 
     def _towards(self, room: int, braking: float) -> Floats:
         """The push towards the middle of a cube, which eases within so many metres of it."""

@@ -24,7 +24,7 @@ class Tuning(NamedTuple):
 
 
 TUNING: dict[Difficulty, Tuning] = {
-    "easy": Tuning(6, vanish=7.0, refill=1.5, fade=9.0, chase=2.3, reform=40.0),
-    "normal": Tuning(4, vanish=5.5, refill=2.0, fade=14.0, chase=3.0, reform=25.0),
-    "hard": Tuning(3, vanish=4.0, refill=2.5, fade=20.0, chase=3.8, reform=15.0),
+    "easy": Tuning(6, vanish=6.5, refill=1.0, fade=7.0, chase=2.3, reform=40.0),
+    "normal": Tuning(4, vanish=5.0, refill=1.25, fade=10.0, chase=3.0, reform=25.0),
+    "hard": Tuning(3, vanish=4.0, refill=1.6, fade=15.0, chase=3.8, reform=15.0),
 }

@@ -59,7 +59,7 @@ class Guards:
         self._stands, self._came_from = [NOWHERE] * count, [NOWHERE] * count
         self.cubes_changed()
         self._from_post = [
-            {room: far for room, far, _ in self._around(post.room, 20 * _BEAT)}
+            {room: far for room, far, _ in self._around(post.room, len(rooms.solid))}
             for post in self._posts
         ]
         self.reset()
@@ -140,7 +140,9 @@ class Guards:
             yield self._event("baffled", who)
         elif self.timer[who] <= 0:
             self.state[who] = PATROLLING
-            if has_moved or self._moves[who] not in self._moves_from(stand):
+            if stand not in self._from_post[who] and state == SNIFFING:
+                yield self.trap(who)  # It has been left where no way leads back to its post.
+            elif has_moved or self._moves[who] not in self._moves_from(stand):
                 self._moves[who] = self._stroll(who, stand)
 
     def _stroll(self, who: int, stand: int) -> Move | None:

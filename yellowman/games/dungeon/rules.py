@@ -23,7 +23,7 @@ from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE
 from yellowman.world.walkers import Walkers
 
-WALK_SPEED, RUN_SPEED = 3.3, 4.6
+WALK_SPEED, RUN_SPEED = 3.6, 5.0
 HOLD_SECONDS = 1.0
 """How long he is held in the cell, and how long it takes to give up."""
 _RELOAD, _HINT_SECONDS = 0.35, 3.0
