@@ -13,7 +13,7 @@ MOST_ROWS = 100
 def command(
     file: Annotated[
         Path,
-        typer.Argument(help="A take, a .bam or .glb, a .tri, a map, or a character."),
+        typer.Argument(help="A take, a .bam or .glb, a .tri, a map, a prop or a character."),
     ],
     output: Annotated[
         Path | None,
@@ -54,7 +54,8 @@ def command(
     from pipeline.files import read_toml
     from yellowman.files import replacing
 
-    if file.suffix.lower() == ".toml" and "room" in read_toml(file, dict):
+    keys = read_toml(file, dict).keys() if file.suffix.lower() == ".toml" else set()
+    if keys & {"room", "slices"}:
         from pipeline.studio.plan import preview_map
 
         return preview_map(file, output)
@@ -65,6 +66,10 @@ def command(
     from pipeline.studio.stage import View
 
     view = View(heading=math.radians(angle))
+    if "parts" in keys and "joints" not in keys and file.name.lower() != "character.toml":
+        from pipeline.studio.turntable import preview_prop
+
+        return preview_prop(file, output, view)
     if verb or settings or (not (output or animation or to) and has_verbs(file)):
         blend, view = open_blend(file, verb, settings or ()), View(view.heading, BLEND_PITCH)
         if output is None:

@@ -43,12 +43,18 @@ def frontages(
         for right, left in solid_runs(rooms, index, room, edge, 0.2):
             way, length = unit(left - right), math.dist(left, right)
             names: Sequence[str] = usual if room.wall_top(edge) in (None, room.height) else ()
+            named = None
             for front, (on, point, _) in list(chosen.items()):
                 if on == edge and 0 <= (point - right) @ way <= length:
-                    names = front.props
+                    names, named = front.props, point
                     del chosen[front]
             if not (row := _row(names, length, library, room.name)):
-                continue
+                if named is None:
+                    continue
+                cause = f"has a front at {show(named)} that is too wide for its {length:.3g} m"
+                raise RoomError(
+                    room.name, f"{cause} of wall, or leaves much bare. Add a narrower prop."
+                )
             stretch = length / sum(width for _, width in row)
             matrix, props, done = np.array([way * stretch, wall[:3], UP]).T, [], 0.0
             for name, width in row:
@@ -57,7 +63,7 @@ def frontages(
             level = unit(way * (1, 1, 0))
             ends = [plane_through(tuple(right), tuple(level)), (*-level, left @ level)]
             yield Frontage(ends, edge, props)
-            usual = usual[len(row) % max(1, len(usual)) :] + usual[: len(row) % max(1, len(usual))]
+            usual = usual[1:] + usual[:1]  # So that two walls do not begin alike.
     for place in chosen.values():
         cause = f"has a front at {show(place.point)}, where its wall is open."
         raise RoomError(room.name, f"{cause} Move it along the wall.")

@@ -62,7 +62,7 @@ class Furnisher:
         """Put props in place of a wall of `mesh.room`."""
         for name, matrix, foot in frontage.props:
             with self._placing(name, foot, room):
-                self._stamp(name, room, matrix, foot)
+                self.stamp(name, room, matrix, foot)
 
     @contextmanager
     def _placing(self, kind: str, at: Point | Floats, room: Room) -> Iterator[None]:
@@ -115,11 +115,11 @@ class Furnisher:
         match thing:
             case schema.Prop():
                 matrix = outward @ turned(math.radians(thing.facing)) * thing.scale
-                self._stamp(thing.name, room, matrix, foot + thing.lift * UP, thing.fire)
+                self.stamp(thing.name, room, matrix, foot + thing.lift * UP, thing.fire)
             case schema.Brazier():
                 self._brazier(thing, room, foot + thing.lift * UP)
             case schema.Torch():
-                self._stamp("torch", room, outward, foot + thing.height * UP, thing.fire)
+                self.stamp("torch", room, outward, foot + thing.height * UP, thing.fire)
             case schema.Pillar():
                 shape = thing.radius, thing.height, thing.broken
                 self.props.append(masonry.column(mesh, foot, *shape))
@@ -144,7 +144,7 @@ class Furnisher:
             case _:
                 self.marks.append(Placed(thing, mesh.room, foot))
 
-    def _stamp(
+    def stamp(
         self, name: str, room: Room, matrix: Floats, foot: Floats, leader: str | None = None
     ) -> None:
         model = self.library.model(name)
@@ -172,7 +172,7 @@ class Furnisher:
         if brazier.plinth:
             self.props.append(masonry.column(self.mesh, foot, 0.42 * brazier.scale, brazier.plinth))
             foot = foot + brazier.plinth * UP
-        self._stamp("brazier", room, np.eye(3) * brazier.scale, foot)
+        self.stamp("brazier", room, np.eye(3) * brazier.scale, foot)
         self._solid(foot, 0.5 * brazier.scale, 0.98 * brazier.scale, 8)
         if brazier.name in self.braziers:
             raise UserError(f"is the second named {brazier.name!r}. Give each its own name.")

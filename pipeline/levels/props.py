@@ -108,10 +108,12 @@ class Model(NamedTuple):
 class Props:
     """Finds props in the `props` folder beside a map, and then among those shipped."""
 
-    def __init__(self, map_path: Path, kinds: Sequence[str] = ()) -> None:
+    def __init__(
+        self, map_path: Path, kinds: Sequence[str] = (), folder: Path | None = None
+    ) -> None:
         """`kinds` are the other names that a misspelt one may have been meant for."""
         self._kinds = kinds
-        folders = (SHIPPED, map_path.parent / "props")
+        folders = (SHIPPED, folder or map_path.parent / "props")
         self._files = {
             path.name.lower(): path for folder in folders for path in sorted(folder.glob("*.*"))
         }

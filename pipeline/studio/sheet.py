@@ -18,7 +18,7 @@ _GIF_FRAME_TIME = 0.04  # A GIF counts in hundredths of a second.
 _GIF_CELL = (320, 360)
 _SUPERSAMPLING = 2
 _CAPTION = 24
-_ALL_ROUND = {
+ALL_ROUND = {
     "front": (0, 10),
     "front right": (40, 10),
     "right": (90, 10),
@@ -45,20 +45,20 @@ def contact_sheet(
     rows = []
     for act in acts:
         if len(act.clip) == 1 and times is None:
-            shots = [(0, View(*np.radians(angles))) for angles in _ALL_ROUND.values()]
-            labels = list(_ALL_ROUND)
+            shots = [(0, View(*np.radians(angles))) for angles in ALL_ROUND.values()]
+            labels = list(ALL_ROUND)
         else:
             moments = np.linspace(0, act.clip.seconds, _COLUMNS) if times is None else times
             shots = [(act.frame_at(seconds), view) for seconds in moments]
             labels = [act.moment(frame) for frame, _ in shots]
-        strip = _joined(list(map(labelled, _shoot(act, shots, cell, skeleton), labels)), True)
+        strip = joined(list(map(labelled, _shoot(act, shots, cell, skeleton), labels)), True)
         rows += [labelled(Image.new("RGB", (strip.width, _CAPTION), PAPER), act.title), strip]
         if act.contacts and len(act.clip) > 1:
             rows.append(lanes(act, strip.width))
             for frame, _ in shots:
                 x = (frame + 0.5) / len(act.clip) * strip.width
                 ImageDraw.Draw(rows[-1]).line((x, 0, x, rows[-1].height), INK)
-    return _joined(rows, across=False)
+    return joined(rows, across=False)
 
 
 def write_gif(path: Path, acts: Sequence[Act], view: View, skeleton: bool = False) -> None:
@@ -66,17 +66,25 @@ def write_gif(path: Path, acts: Sequence[Act], view: View, skeleton: bool = Fals
     reels = []
     for act in acts:
         if len(act.clip) == 1:
-            turns = np.linspace(0, math.tau, _TURNTABLE_FRAMES, endpoint=False)
-            shots = [(0, replace(view, heading=view.heading + turn)) for turn in turns]
+            shots = [(0, each) for each in all_round(view)]
         else:
             count = max(round(act.clip.seconds / _GIF_FRAME_TIME), 1)
             shots = [(act.frame_at(step * _GIF_FRAME_TIME), view) for step in range(count)]
         reels.append(
             [labelled(shot, act.title) for shot in _shoot(act, shots, _GIF_CELL, skeleton)]
         )
-    frames = [_joined([reel.pop(0) for reel in reels], across=True) for _ in range(len(reels[0]))]
+    frames = [joined([reel.pop(0) for reel in reels], across=True) for _ in range(len(reels[0]))]
+    save_gif(path, frames)
+
+
+def all_round(view: View) -> list[View]:
+    turns = np.linspace(0, math.tau, _TURNTABLE_FRAMES, endpoint=False)
+    return [replace(view, heading=view.heading + turn) for turn in turns]
+
+
+def save_gif(path: Path, frames: Sequence[Image.Image]) -> None:
     # One palette for all, or shading would flicker from frame to frame.
-    samples = _joined(frames[:: len(frames) // 4 + 1], across=False)
+    samples = joined(frames[:: len(frames) // 4 + 1], across=False)
     palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(path, save_all=True, append_images=rest, duration=1000 * _GIF_FRAME_TIME, loop=0)
@@ -95,7 +103,7 @@ def _shoot(
         buffer.engine.remove_window(buffer)
 
 
-def _joined(pictures: Sequence[Image.Image], across: bool) -> Image.Image:
+def joined(pictures: Sequence[Image.Image], across: bool) -> Image.Image:
     widths, heights = zip(*(picture.size for picture in pictures), strict=True)
     size = (sum(widths), max(heights)) if across else (max(widths), sum(heights))
     whole, at = Image.new("RGB", size, PAPER), 0
