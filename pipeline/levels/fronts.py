@@ -61,7 +61,10 @@ def frontages(
                 props.append((name, matrix, left - way * stretch * (done + width / 2)))
                 done += width
             level = unit(way * (1, 1, 0))
-            ends = [plane_through(tuple(right), tuple(level)), (*-level, left @ level)]
+            ends = [
+                plane_through(tuple(right), tuple(level)),
+                plane_through(tuple(left), tuple(-level)),
+            ]
             yield Frontage(ends, edge, props)
             usual = usual[1:] + usual[:1]  # So that two walls do not begin alike.
     for place in chosen.values():
@@ -71,10 +74,10 @@ def frontages(
 
 def _row(names: Sequence[str], length: float, library: Props, room: str) -> list[tuple[str, float]]:
     """Props and their widths, taken in turn, passing over any that is too wide for what is left."""
-    widths = []
+    widths: list[float] = []
     for name in names:
         try:
-            widths.append(library.model(name).width)
+            widths.append(library.model(name).width or 0.0)
         except UserError as error:
             raise error if error.path else RoomError(room, f"has a front that {error}") from None
         if not widths[-1]:
@@ -107,4 +110,4 @@ def pave(mesh: MeshBuilder, rooms: Rooms, room: Room, width: float) -> None:
         mesh.polygon(np.r_[ends, (ends + ways * width)[::-1]] + _PAVED * UP, Material.PAVING)
         pieces = math.ceil(math.dist(*ends) / 1.4) + 1
         rails = [ends[::-1] + ways[::-1] * (width + out) + up * UP for out, up in _KERB_SECTION]
-        mesh.loft(np.array([np.linspace(*rail, pieces) for rail in rails]), Material.DRESSED, 0.8)
+        mesh.loft(np.array([np.linspace(a, b, pieces) for a, b in rails]), Material.DRESSED, 0.8)

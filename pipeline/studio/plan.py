@@ -98,11 +98,11 @@ def draw_slices(level: Level) -> Image.Image:
         for i, j in np.argwhere(cubes.kind[:, :, height] == Kind.STAIRS).tolist():
             arrow = "^<v>"[cubes.rise[i, j, height]]
             axes.plot((i + 0.5) * CUBE, (j + 0.5) * CUBE, marker=arrow, color="white")
-        for label, points, *style in marks:
+        for label, points, marker, area, colour in marks:
             held = np.reshape(
                 [at[:2] for at in np.asarray(points) if (at[2] + 0.01) // CUBE == height], (-1, 2)
             )
-            _scatter(axes, [(label, held, *style)])
+            _scatter(axes, [(label, held, marker, area, colour)])
     keys = {kind.name.lower(): Patch(color=colour) for kind, colour in _CUBE_COLOURS.items()}
     for axes in canvas.figure.axes:
         keys |= {label: key for key, label in zip(*axes.get_legend_handles_labels(), strict=True)}

@@ -19,7 +19,7 @@ void main() {
     float share = glance * mix(0.3 * damp.b * damp.b, 0.3 + 0.35 * damp.b, puddle);
     if (v_texel.z < 0.0) {
         vec2 fall = 1.0 - v_texel.xy * v_texel.xy;
-        share = glance * fall.x * fall.x * fall.x * fall.y * fall.y * damp.b * (0.75 + 0.5 * puddle);
+        share = glance * fall.x * fall.x * fall.y * sqrt(max(fall.y, 0.0)) * damp.b * (0.75 + 0.5 * puddle);
     }
     pixel = vec4(min(v_colour, 1.3) * share, 0.0);
 }

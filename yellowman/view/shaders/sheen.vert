@@ -19,7 +19,7 @@ void main() {
     if (texel.z < 0.0) {
         vec2 way = normalize(source.xy - eye.xy);
         float height = source.z - ground;
-        source += vec3(vec2(way.y, -way.x) * (0.8 * texel.x), height * texel.y * (1.5 + 0.5 * texel.y));
+        source += vec3(vec2(way.y, -way.x) * (0.5 * texel.x), height * texel.y * (1.3 + 0.4 * texel.y));
     }
     v_image = vec3(source.xy, 2.0 * ground - source.z);
     float beyond = (ground - v_image.z) / max(eye.z - ground, 0.1);
