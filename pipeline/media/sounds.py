@@ -36,4 +36,4 @@ def write_sound(out: Path, name: str, take: str) -> None:
 def _maker(name: str) -> Callable[[np.random.Generator], Floats]:
     game, _, own = name.rpartition("-")
     own += "_" * keyword.iskeyword(own)
-    return next(getattr(module, own) for module in _MODULES[game] if hasattr(module, own))  # type: ignore[no-any-return]
+    return next(getattr(module, own) for module in _MODULES[game] if hasattr(module, own))

@@ -1,7 +1,6 @@
 """Copies of a small model that has no verbs, such as a pick-up, in one instanced draw."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from yellowman.arrays import Bools, Floats, Ints
 from yellowman.paths import assets_folder
@@ -36,7 +35,7 @@ class Models(Likenesses):
     def joints(self, *names: str) -> list[int]:
         return [self._names.index(name) for name in names]
 
-    def hover(self, clock: float, height: ArrayLike) -> None:
+    def hover(self, clock: float, height: float) -> None:
         """Spin and bob, each out of step with the others."""
         phase = 2.4 * np.arange(len(self.facing))
         self.facing[:], self.lift[:] = (

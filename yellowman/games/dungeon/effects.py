@@ -30,8 +30,8 @@ _SHOWERS = {
     "reform": (_GORE, 50, 0.3, 2.0),
 }
 """For each kind of event: what flies, how many, from how large a box, and how fast."""
-_MOTES = np.random.default_rng(0).random((9, 3))
-_SCENT = np.array([0.42, 0.36, 0.04, 0])
+_MOTES = np.random.default_rng(0).random((12, 3))
+_SCENT = np.array([0.8, 0.72, 0.1, 0])
 _FLASH_SECONDS = 0.5
 
 
@@ -82,7 +82,7 @@ class Effects:
         at[..., 0] += 0.15 * np.sin(6 * rise + rooms[:, None])
         at[..., 2] += 0.12 + 0.6 * rise - CUBE / 2
         light = (scent[rooms, None] * np.sin(np.pi * rise)).ravel()
-        return sprites(at.reshape(-1, 3), 0.16, np.outer(light, _SCENT), GLOW_FRAME)
+        return sprites(at.reshape(-1, 3), 0.15, np.outer(light, _SCENT), GLOW_FRAME)
 
     def _lamps(self) -> list[Floats]:
         """Each is a ball of light, with a mote in orbit."""

@@ -32,7 +32,7 @@ class Furnishings:
         self.teleporter = Models(stage, "teleporter", 1)
         self._pad_room = np.array([floor.teleporter_room])
         self._cells = self.teleporter.joints(*(f"Cell{cell + 1}" for cell in range(BATTERIES)))
-        self._ship = Models(stage, "skiff", 1) if stage.level.cubes.sky else None
+        self.ship = Models(stage, "skiff", 1) if stage.level.cubes.sky else None
 
     def draw(self, batteries: int, flown: float, seconds: float) -> Floats:
         """Returns the loot's halos. The ship has been leaving for `flown` seconds."""
@@ -52,10 +52,10 @@ class Furnishings:
         teleporter.joint_turn[0, ring] += seconds * (2.5 if batteries == BATTERIES else 0.35)
         teleporter.joint_size[0, self._cells] = np.arange(BATTERIES) < batteries
         teleporter.draw(pad, self._pad_room, _ONE, seconds)
-        if self._ship:
-            self._ship.hover(0.1 * self._clock, SHIP_HEIGHT + _COURSE[2] * flown**2)
-            self._ship.aside[:] = _COURSE[:2] * flown**2
-            self._ship.draw(pad, self._pad_room, _ONE, seconds, visible.argmax(keepdims=True))
+        if self.ship:
+            self.ship.hover(0.1 * self._clock, SHIP_HEIGHT + _COURSE[2] * flown**2)
+            self.ship.aside[:] = _COURSE[:2] * flown**2
+            self.ship.draw(pad, self._pad_room, _ONE, seconds, np.flatnonzero(visible)[:1])
 
         seen = loot.present & visible[room]
         is_chest = loot.is_chest[seen]

@@ -6,6 +6,7 @@ import numpy as np
 
 from yellowman.games.dungeon.difficulty import SHOTS
 from yellowman.games.dungeon.events import Event
+from yellowman.games.dungeon.goal import goal
 from yellowman.games.dungeon.rules import Dungeon
 from yellowman.games.dungeon.scene import GRAB_SECONDS, DungeonScene
 from yellowman.games.dungeon.things import BATTERIES
@@ -88,6 +89,8 @@ class DungeonHud:
             self._blackout_in = math.inf
             self._blackout.show("", 0.7)
         canvas.vignette(NIGHT.faded(self._blackout.opacity(seconds)), 1)
+        if scene.is_seized:
+            return
         self._draw_danger(canvas)
         self._draw_means(canvas, seconds)
         self._draw_batteries(canvas, seconds)
@@ -177,7 +180,7 @@ class DungeonHud:
     def _draw_compass(self, canvas: Canvas, scene: DungeonScene) -> None:
         game, (eye, yaw) = self._game, scene.eye
         if game.batteries >= BATTERIES - _FEW or self._since_find > _PATIENCE:
-            way = scene.goal() - eye
+            way = goal(game) - eye
             compass(
                 canvas,
                 turn_between(yaw, yaw_of(way)),

@@ -77,7 +77,7 @@ class DungeonScene:
             shot = self._seized(*self._grab)
         elif self._is_leaving:
             shot = self._farewell(shot)
-        self._tool.is_lowered, self._tool.glow = is_over or bool(self._grab), 0.1 + game.charge
+        self._tool.is_lowered, self._tool.glow = is_over or self.is_seized, 0.1 + game.charge
         aim = game.aim(controls)
         self.aimed = aim.room if aim.soft and not self._tool.is_lowered else NOWHERE
         self._look(shot, math.radians(fov))
@@ -97,13 +97,9 @@ class DungeonScene:
         self._look(shot, FIELD_OF_VIEW)
         self._show(1.0, seconds)
 
-    def goal(self) -> Floats:
-        """The nearest battery, or the teleporter if none is left."""
-        loot = self._floor.loot
-        left = loot.position[loot.present & ~loot.is_chest]
-        if not len(left):
-            return self._floor.teleporter
-        return left[np.linalg.norm(left - self.eye[0], axis=1).argmin()]
+    @property
+    def is_seized(self) -> bool:
+        return self._grab is not None
 
     @property
     def _is_leaving(self) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from yellowman.games.dungeon.events import Event
+from yellowman.games.dungeon.goal import goal
 from yellowman.games.dungeon.guards import SNIFFING
 from yellowman.games.dungeon.rules import Dungeon
 from yellowman.games.dungeon.scene import DungeonScene
@@ -45,7 +46,7 @@ class DungeonSounds:
         else:
             sound.hold("dungeon-theme", 0.3)
         if self._clock % _PING_SECONDS < seconds and game.batteries < BATTERIES:
-            sound.play("dungeon-ping", scene.goal())
+            sound.play("dungeon-ping", goal(game))
         if self._clock % _SNIFF_SECONDS < seconds:
             sniffers = floor.guards.walkers.bodies.position[floor.guards.state == SNIFFING]
             sound.play_nearest("dungeon-sniff", sniffers, 1)
