@@ -26,7 +26,7 @@ height = 3
 sky = true
 ground = "asphalt"
 walls = "redbrick"
-things = [{ kind = "start", at = [5, 2] }, { kind = "barrel", at = [8, 8] }]
+things = [{ kind = "start", at = [5, 2] }, { kind = "phone_box", at = [8, 8] }]
 
 [[room]]
 name = "lane"

@@ -191,14 +191,14 @@ def chase(random: Generator) -> Floats:
 
 
 def city(random: Generator) -> Floats:
-    """A loop in stereo: far traffic, dripping gutters, and a foghorn on the river."""
+    """A loop in stereo: rain, far traffic, dripping gutters, and a foghorn on the river."""
     seconds = 14
     drips = [
         (random.uniform(0, seconds), random.uniform(0.1, 0.5), glide(pitch, 2 * pitch, 0.001, 0.01))
         for pitch in random.uniform(600, 1300, 16)
     ]
     horn = [(5.0, 0.3, glide(hertz, hertz, 0.5, 0.55, 2.5)) for hertz in (98, 117)]
-    hum = [0.12 * noise(random, seconds, 35, 190) + 0.012 * noise(random, seconds, 900, 5000)]
+    hum = [0.12 * noise(random, seconds, 35, 190) + 0.04 * noise(random, seconds, 1200, 8000)]
     hum.append(np.roll(hum[0], RATE * 5))
     return np.column_stack(hum) + looped(in_stereo(random, mix(drips + horn), 3, 1.2), seconds)
 

@@ -9,7 +9,7 @@ GAME = Game(
     line="Six rounds, black fog, and the wrong people about",
     goal="Clear the district of gunmen, and spare everyone else.",
     instructions=(
-        "Gunmen wear hats, red masks and long coats. The compass leads to the nearest.",
+        "Gunmen wear hats, red masks and long coats. The compass leads to the next.",
         "A raised gun glints before it fires. Shoot first, keep moving, or take cover.",
         "The pale and bare-headed are innocent. Shooting one costs you life.",
         "A shot hits just what is under the crosshair. One to the head is enough.",
@@ -20,7 +20,7 @@ GAME = Game(
     difficulties={
         "easy": "They are slow on the draw, take turns, and drop at one shot to the body.",
         "normal": "Two may aim at once. Use the corners.",
-        "hard": "They are quick and sure, three aim at once, and five bullets are enough.",
+        "hard": "They are quick and sure, three aim at once, and seven bullets are enough.",
     },
     won="The streets are quiet",
     lost="Face down in the gutter",

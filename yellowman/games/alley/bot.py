@@ -13,11 +13,11 @@ from yellowman.world.pilot import STILL, Pilot, act, look_along, look_error
 
 _FIELD, _SIGHT = math.radians(44), 25.0
 """It notices a gunman this far to either side and this far off, or by the noise that he makes."""
-REACTION = round(0.35 / STEP)
-_SHAKE = math.radians(0.55)
+REACTION = round(0.45 / STEP)
+_SHAKE = math.radians(0.9)
 _GLANCE, _REPLAN, _STRAFE = 6, 30, 80
 """Steps between looks round, between searches for the way, and between changes of side."""
-_WOUNDED, _DETOUR = 0.7, 25.0
+_WOUNDED, _DETOUR, _ENOUGH_ROUNDS = 0.65, 25.0, 5
 
 
 class Bot:
@@ -65,15 +65,15 @@ class Bot:
         way = (point if street.is_in_sight(point) else gunman.head) - street.eye
         yaw, pitch = look_along(way)
         look = yaw + self._shake[0], pitch + self._shake[1]
-        is_risky = street.is_screened(street.eye, 1.3 * way, np.arange(len(game.gunmen)))
+        is_risky = street.is_screened(street.eye, 2 * way, np.arange(len(game.gunmen)))
         side = rightward(yaw) * (-1) ** (game.steps // _STRAFE)
-        dodges = is_risky or game.revolver.is_loading
+        dodges = is_risky or bool(street.aiming) or game.revolver.is_loading
         controls = act(game.controls, look, side if dodges else STILL, run=False)
         is_on = look_error(controls, look) < 0.012 + 0.3 / np.linalg.norm(way)
         return controls._replace(shoot=bool(is_on and not is_risky))
 
     def _walk(self) -> Controls:
-        """To the gunman that the compass shows, or to first aid that is close by."""
+        """To the gunman that the compass shows, or to first aid close by, once it has reloaded."""
         game, street = self._game, self._game.street
         if game.steps % _REPLAN == 0 and game.quarry:
             box = min(game.boxes, key=lambda box: math.dist(box.position, street.eye), default=None)
@@ -86,4 +86,7 @@ class Bot:
             self._goal, self._routes = goal, street.routes_to(*place)
         way, jump = self._pilot.way(self._routes)
         look = yaw_of(way) if way.any() else game.controls.yaw, 0.0
+        if game.revolver.rounds < _ENOUGH_ROUNDS or game.revolver.is_loading:
+            self._pilot.forget()
+            return act(game.controls, look)
         return act(game.controls, look, way, run=False)._replace(jump=jump)

@@ -21,7 +21,7 @@ class Tuning(NamedTuple):
 
 
 TUNING: dict[Difficulty, Tuning] = {
-    "easy": Tuning(wound=0.08, penalty=0.2, warning=1.4, scatter=1.3, at_once=1, toughness=0.6),
-    "normal": Tuning(wound=0.125, penalty=0.25, warning=1.0, scatter=1, at_once=2, toughness=1),
-    "hard": Tuning(wound=0.2, penalty=0.34, warning=0.75, scatter=0.8, at_once=3, toughness=1.2),
+    "easy": Tuning(wound=0.07, penalty=0.2, warning=1.4, scatter=1.3, at_once=1, toughness=0.6),
+    "normal": Tuning(wound=0.1, penalty=0.25, warning=1.0, scatter=1, at_once=2, toughness=1),
+    "hard": Tuning(wound=0.15, penalty=0.34, warning=0.75, scatter=0.8, at_once=3, toughness=1.2),
 }

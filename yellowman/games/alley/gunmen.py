@@ -151,7 +151,7 @@ class GunmanMind(Person):
         muzzle, across = street.cast.muzzle(self.who), rightward(self.look)
         # Held out, the gun may be in a wall, or past the player.
         start = muzzle if distance > 1.5 and street.is_in_sight(muzzle) else self.head
-        wide = 0.1 + 0.011 * distance + 0.11 * abs(hero.velocity[0] @ across)
+        wide = 0.14 + 0.016 * distance + 0.11 * abs(hero.velocity[0] @ across)
         aside, up = street.random.normal(0, street.tuning.scatter * wide, 2)
         move = _BULLET_RANGE * unit(street.eye + aside * across + (up / 2 - 0.2) * UP - start)
         free, normal = street.ray(start, move)

@@ -8,6 +8,7 @@ import numpy as np
 
 from yellowman.animation.hits import Strike
 from yellowman.arrays import Floats
+from yellowman.errors import UserError
 from yellowman.games.alley.cast import FIGURES, Cast, appearance
 from yellowman.games.alley.difficulty import TUNING
 from yellowman.games.alley.events import Event, Kind
@@ -28,8 +29,8 @@ WALK_SPEED, RUN_SPEED = 2.6, 4.4
 RANGE = 50.0
 """Of a shot, and of the people who are drawn. Those further off stand still, unless they hunt."""
 _RECOVERY, _RECOVERS_TO, _REST_SECONDS = 0.05, 0.4, 5.0
-_PATIENCE = 45.0
-"""After so many quiet seconds, the nearest gunman comes looking for the player."""
+_PATIENCE, _STRAGGLERS, _THEIR_PATIENCE = 45.0, 3, 15.0
+"""After so many quiet seconds the next gunman comes looking, and the last few come sooner."""
 _REACH = 1.2
 _SPACING, _SHOVE, _TURN_RATE = 0.8, 5.0, 7.0
 _REROUTE = 20
@@ -64,6 +65,10 @@ class Alley:
         self.innocents = [InnocentMind(street, *each) for each in enumerate(innocents, len(gunmen))]
         self.people: list[Person] = [*self.gunmen, *self.innocents]
         self.facing = np.array([person.look for person in self.people])
+        self._from_start = street.on_foot(np.arange(len(gunmen)))
+        if len(cut_off := np.flatnonzero(self._from_start == math.inf)):
+            where = "({:g}, {:g})".format(*gunmen[cut_off[0]].thing.at)
+            raise UserError(f"In the map, no way on foot leads from the gunman at {where} to the start. Move him.")
         self.boxes = level.things.of(Aid)
         """The first-aid boxes that he has not used."""
         self.steps = self.shots = self.hits = self.retries = 0
@@ -104,7 +109,7 @@ class Alley:
         return Target(eye + RANGE * free * way, normal if free < 1 else None, None)
 
     def way_on(self) -> tuple[Floats, float] | None:
-        """The next landmark on the way to the nearest gunman, and how far off he is."""
+        """The next landmark on the way to the next gunman, and how far off he is."""
         if self.quarry is None or self.quarry.is_dead:
             return None
         if self._way is None:
@@ -198,15 +203,17 @@ class Alley:
             self._tell("thud" if target.limb else "ricochet", target.position, target.normal)
 
     def _find_quarry(self) -> None:
-        """The gunman who is nearest on foot, which is where the compass leads."""
+        """Where the compass leads: to a fight, or else so as to leave no side street uncleared."""
         self.street.find_player()
         living = [gunman for gunman in self.gunmen if not gunman.is_dead]
-        on_foot = self.street.on_foot(np.array([gunman.who for gunman in living], np.int64))
-        self.quarry = living[on_foot.argmin()] if living else None
+        who = np.array([gunman.who for gunman in living], np.int64)
+        is_calm = np.array([not gunman.is_alert for gunman in living], bool)
+        cost = self.street.on_foot(who) + is_calm * self._from_start[who]
+        self.quarry = living[cost.argmin()] if living else None
         self._way: tuple[Floats, float] | None = None
-        is_quiet = not any(gunman.is_alert for gunman in living)
-        self._quiet_for = self._quiet_for + _REROUTE * STEP if is_quiet else 0.0
-        if self.quarry and self._quiet_for > _PATIENCE:
+        self._quiet_for = self._quiet_for + _REROUTE * STEP if is_calm.all() else 0.0
+        is_last = len(living) <= min(_STRAGGLERS, len(self.gunmen) - 1)
+        if self.quarry and self._quiet_for > (_THEIR_PATIENCE if is_last else _PATIENCE):
             self.quarry.alert()
 
     def _think(self) -> None:

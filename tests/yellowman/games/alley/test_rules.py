@@ -127,7 +127,7 @@ def test_the_nearest_is_hit_and_a_prop_or_a_wall_shelters(corner):
     game = corner(Gunman(at=(5, 9)), Innocent(at=(5, 6)), Gunman(at=(9.5, 11)), HIDDEN)
     targets = [game.aim(towards(game, each.feet + (0, 0, 1.2))) for each in game.gunmen]
     assert targets[0].limb.who == game.innocents[0].who
-    assert targets[1].limb is None and math.dist(targets[1].position[:2], (8, 8)) < 0.8
+    assert targets[1].limb is None and math.dist(targets[1].position[:2], (8, 8)) < 1
     assert targets[2].limb is None and targets[2].position[0] == pytest.approx(10, abs=0.3)
 
 
@@ -182,12 +182,12 @@ def test_innocents_walk_their_routes_and_mood_shows_in_the_gait(corner):
     assert (np.diff(stoops) < -0.03).all() and (np.diff(paces) > 0).all() and paces[0] > 1.5
 
 
-def test_gunfire_sends_most_innocents_running_and_they_come_back(corner):
+def test_gunfire_sends_innocents_running_or_freezes_them_and_they_come_back(corner):
     game = corner(*(Innocent(at=(x, 12)) for x in range(1, 10)))
     game.step(SKYWARD)
     hold(game, Controls(pitch=1), 3)
     runners = [each for each in game.people if each.state == "fleeing"]
-    assert len(runners) > 4 and all(math.dist(each.feet, (5, 2, 0)) > 15 for each in runners)
+    assert len(runners) > 3 and all(math.dist(each.feet, (5, 2, 0)) > 15 for each in runners)
     assert {each.state for each in game.people} == {"fleeing", "surrendering"}
     hold(game, Controls(pitch=1), 25)
     assert all(abs(each.feet[1] - 12) < 1.5 for each in game.people)
@@ -239,7 +239,7 @@ def test_left_alone_he_recovers_just_out_of_the_red(corner):
     assert game.life == 0.4
 
 
-def test_the_compass_leads_round_the_corner_to_the_nearest_gunman(corner):
+def test_the_compass_leads_round_the_corner_to_the_next_gunman(corner):
     game = corner(HIDDEN)
     place, metres = game.way_on()
     straight = yaw_of(game.people[0].feet - game.street.eye)
@@ -249,3 +249,9 @@ def test_the_compass_leads_round_the_corner_to_the_nearest_gunman(corner):
 def test_a_route_through_a_wall_is_refused(corner):
     with pytest.raises(UserError, match=r"\(2, 15\).*\(-4, 15\)"):
         corner(Innocent(at=(2, 15), route=((-4, 15),)))
+
+
+def test_the_last_gunman_comes_looking(corner):
+    game = corner(AHEAD, HIDDEN)
+    shoot(game, 0)
+    assert until(game, "volley", 30)
