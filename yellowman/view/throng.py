@@ -31,8 +31,11 @@ class Style(NamedTuple):
     calm: _Light | None = None
     """The light of glowing parts. With None, each shines in its typed colour."""
     angry: _Light = (1.8, 0.11, 0.01)
+    aura: float = 1.0
+    """How much of those two lights spreads to the rest of a figure."""
     weathering: float = 0.0
     """From 0 to 1: how blotched they are, as stone is."""
+    gloss: float = 0.35
     fill: float = 0.03
     """Light that comes from the eye."""
     rim: _Light = (0.0, 0.0, 0.0)
@@ -66,9 +69,10 @@ class Likenesses:
         self._root.set_shader_inputs(
             throng=self._rows,
             calm=(*(style.calm or (0.0, 0.0, 0.0)), float(style.calm is None)),
-            angry=style.angry,
+            angry=(*style.angry, style.aura),
             edge=(*style.rim, style.fill),
             weathering=style.weathering,
+            gloss=style.gloss,
         )
         self._figure = Figure(asset.model, len(asset.skeleton), count)
         self._figure.set_shader(load_shader("throng.vert", "throng.frag"))

@@ -24,10 +24,10 @@ _MUZZLE = np.array([0, 0.07, -0.36])
 """From a gunman's right wrist, at rest."""
 _SKINS = ("#f0c4a4", "#d9a07c", "#f6d6bc", "#a8714c", "#e6b48e", "#7a4e34")
 _HAIRS = ("#5a3418", "#d9a648", "#221a16", "#a8481e", "#b8b4ac")
-_COATS = ("#5c5244", "#3a3f4c", "#6a5a3c", "#34463c", "#54343a", "#4c4c50", "#2c2c32")
-_HATS = ("#3a3a40", "#54483a", "#2a2a2e", "#5c5c60")
-_SUITS = ("#d8c8a0", "#b4c4d8", "#e0dccc", "#bcd0b0")
-_DRESSES = ("#9cdce4", "#f6e08c", "#f4b8c8", "#b8ecc0", "#d4c4f4")
+_COATS = ("#463c30", "#2a303e", "#54442a", "#26362c", "#42242a", "#38383c", "#222228")
+_HATS = ("#2c2c32", "#40342a", "#202024", "#444448")
+_SUITS = ("#c8b080", "#88a4cc", "#d0c8b0", "#98b888")
+_DRESSES = ("#6cc8d8", "#f0cc58", "#f094b0", "#88d89c", "#b49cec")
 
 
 class Appearance(NamedTuple):

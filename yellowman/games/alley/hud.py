@@ -14,7 +14,7 @@ from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
 from yellowman.world.controls import turn_between, yaw_of
 
-_BRASS = Colour(0.93, 0.72, 0.3)
+_BRASS, _SOUND = Colour(0.93, 0.72, 0.3), Colour(0.3, 0.72, 0.5)
 _BEARING_SECONDS, _IN_VIEW = 1.4, math.radians(35)
 
 
@@ -51,7 +51,7 @@ class AlleyHud:
         self._clock += seconds
         self._flash.draw(canvas, seconds, game.life)
         canvas.text(HEART, 38, 35, 36 + 5 * round(self._life.beat), BLOOD)
-        self._life.draw(canvas, Box(64, 28, 200, 13), game.life, theme.text, seconds)
+        self._life.draw(canvas, Box(64, 28, 200, 13), game.life, _SOUND, seconds)
         self._draw_tally(canvas)
         if game.outcome != "unfinished":
             return

@@ -13,8 +13,8 @@ from yellowman.world.controls import direction, rightward
 from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
-_GUNMAN = Style(angry=(2.2, 0.12, 0.03), fill=0.1, rim=(0.035, 0.045, 0.07))
-_INNOCENT = Style(fill=0.3, rim=(0.05, 0.05, 0.05))
+_GUNMAN = Style(angry=(2.2, 0.12, 0.03), aura=0.12, gloss=0.06, fill=0.0, rim=(0.03, 0.04, 0.065))
+_INNOCENT = Style(gloss=0.06, fill=0.1, rim=(0.03, 0.03, 0.03))
 """They are the brighter, even far from a lamp."""
 _FADING = 0.45
 """Metres from the eye, within which one would be cut open by the near plane."""

@@ -23,7 +23,7 @@ _DARK, _LAMPLIT = np.array([(0.5, 0.55, 0.68), (1.15, 1.0, 0.8)])
 """The light on the revolver."""
 _LOADING = np.array([(-0.03, -0.02, -0.02), (0.7, 0.45, -0.7)])
 """How the revolver is moved and turned while he loads it."""
-_TITLE_RANGE = 3.4
+_TITLE_RANGE = 2.2
 
 
 class AlleyScene:
@@ -64,23 +64,21 @@ class AlleyScene:
         self._held.shift, self._held.turn = self._tipped * _LOADING
         place = game.street.hero.bodies.position, game.street.hero.bodies.room
         self._light.look(np.arange(1), *place, self.stage.lamps, min(1.0, 5 * seconds))
-        flash = 0.08 * min(13.0, self._gunfire.glows[:, 3].sum())
+        flash = 0.15 * min(7.0, self._gunfire.glows[:, 3].sum())
         lit = min(1.0, 2 * self._light.power.sum()) + flash
         self._held.update(shot, self._eye, seconds, _DARK + (_LAMPLIT - _DARK) * lit)
         self._show(shot, blend, seconds)
 
     def draw_title(self, seconds: float) -> None:
-        """A gunman under a lamp, to the right of the menu, while the camera drifts."""
+        """The first gunman, to the right of the menu, while the camera drifts."""
         game, street = self._game, self._game.street
         self._title_time += seconds
         feet, room, facing = street.hero.feet[0], street.room, game.controls.yaw + math.pi
-        if game.gunmen and len(self.stage.lamps):
-            lamps = self.stage.lamps[:, :3]
-            star = min(game.gunmen, key=lambda each: np.square(lamps - each.head).sum(axis=1).min())
+        for star in game.gunmen[:1]:
             feet, room, facing = star.feet, star.room, star.look
-        yaw = facing + math.pi - 0.35 + 0.14 * math.sin(self._title_time / 6)
-        arm = -_TITLE_RANGE * direction(yaw) - 1.4 * rightward(yaw)
-        eye = cast(street.rooms, room, np.add(feet, (0, 0, 1.0)), arm, CLEARANCE)
+        yaw = facing + math.pi + 0.25 + 0.1 * math.sin(self._title_time / 6)
+        arm = -_TITLE_RANGE * direction(yaw) - 1.0 * rightward(yaw)
+        eye = cast(street.rooms, room, np.add(feet, (0, 0, 1.15)), arm, CLEARANCE)
         shot = Shot(eye.position[0], int(eye.room[0]), yaw, 0.14, 0.0)
         self._look(shot, FIELD_OF_VIEW)
         self._show(shot, 1.0, seconds)

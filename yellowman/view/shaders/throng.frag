@@ -4,9 +4,10 @@
 uniform float clear_within;  // nearer the eye than this, they would hide the player
 // From view/throng.py's Style.
 uniform vec4 calm;  // and whether glowing parts keep their own colours instead
-uniform vec3 angry;
+uniform vec4 angry;  // and the aura
 uniform vec4 edge;  // the rim's light, and the fill
 uniform float weathering;
+uniform float gloss;
 
 in vec3 v_position;
 in vec3 v_normal;
@@ -30,15 +31,15 @@ void main() {
     }
     vec3 normal = normalize(v_normal);
     vec3 stone = mix(v_colour.rgb * mix(1.0, 0.45 + 0.5 * grain, weathering), vec3(0.02), v_colour.a);
-    Surface surface = Surface(v_position, normal, stone, 0.35);
+    Surface surface = Surface(v_position, normal, stone, gloss);
     vec3 colour = shade(surface, v_fire, textureLod(moon_shadow, v_moon, 0.0), vec2(1.0, v_rest.w));
 
     // One that is awake has an edge of its own light, so that it is never lost in the dark.
-    vec3 own = mix(mix(calm.rgb, 1.5 * v_colour.rgb, calm.a), angry, anger);
+    vec3 own = mix(mix(calm.rgb, 1.5 * v_colour.rgb, calm.a), angry.rgb, anger);
     float facing = abs(dot(normal, normalize(eye - v_position)));
     float rim = (1.0 - facing) * (1.0 - facing);
     colour += stone * (edge.a + 0.07 * glow) * facing + edge.rgb * rim * rim;
-    colour += own * glow * (v_colour.a + rim * rim * (0.02 + 0.4 * anger) + 0.012 * anger);
-    colour += 0.6 * mix(calm.rgb, angry, calm.a) * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
+    colour += own * glow * (v_colour.a + angry.a * (rim * rim * (0.02 + 0.4 * anger) + 0.012 * anger));
+    colour += 0.6 * mix(calm.rgb, angry.rgb, calm.a) * step(grain, 1.12 * decay) + vec3(0.3, 0.6, 1.0) * flash * flash * (0.02 + 0.8 * rim);
     pixel = develop(colour, v_position);
 }
