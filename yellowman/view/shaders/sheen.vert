@@ -4,6 +4,7 @@
 #pragma include "materials.glsl"
 
 uniform mat4 p3d_ViewProjectionMatrix;
+uniform sampler2DArray colours;
 uniform float ground;  // its height
 
 in vec4 p3d_Vertex;
@@ -26,4 +27,5 @@ void main() {
     gl_Position = p3d_ViewProjectionMatrix * vec4(v_image + beyond * eye, 1.0 + beyond);
     v_texel = texel;
     v_colour = 2.0 * packed_tint.rgb * pow(clearness(source), 0.35);
+    if (texel.z >= 0.0) v_colour *= textureLod(colours, texel, 4.0).rgb;
 }
