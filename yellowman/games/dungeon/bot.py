@@ -29,6 +29,9 @@ _TAKE_OFF = 0.58 * CUBE
 """How near to the middle of a pit he leaps."""
 _DETOUR = 10
 """The most moves that he makes for a chest."""
+_SAFE, _DEAD_END, _ONE_WAY, _NONE = range(4)
+"""Errands in the order in which he runs them. A dead end costs a chance whenever he takes it, so he
+does that before he passes a point of no return on the way to the teleporter."""
 _PATIENCE = 20 * 60
 """Steps in one cube before he gives up."""
 
@@ -117,7 +120,7 @@ class Bot:
         return hunters, (tolls * (apart.min(axis=1, initial=np.inf) < _WARY)).tolist()
 
     def _choose_errand(self, tolls: list[float]) -> int:
-        """The nearest of those that cut him off from the fewest others. He then keeps to it."""
+        """The nearest of those of the best rank. He then keeps to it."""
         game, survey = self._game, self._game.floor.survey
         loot, needs = game.floor.loot, game.errands
         chests = loot.room[loot.present & loot.is_chest].tolist()
@@ -126,16 +129,17 @@ class Bot:
         if self._errand in goals:
             return self._errand
         later = [survey.leading_to(goals[room]) for room in needs if room in goals]
-        later.append(survey.leading_to(frozenset([game.floor.teleporter_room])))
-        options = [(math.inf, math.inf, NOWHERE)]
+        way_out = survey.leading_to(frozenset([game.floor.teleporter_room]))
+        options = [(_NONE, 0, NOWHERE)]
         for room, places in goals.items():
             route = survey.route(self._state, places.__contains__, tolls) or []
             end = route[-1][1] if route else self._state
-            cut_off = sum(end not in states for states in later)
+            cuts_off = any(end not in states for states in later)
+            rank = _DEAD_END if end not in way_out else _ONE_WAY if cuts_off else _SAFE
             if room in needs:
-                options.append((cut_off, len(route), room))
-            elif len(route) <= _DETOUR and not cut_off:
-                options.append((0, 0, room))
+                options.append((rank, len(route), room))
+            elif len(route) <= _DETOUR and rank == _SAFE:
+                options.append((rank, 0, room))
         self._errand = min(options)[2]
         return self._errand
 

@@ -8,6 +8,7 @@ from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.controls import STEP
 from yellowman.world.cubes import BELOW, Kind, neighbours
 from yellowman.world.level import Level
+from yellowman.world.mesh import UP
 from yellowman.world.rooms import NOWHERE, Rooms
 
 _RADIUS, _REACH, _HEIGHT = 0.4, 1.15, 1.3
@@ -19,7 +20,7 @@ class Loot:
         """They fall through bars, and so in `sight`."""
         batteries, chests = level.things.of(Battery), level.things.of(Chest)
         placed, self._sight = [*batteries, *chests], sight
-        self._home = np.array([each.position for each in placed]) + (0, 0, _RADIUS + 0.01)
+        self._home = np.array([each.position for each in placed]) + (_RADIUS + 0.01) * UP
         self._home_room = np.array([each.room for each in placed])
         self._below = neighbours(sight)[:, BELOW]
         self._caged = level.cubes.room_kinds == Kind.BARS
