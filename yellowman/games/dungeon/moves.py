@@ -67,6 +67,6 @@ class Terrain:
         yield Move(via, to, shot, drop=drop)
         over = self.beside[via][way]
         if drop and shot == NOWHERE and over != NOWHERE and not solid[over]:
-            level = Kind.STAIRS not in (self.kind[over], self.kind[room])
-            if level and self.landing(over, solid) == over:
+            ends = room, over
+            if all(self.kind[at] != Kind.STAIRS and self.landing(at, solid) == at for at in ends):
                 yield Move(via, over, leap=True)

@@ -1,5 +1,7 @@
 """The shipped levels as puzzles, and the bot on them and on maps that it has never seen."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -14,17 +16,18 @@ CELLS, WORKS, HIVE, SURFACE = LEVELS = range(4)
 
 
 def can_finish(index, shots=4, allows=lambda terrain, move: True):
-    """Whether each battery and the teleporter can be fetched from the cell."""
+    """Whether each battery can be fetched from the cell, and taken on to the teleporter."""
     game = Dungeon([shipped()[index]], 0)
     survey = Survey(game.level, shots)
-    return all(
-        survey.route(
-            (game.room, 0),
-            survey.fetch(room)[0].__contains__,
-            allows=lambda move: allows(survey.terrain, move),
-        )
-        for room in [*game.errands, game.floor.teleporter_room]
-    )
+    for battery in game.errands:
+        state = game.room, 0
+        for room in (battery, game.floor.teleporter_room):
+            is_goal = survey.fetch(room)[0].__contains__
+            route = survey.route(state, is_goal, allows=partial(allows, survey.terrain))
+            if not route:
+                return False
+            state = route[-1][1]
+    return True
 
 
 @pytest.mark.parametrize("index", LEVELS)
