@@ -97,7 +97,8 @@ class DungeonHud:
         self._draw_compass(canvas, scene)
         crosshair(canvas, min(1.0, game.charge / _SHOT), float(scene.aimed != NOWHERE))
         x, y, text = canvas.width / 2, canvas.height / 2, canvas.theme.text
-        canvas.text(self.remark.words, x, y + 92, 24, _AMBER.faded(self.remark.opacity(seconds)))
+        if opacity := self.remark.opacity(seconds):
+            ornaments.phrase(canvas, [self.remark.words], x, y + 96, 24, text.faded(opacity))
         if opacity := self.news.opacity(seconds):
             canvas.glow(Box.about(x, 165, 900, 240), NIGHT.faded(0.5 * opacity), 1.3)
             ornaments.heading(canvas, self.news.words, self._tidings, 135, 44, opacity)
