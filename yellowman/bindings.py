@@ -50,6 +50,7 @@ ACTIONS = {
     "fpsRun": Action("Run", "shift", "left-trigger"),
     "fpsJump": Action("Jump", "space", "a"),
     "fpsShoot": Action("Fire", "mouse-left", "right-trigger"),
+    "fpsThrow": Action("Give up (hold)", "r", "x"),
     "fpsLookUp": Action("Look up", "none", "right-stick-up"),
     "fpsLookDown": Action("Look down", "none", "right-stick-down"),
     "fpsLookLeft": Action("Look left", "none", "right-stick-left"),
