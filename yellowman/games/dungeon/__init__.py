@@ -9,12 +9,12 @@ GAME = Game(
     line="Escape from an alien prison",
     goal="Climb from the cells to the surface, where a ship waits.",
     instructions=(
-        "Shoot a cube with an amber frame, and it vanishes for a while.",
-        "It fills up and turns red as it returns. Anyone inside is caught.",
+        "Shoot an amber-framed cube, and it vanishes for a while.",
+        "It turns red, then returns and catches anyone inside.",
         "Nine batteries power the teleporter to the next level.",
         "The guards are blind, but follow your scent until it fades.",
         "Being caught costs a chance. A chest is a bribe, worth one more.",
-        "You can jump, but not out of a pit one cube deep.",
+        "Charge refills only outside cubes. You cannot jump out of a pit.",
     ),
     actions={"run": "Run", "jump": "Jump", "shoot": "Fire", "throw": "Give up (hold)"},
     difficulties={

@@ -12,6 +12,7 @@ import pytest
 
 from pipeline.levels.compiler import compile_map
 from pipeline.models.description import read_description
+from yellowman.bindings import ACTIONS, SCHEMES
 from yellowman.games.dungeon import GAME
 from yellowman.games.dungeon.events import Event, EventKind
 from yellowman.paths import SOURCES
@@ -114,6 +115,10 @@ def shown(hud, seconds=0.5):
 
 def hud_of(game):
     return GAME.make_hud(game, SimpleNamespace(labels=lambda *actions: list(actions)))
+
+
+def test_every_action_that_the_instructions_name_has_a_key():
+    assert all(ACTIONS[SCHEMES[GAME.scheme][action]].keys != "none" for action in GAME.actions)
 
 
 def test_the_hud_shows_chances_charge_and_batteries(game):
