@@ -75,7 +75,7 @@ class Furnisher:
         if self.mesh.count > MAX_VERTICES:
             raise UserError(f"has over {MAX_VERTICES:,} vertices. Place fewer things.")
         if len(self._fires) > MAX_FIRES:
-            raise UserError(f"has over {MAX_FIRES} braziers and other flames. Put some out.")
+            raise UserError(f"has over {MAX_FIRES} braziers, other flames and lamps. Put some out.")
 
     def brazier(self, name: str, asker: str) -> int:
         """The fire of that name, which something in the room `asker` waits for."""

@@ -20,7 +20,7 @@ from yellowman.world.rooms import Rooms
 
 MOON = unit(np.array([-0.72, 0.42, 0.6]))
 """The direction towards the moon."""
-MAX_FIRES = 160
+MAX_FIRES = 96
 FIRES_A_VERTEX = 4
 FIRE_POWER = 21.0
 _FLAME = np.array([(1, 0.6, 1), (-1, 0.6, 0), (0, -1.2, -1)]) * 0.17

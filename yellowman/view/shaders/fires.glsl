@@ -2,8 +2,8 @@
 
 #define GATHERS_FIRES
 
-uniform vec4 fires[160];  // lamp position and power
-uniform vec4 fire_looks[160];  // colour and reach
+uniform vec4 fires[96];  // lamp position and power
+uniform vec4 fire_looks[96];  // colour and reach
 
 out vec3 FIRE;  // the colour of all that gather_fires found
 
