@@ -102,8 +102,15 @@ class Cast:
         troop, index = self._places[who]
         troop.animator.set(index, **adverbs)
 
-    def pose(self, feet: Floats, facing: Floats, velocity: Floats, ground: Ground | None) -> None:
-        """One step. Feet are fitted to the `ground`, if there is one."""
+    def pose(
+        self,
+        feet: Floats,
+        facing: Floats,
+        velocity: Floats,
+        ground: Ground | None,
+        seconds: float = STEP,
+    ) -> None:
+        """Feet are fitted to the `ground`, if there is one."""
         speed = np.hypot(velocity[:, 0], velocity[:, 1])
         heading = np.arctan2(-velocity[:, 0], velocity[:, 1]) - facing
         heading = np.degrees((heading + np.pi) % (2 * np.pi) - np.pi) * (speed > 0.2)
@@ -111,7 +118,7 @@ class Cast:
             builds.move(feet[who], facing[who], speed[who])
             if "aim" in animator.verbs:  # Only gunmen step sideways.
                 animator.set(heading=heading[who])
-            animator.update(STEP, ground and _shrunk(ground, builds.size))
+            animator.update(seconds, ground and _shrunk(ground, builds.size))
 
     def strike(self, start: Floats, way: Floats, limit: float) -> Strike | None:
         """The nearest limb of anyone, living or dead."""
@@ -137,4 +144,4 @@ class Cast:
 def _shrunk(ground: Ground, size: Floats) -> Ground:
     """As those of these sizes find it, each in the world that `Builds` animates it in."""
     scale = size.repeat(PROBES)
-    return lambda points: ground(points * scale[:, None]) / scale
+    return lambda points: np.asarray(ground(points * scale[:, None])) / scale

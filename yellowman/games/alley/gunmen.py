@@ -109,7 +109,7 @@ class GunmanMind(Person):
             notices = faces and self.sees()
         if notices:
             self.alert()
-        elif len(self._stops) > 1:
+        elif len(self.stops) > 1:
             self._stroll(_WALK)
 
     def _close_in(self, way: Floats, distance: float) -> None:

@@ -58,7 +58,7 @@ class InnocentMind(Person):
     def _is_covered(self, way: Floats) -> bool:
         ahead = float(way @ self.street.gaze)
         is_aimed_at = 0 < ahead < _COVERED_WITHIN and way @ way - ahead**2 < _COVERED_BY**2
-        return is_aimed_at and self.street.is_in_sight(self.head)
+        return bool(is_aimed_at) and self.street.is_in_sight(self.head)
 
     def _flee(self, away: Floats) -> None:
         """By the clear way that best leads from the player, without doubling back."""

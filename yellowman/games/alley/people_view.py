@@ -3,6 +3,7 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.rules import RANGE, Alley
 from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
@@ -34,10 +35,10 @@ class PeopleView:
         asset = load_asset(assets_folder() / "first_aid.bam")
         self._aid = Likenesses(stage, asset, len(self._boxes), _INNOCENT)
         self._aid.glow[:], self._clock = 1, 0.0
-        self._before = self._now = self._poses()
+        self._before = self._now = _poses(game.cast)
 
-    def follow(self) -> None:
-        self._before, self._now = self._now, self._poses()
+    def follow(self, cast: Cast) -> None:
+        self._before, self._now = self._now, _poses(cast)
 
     def draw(self, blend: float, seconds: float, eye: Floats) -> list[Floats]:
         """Returns sprites."""
@@ -64,9 +65,6 @@ class PeopleView:
         ]
         return self._game.street.feet[np.flatnonzero(np.concatenate([[], *stepped]))]
 
-    def _poses(self) -> list[Floats]:
-        return [troop.builds.matrices() for troop in self._game.cast.troops]
-
     def _glint(self, who: int, eye: Floats) -> Floats:
         """A star on a raised gun, which swells until the shot, and can be seen from any range."""
         game, gunman = self._game, self._game.gunmen[who]
@@ -91,3 +89,7 @@ class PeopleView:
         detail, ground = self._aid.choose(feet, is_left, room), np.tile(UP, (len(feet), 1))
         self._aid.show(seconds, detail, matrices, feet, room, ground, self._stage.lamps)
         return sprites(feet[detail.shown] + 0.45 * UP, 0.8, (0.02, 0.2, 0.08, 0), GLOW_FRAME)
+
+
+def _poses(cast: Cast) -> list[Floats]:
+    return [troop.builds.matrices() for troop in cast.troops]

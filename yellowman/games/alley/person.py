@@ -27,8 +27,8 @@ class Person:
     def __init__(self, street: Street, who: int, placed: Placed[Townsman]) -> None:
         self.street, self.who, self._placed = street, who, placed
         self.height = street.cast.looks[who].height
-        self._stops = [self._stop(*point) for point in placed.thing.route]
-        self._stops.append((placed.position, placed.room))
+        self.stops = [self._stop(*point) for point in placed.thing.route]
+        self.stops.append((placed.position, placed.room))
         self.state = ""
         self.begin()
 
@@ -53,7 +53,8 @@ class Person:
         """As at the start of the game. The caller puts the body in its place."""
         self.look = self._placed.facing
         """The facing that he is turning to."""
-        self._legs, self._leg = cycle(self._stops), None
+        self._legs = cycle(self.stops)
+        self._leg: Routes | None = None
         self.enter("calm", "idle", self.street.random.uniform(0, 1))
 
     def enter(self, state: str, verb: str, seconds: float = 0.0) -> None:
@@ -90,14 +91,14 @@ class Person:
         """Round the route, with a pause at each stop."""
         if self.timer > 0:
             return
-        self._leg: Routes | None = self._leg or self.street.routes_to(*next(self._legs))
+        self._leg = self._leg or self.street.routes_to(*next(self._legs))
         point, left = self.street.heading(self.who, self._leg)
         if _ARRIVED < left < math.inf:
             self._go(point - self.feet, speed)
         else:
             self._leg = None
             self.enter("calm", "idle", self.street.random.uniform(0.5, 2.5))
-            self.look = self.look if len(self._stops) > 1 else self._placed.facing
+            self.look = self.look if len(self.stops) > 1 else self._placed.facing
 
     def _die(self, way: Floats, cries: tuple[Kind, ...] = CRIES) -> None:
         """Fall the way that the bullet went, or the nearest way in which there is room to lie."""

@@ -68,11 +68,14 @@ class Alley:
         self._from_start = street.on_foot(np.arange(len(gunmen)))
         if len(cut_off := np.flatnonzero(self._from_start == math.inf)):
             where = "({:g}, {:g})".format(*gunmen[cut_off[0]].thing.at)
-            raise UserError(f"In the map, no way on foot leads from the gunman at {where} to the start. Move him.")
+            raise UserError(
+                f"In the map, the gunman at {where} cannot walk to the start. Move him."
+            )
         self.boxes = level.things.of(Aid)
         """The first-aid boxes that he has not used."""
         self.steps = self.shots = self.hits = self.retries = 0
         self.has_checkpoint, self._checkpoint = False, level.places.start
+        self._way: tuple[Floats, float] | None = None
         self._begin()
         # These load the kernels now, and not in the middle of play.
         self._move(self.controls)
@@ -210,7 +213,7 @@ class Alley:
         is_calm = np.array([not gunman.is_alert for gunman in living], bool)
         cost = self.street.on_foot(who) + is_calm * self._from_start[who]
         self.quarry = living[cost.argmin()] if living else None
-        self._way: tuple[Floats, float] | None = None
+        self._way = None
         self._quiet_for = self._quiet_for + _REROUTE * STEP if is_calm.all() else 0.0
         is_last = len(living) <= min(_STRAGGLERS, len(self.gunmen) - 1)
         if self.quarry and self._quiet_for > (_THEIR_PATIENCE if is_last else _PATIENCE):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.events import Event
 from yellowman.games.alley.gunfire import MUZZLE, Gunfire, revolver
 from yellowman.games.alley.people_view import PeopleView
@@ -36,6 +37,8 @@ class AlleyScene:
         self.footsteps: list[Floats] = []
         """Where others' feet have come down. Whoever plays their sounds empties it."""
         self._title_time = self._tipped = 0.0
+        self._extras = Cast(game.cast.looks)
+        """These breathe behind the title, where the rules' own must not move."""
         self._follow_hero()
 
     @property
@@ -46,7 +49,7 @@ class AlleyScene:
         if self._game.outcome != "unfinished" and not events:
             self._game.linger()
         self._follow_hero()
-        self.people.follow()
+        self.people.follow(self._game.cast)
         self.footsteps = [*self.footsteps[-8:], *self.people.footsteps()]
         for event in events:
             self._gunfire.follow(event)
@@ -73,6 +76,8 @@ class AlleyScene:
         """The first gunman, to the right of the menu, while the camera drifts."""
         game, street = self._game, self._game.street
         self._title_time += seconds
+        self._extras.pose(street.feet, game.facing, np.zeros_like(street.feet), None, seconds)
+        self.people.follow(self._extras)
         feet, room, facing = street.hero.feet[0], street.room, game.controls.yaw + math.pi
         for star in game.gunmen[:1]:
             feet, room, facing = star.feet, star.room, star.look

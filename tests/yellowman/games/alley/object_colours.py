@@ -1,6 +1,6 @@
 """Draws the alley in object colours, shoots at its pixels, and prints how well the two agree.
 
-    python object_colours.py PICTURES SHOTS_A_PICTURE
+python object_colours.py PICTURES SHOTS_A_PICTURE
 """
 
 import json
@@ -20,6 +20,7 @@ from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.view.stage import Stage
 from yellowman.world.controls import Controls, direction, rightward
 from yellowman.world.level import load_level
+from yellowman.world.mesh import UP
 from yellowman.world.pilot import look_along
 from yellowman.world.queries import cast
 
@@ -56,7 +57,7 @@ def paint(stage, people):
     for node in stage.root.find_all_matches("*;+s"):
         if node not in (scenery, stage.camera) and node.name != "throng":
             node.hide()
-    throngs = list(stage.root.find_all_matches("throng"))
+    throngs = [node for node in stage.root.get_children() if node.name == "throng"]
     for index, node in enumerate(throngs):
         number = f"{1 + A_GROUP * index} + crowd_first + gl_InstanceID"
         vertex = VERTEX % (SKINNING, "skin_matrix() *", number)
@@ -72,9 +73,9 @@ def stand_by(game, person, random):
     """Somewhere at random near a person, looking at about his middle."""
     street = game.street
     move = random.choice([2, 3, 5, 8, 14, 24]) * direction(random.uniform(0, math.tau))
-    place = cast(street.rooms, person.room, person.feet + (0, 0, 1), move, 0.35, 0.5).position[0]
+    place = cast(street.rooms, person.room, person.feet + UP, move, 0.35, 0.5).position[0]
     street.hero.stand((*place[:2], 0))
-    way = person.feet + (0, 0, 0.9) + random.normal(0, 0.2, 3) - street.eye
+    way = person.feet + 0.9 * UP + random.normal(0, 0.2, 3) - street.eye
     return Controls(*look_along(way))
 
 
@@ -83,6 +84,7 @@ def main(pictures, shots):
     game, output = Alley(level, 0, "easy"), open_buffer(SIZE, SIZE)
     stage, bot = Stage(output, level, 2), Bot(game)
     people = PeopleView(game, stage)
+    stage.look(game.street.eye, game.street.room, 0, 0)
     paint(stage, people)
     output.set_clear_color((0, 1, 1, 1))
     tally, states, seen = Counter(), set(), set()
@@ -95,18 +97,22 @@ def main(pictures, shots):
         look = stand_by(game, person, random)
         if min(math.dist(each.head, game.street.eye) for each in game.people) < 0.9:
             continue
-        people.follow()
+        people.follow(game.cast)
         stage.look(game.street.eye, game.street.room, look.yaw, look.pitch, FIELD)
         people.draw(1.0, 0.0, game.street.eye)
         colours = np.asarray(photograph(output)).astype(int)
         numbers = {
             1 + A_GROUP * index + order: troop.who.start + who
-            for index, (troop, group) in enumerate(zip(game.cast.troops, people.groups, strict=True))
+            for index, (troop, group) in enumerate(
+                zip(game.cast.troops, people.groups, strict=True)
+            )
             for order, who in enumerate(group.shown.tolist())
         }
         metres = (256 * colours[..., 1] + colours[..., 2]) / 1000
         # On and close round the people, where a near miss would show.
-        pixels = np.argwhere(binary_dilation(colours[..., 0] > 0, iterations=6) & (metres < RANGE - 2))
+        pixels = np.argwhere(
+            binary_dilation(colours[..., 0] > 0, iterations=6) & (metres < RANGE - 2)
+        )
         ahead, up = direction(look.yaw, (look.pitch, look.pitch + math.pi / 2))
         for row, column in random.permutation(pixels)[:shots]:
             x, y = math.tan(FIELD / 2) * ((2 * np.array([column, row]) + 1) / SIZE - 1)

@@ -85,7 +85,7 @@ def test_gunfire_brings_those_who_hear_it(corner):
 
 def test_an_idle_player_is_hunted_down_and_loses(corner):
     game = corner(HIDDEN, difficulty="hard")
-    assert 45 < until(game, "lost", 120) and game.outcome == "lost"
+    assert until(game, "lost", 120) > 45 and game.outcome == "lost"
     assert game.step(Controls(forward=1)) == []
 
 
@@ -125,7 +125,7 @@ def test_the_gap_between_the_legs_is_a_miss(corner, person):
 
 def test_the_nearest_is_hit_and_a_prop_or_a_wall_shelters(corner):
     game = corner(Gunman(at=(5, 9)), Innocent(at=(5, 6)), Gunman(at=(9.5, 11)), HIDDEN)
-    targets = [game.aim(towards(game, each.feet + (0, 0, 1.2))) for each in game.gunmen]
+    targets = [game.aim(towards(game, np.add(each.feet, (0, 0, 1.2)))) for each in game.gunmen]
     assert targets[0].limb.who == game.innocents[0].who
     assert targets[1].limb is None and math.dist(targets[1].position[:2], (8, 8)) < 1
     assert targets[2].limb is None and targets[2].position[0] == pytest.approx(10, abs=0.3)
