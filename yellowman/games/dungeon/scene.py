@@ -26,6 +26,7 @@ from yellowman.world.rooms import NOWHERE
 GRAB_SECONDS = 0.85
 """He sees his captor for this long, while the rules already hold him in the cell."""
 _SHAKES = {"land": 0.4, "shot": 0.3, "caught": 1.0, "crushed": 1.0}
+_TOOL_LIGHT = 0.55
 _ARMS_LENGTH, _FACE = 1.7, 1.75
 _WATCHED_FROM, _BOARDING_SECONDS = 26.0, 3.0
 
@@ -162,7 +163,8 @@ class DungeonScene:
         rows.append(self.guards.draw(blend, seconds, game.outcome != "unfinished"))
         flown = max(0.0, self._since_end - _BOARDING_SECONDS) * self._is_leaving
         rows.append(self.furnishings.draw(game.batteries, flown, seconds))
-        glows = [self._effects.glows]
+        # His tool lights the tunnels that he digs.
+        glows = [self._effects.glows, np.r_[self.eye[0], _TOOL_LIGHT][None]]
         if game.batteries == BATTERIES and not flown:
             height = SHIP_HEIGHT if stage.level.cubes.sky else 2.2
             rows.append(

@@ -40,7 +40,7 @@ void main() {
     vec3 middle = position + CUBE * ((0.5 - texel.x) * tangent + (0.5 - texel.y) * cross(normal, tangent) - 0.5 * normal);
     v_soft = packed_tint.a * vec2(1.0, distance(middle, aimed.xyz) < 0.5 ? aimed.w : 0.0);
     vec4 fires = gather_fires(position, normal, fire * 255.0, direct, bounced);
-    vec2 openness = vec2(ambient.x * ambient.x, ambient.y);
+    vec2 openness = vec2(0.25 + 0.75 * ambient.x * ambient.x, ambient.y);
     // Lamps hang close to the walls, which they would otherwise bleach.
     fires *= vec4(vec3((0.3 + 0.7 * ambient.x) / (1.0 + 0.7 * length(fires.xyz))), 0.45);
 #if QUALITY == 0
