@@ -10,11 +10,11 @@ from yellowman.world.look import Look, palette
 from yellowman.world.plan import Material
 
 
-def fog_colour(look: Look) -> list[float]:
+def fog_colour(look: Look) -> LVector3f:
     """As develop.glsl shows it."""
     fog = np.array(look.fog)
     fog *= 1.7 * (fog + 0.014) / (fog + 0.04)
-    return np.sqrt(fog / (1 + 0.85 * fog)).tolist()
+    return LVector3f(*np.sqrt(fog / (1 + 0.85 * fog)))
 
 
 def set_look(

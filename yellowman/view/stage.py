@@ -130,7 +130,7 @@ class Stage:
         self.camera = self.root.attach_new_node(Camera("eye", self._lens))
         self._region = output.make_display_region()
         self._region.camera, self._region.active = self.camera, False  # Until the first look.
-        output.set_clear_color((*fog_colour(level.look), 1))
+        output.set_clear_color(LVector4f(fog_colour(level.look), 1))
         output.set_clear_color_active(True)
 
         # What changes every frame is written into arrays, since new render states are slow to make.

@@ -26,8 +26,8 @@ _QUAD = np.array([(-1, -1, -1), (1, -1, -1), (-1, 1, -1), (1, 1, -1)], float)
 def add_light(node: NodePath, shader: str, anywhere: bool = False) -> None:
     """`anywhere` is for a shader that moves its vertices."""
     node.set_shader(load_shader(f"{shader}.vert", f"{shader}.frag"))
-    one = ColorBlendAttrib.O_one
-    node.set_attrib(ColorBlendAttrib.make(ColorBlendAttrib.M_add, one, one))
+    blend = ColorBlendAttrib
+    node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one))
     node.set_depth_write(False)
     node.set_bin("fixed", 0, 1)  # After the sky.
     if anywhere:
