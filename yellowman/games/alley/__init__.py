@@ -11,7 +11,7 @@ GAME = Game(
     instructions=(
         "Gunmen wear hats, red masks and long coats. The compass leads to the next.",
         "A raised gun glints before it fires. Shoot first, keep moving, or take cover.",
-        "The pale and bare-headed are innocent. Shooting one costs you life.",
+        "Innocents have bare heads and light clothes. Shooting one costs you life.",
         "A shot hits just what is under the crosshair. One to the head is enough.",
         "The revolver holds six, and you reload it whenever you stop firing.",
         "A first-aid box heals you, and is where you start again.",

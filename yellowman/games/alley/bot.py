@@ -17,7 +17,7 @@ REACTION = round(0.45 / STEP)
 _SHAKE = math.radians(0.9)
 _GLANCE, _REPLAN, _STRAFE = 6, 30, 80
 """Steps between looks round, between searches for the way, and between changes of side."""
-_WOUNDED, _DETOUR, _ENOUGH_ROUNDS = 0.65, 25.0, 5
+_ENOUGH_ROUNDS = 5
 
 
 class Bot:
@@ -73,17 +73,13 @@ class Bot:
         return controls._replace(shoot=bool(is_on and not is_risky))
 
     def _walk(self) -> Controls:
-        """To the gunman that the compass shows, or to first aid close by, once it has reloaded."""
-        game, street = self._game, self._game.street
-        if game.steps % _REPLAN == 0 and game.quarry:
-            box = min(game.boxes, key=lambda box: math.dist(box.position, street.eye), default=None)
-            if box and game.life < _WOUNDED and math.dist(box.position, street.eye) < _DETOUR:
-                goal, place = id(box), (box.position, box.room)
-            else:
-                goal, place = id(game.quarry), (game.quarry.feet, game.quarry.room)
-            if goal != self._goal or self._pilot.is_lost:
+        """Where the compass leads, once it has reloaded."""
+        game = self._game
+        if game.steps % _REPLAN == 0 and (place := game.goal):
+            goal = game.needed_box or game.quarry
+            if goal is not self._goal or self._pilot.is_lost:
                 self._pilot.forget()
-            self._goal, self._routes = goal, street.routes_to(*place)
+            self._goal, self._routes = goal, game.street.routes_to(*place)
         way, jump = self._pilot.way(self._routes)
         look = yaw_of(way) if way.any() else game.controls.yaw, 0.0
         if game.revolver.rounds < _ENOUGH_ROUNDS or game.revolver.is_loading:

@@ -61,6 +61,8 @@ class AlleyHud:
         if (way := game.way_on()) is not None:
             turn = turn_between(scene.eye[1], yaw_of(way[0] - scene.eye[0]))
             compass(canvas, turn, way[1], 0, self._clock)
+            if game.needed_box:
+                canvas.text("To first aid", canvas.width / 2, 96, 22, _SOUND)
         if opacity := self._blame.opacity(seconds):
             x, cost = canvas.width / 2, f"It costs you {game.tuning.penalty:.0%} of your life."
             canvas.glow(Box.about(x, 170, 1000, 220), NIGHT.faded(0.8 * opacity), 1.5)
@@ -78,11 +80,11 @@ class AlleyHud:
 
     def _lesson(self) -> Phrase | None:
         game, labels = self._game, self._input.labels
+        if not game.hits and any(gunman.is_alert for gunman in game.gunmen):
+            return ["Fire with", *map(Cap, labels("shoot")), "before he does"]
         if game.seconds < 8 and not game.shots:
             walk = map(Cap, labels("forward", "left", "back", "right"))
             return ["Walk with", *walk, "and run with", *map(Cap, labels("run"))]
-        if not game.hits and any(gunman.is_alert for gunman in game.gunmen):
-            return ["Fire with", *map(Cap, labels("shoot")), "before the glint of his gun swells"]
         return None
 
     def _draw_tally(self, canvas: Canvas) -> None:

@@ -24,6 +24,7 @@ from yellowman.world.grid import give_way
 from yellowman.world.level import Level
 from yellowman.world.mesh import UP
 from yellowman.world.play import Outcome, basic_report, wish_of
+from yellowman.world.things import Placed
 
 WALK_SPEED, RUN_SPEED = 2.6, 4.4
 RANGE = 50.0
@@ -31,7 +32,7 @@ RANGE = 50.0
 _RECOVERY, _RECOVERS_TO, _REST_SECONDS = 0.05, 0.4, 5.0
 _PATIENCE, _STRAGGLERS, _THEIR_PATIENCE = 45.0, 3, 15.0
 """After so many quiet seconds the next gunman comes looking, and the last few come sooner."""
-_REACH = 1.2
+_REACH, _WOUNDED, _DETOUR = 1.2, 0.55, 25.0
 _SPACING, _SHOVE, _TURN_RATE = 0.8, 5.0, 7.0
 _REROUTE = 20
 
@@ -104,6 +105,20 @@ class Alley:
             return "lost"
         return "won" if self.gunmen and not self.left else "unfinished"
 
+    @property
+    def needed_box(self) -> Placed[Aid] | None:
+        """First aid that is close by, when he is badly hurt."""
+        away = [math.dist(box.position, self.street.eye) for box in self.boxes]
+        is_needed = self.life < _WOUNDED and min(away, default=math.inf) < _DETOUR
+        return self.boxes[int(np.argmin(away))] if is_needed else None
+
+    @property
+    def goal(self) -> tuple[Floats, int] | None:
+        """The place and the room of that box, or else of the next gunman."""
+        if box := self.needed_box:
+            return box.position, box.room
+        return (self.quarry.feet, self.quarry.room) if self.quarry else None
+
     def aim(self, controls: Controls) -> Target:
         eye, way = self.street.eye, direction(controls.yaw, controls.pitch)
         free, normal = self.street.ray(eye, RANGE * way)
@@ -112,11 +127,9 @@ class Alley:
         return Target(eye + RANGE * free * way, normal if free < 1 else None, None)
 
     def way_on(self) -> tuple[Floats, float] | None:
-        """The next landmark on the way to the next gunman, and how far off he is."""
-        if self.quarry is None or self.quarry.is_dead:
-            return None
-        if self._way is None:
-            self._way = self.street.way_to(self.quarry.feet, self.quarry.room)
+        """For the compass: the next landmark on the way to the goal, and how far off that is."""
+        if self._way is None and (goal := self.goal):
+            self._way = self.street.way_to(*goal)
         return self._way
 
     def step(self, controls: Controls) -> list[Event]:

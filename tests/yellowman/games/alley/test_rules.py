@@ -255,3 +255,11 @@ def test_the_last_gunman_comes_looking(corner):
     game = corner(AHEAD, HIDDEN)
     shoot(game, 0)
     assert until(game, "volley", 30)
+
+
+def test_the_compass_leads_to_first_aid_when_he_is_badly_hurt(corner):
+    game = corner(HIDDEN, Aid(at=(1, 2)))
+    assert game.goal[0][0] == 21
+    game.life = 0.5
+    hold(game, Controls(), 0.4)
+    assert game.way_on()[1] == pytest.approx(4, abs=0.1)
