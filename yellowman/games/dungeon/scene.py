@@ -150,9 +150,9 @@ class DungeonScene:
         floor, held = self._floor, self.guards.struggling()
         self.stage.sight.solid[:] = floor.sight.solid & (held == 0)
         self.stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, roll=shot.roll)
-        if self._is_leaving:  # From over the level, there are no portals to look through.
-            self.stage.visible = ~self.stage.sight.solid
         absence = np.maximum(floor.away / self._game.tuning.vanish, 0.2 * held)
+        if self._is_leaving:  # From over the level, there are no portals to look through.
+            self.stage.visible, absence[:] = ~self.stage.sight.solid, 0
         self.cubes.show(shot.eye, absence, self.aimed)
         self.eye = shot.eye, shot.yaw
 
