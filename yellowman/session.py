@@ -51,6 +51,7 @@ class Session:
     def load(self, game: Game, files: Sequence[Path] = ()) -> None:
         """Be ready to play it, in its own levels unless others are given."""
         self.unload()
+        self.canvas.forget_backdrop()
         self.canvas.theme, self.window.input.scheme = game.theme, game.scheme
         start = game, files or level_files(game), self._seed, self.difficulty
         progress = partial(self._show_loading, game)
@@ -62,6 +63,7 @@ class Session:
         if self.match:
             del self.hud, self.sounds
             self.match.destroy()
+            self.window.output.get_gsg().get_prepared_objects().release_all_shaders()
         self.match = self.bot = None
 
     def restart(self, difficulty: Difficulty) -> None:

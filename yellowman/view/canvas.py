@@ -195,6 +195,7 @@ class Canvas:
         if not file.is_file():
             return
         if not self._picture or self._picture[0] != file:
+            self.forget_backdrop()
             self._picture = file, _load_backdrop(file)
         texture = self._picture[1]
         zoom = max(self.width / texture.x_size, self.height / texture.y_size)
@@ -202,6 +203,11 @@ class Canvas:
             self.width / 2, self.height / 2, zoom * texture.x_size, zoom * texture.y_size
         )
         self._card(_Shape.PICTURE, self._in_pixels(box), Colour(1, 1, 1), 0, texture=texture)
+
+    def forget_backdrop(self) -> None:
+        if self._picture:
+            self._picture[1].clear()
+        self._picture = None
 
     def _in_pixels(self, box: Box) -> _Pixels:
         scale = self.scale
@@ -241,6 +247,7 @@ def _load_backdrop(file: Path) -> Texture:
         texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_rgb8)
         texture.set_ram_image(image.convert("RGB").tobytes("raw", "BGR"))
     texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    texture.keep_ram_image = False
     return texture
 
 

@@ -12,6 +12,7 @@ CELLS = (1 / 45, 1 / 20, 1 / 9)
 """For each coarser mesh, the grid that its vertices are merged on, for a character of height 1."""
 _SMALLER_THAN = (0.12, 0.055, 0.025)
 """The share of the picture's height below which each is used: a cell is then 3 pixels at 1080p."""
+_PIXELS = 1080
 _POSE_INTERVALS = np.array([0, 1 / 30, 1 / 15, 1 / 10, 1 / 8])
 """Seconds, for the whole mesh, each coarser one, and those who are not seen."""
 _UNSEEN = len(CELLS) + 1
@@ -34,14 +35,19 @@ def choose_detail(
     height: float,
     position: Floats,
     wanted: Bools | bool = True,
+    pixels: int = _PIXELS,
 ) -> Detail:
-    """`height` and `position` (count, 3) are in `node`'s space. Only those `wanted` are shown."""
+    """`height` and `position` (count, 3) are in `node`'s space. Only those `wanted` are shown.
+
+    A picture that is fewer `pixels` high than usual turns to the coarser meshes sooner.
+    """
     projection = camera.node().get_lens().get_projection_mat()
     x, y, _, w = np.array(core.LMatrix4(node.get_mat(camera)) * projection, float).T
     sides = np.array([w + x, w - x, w + y, w - y])
     sides /= np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
     seen = (sides[:, :3] @ position.T + sides[:, 3:]).min(axis=0) > -_REACH * height
     depth, scale = position @ w[:3] + w[3], 0.5 * height * np.linalg.norm(y[:3])
+    scale *= min(1.0, max(0.5, pixels / _PIXELS))
     level = np.searchsorted(scale / np.array(_SMALLER_THAN), depth).astype(np.uint8)
     level[~(seen & wanted)] = _UNSEEN
     counts = np.bincount(level, minlength=_UNSEEN)[:_UNSEEN]

@@ -55,8 +55,10 @@ def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     data = GeomVertexData("", GeomVertexFormat.register_format(layout), Geom.UH_static)
     data.modify_array_handle(0).set_data(rows.tobytes())
     primitive = GeomTriangles(Geom.UH_static)
-    primitive.set_index_type(Geom.NT_uint32)
-    primitive.modify_vertices().modify_handle().set_data(corners.astype(np.uint32).tobytes())
+    is_small = len(used) < 0xFFFF
+    primitive.set_index_type(Geom.NT_uint16 if is_small else Geom.NT_uint32)
+    indices = corners.astype(np.uint16 if is_small else np.uint32)
+    primitive.modify_vertices().modify_handle().set_data(indices.tobytes())
     geom = Geom(data)
     geom.add_primitive(primitive)
     geom.set_bounds_type(BoundingVolume.BT_box)

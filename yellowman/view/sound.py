@@ -22,7 +22,7 @@ from yellowman.world.play import Event
 
 _SETTINGS = """
 audio-library-name p3openal_audio
-audio-preload-threshold 1200000
+audio-preload-threshold 700000
 notify-level-audio fatal
 """
 _DETUNE = 0.06

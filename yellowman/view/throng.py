@@ -92,7 +92,8 @@ class Likenesses:
     def choose(self, feet: Floats, wanted: Bools, room: Ints) -> Detail:
         """Who is to be drawn: those `wanted` who are in the picture, in rooms that are seen."""
         wanted, height = wanted & self._stage.visible[room], self._figure.height
-        detail = choose_detail(self._root, self._stage.camera, height, feet, wanted)
+        pixels = self._stage.output.get_y_size()
+        detail = choose_detail(self._root, self._stage.camera, height, feet, wanted, pixels)
         self.shown = detail.shown
         return detail
 
