@@ -26,7 +26,7 @@ from yellowman.world.controls import STEP
 _LONGEST_FRAME = 0.25
 """After a longer stall the game slows down, rather than leap ahead."""
 _CURTAIN_SECONDS = 2.5
-"""From a win or a loss to its menu."""
+"""From a loss to its menu."""
 _ONLY_ONCE = "The game is being compiled for this computer. Only the first start is this slow."
 
 
@@ -102,7 +102,7 @@ class Session:
         self.hud = game.make_hud(rules, self.window.input)
         self.sounds = game.make_sounds(rules, self.sound)
         self._player = Player(self.window.input, self.settings, rules.controls)
-        self._unspent, self._curtain = 0.0, _CURTAIN_SECONDS
+        self._unspent, self._since_end = 0.0, 0.0
         self._clock = time.perf_counter()
 
     def _wanted_quality(self) -> int:
@@ -158,11 +158,11 @@ class Session:
                     self._player.face(rules.controls)
             else:
                 # The rules stop where a headless run would, for the same report.
-                events, self._curtain = [], max(0.0, self._curtain - STEP)
+                events, self._since_end = [], self._since_end + STEP
             match.follow(events)
             self.hud.follow(events)
             self.sounds.follow(events)
-        if self._curtain <= 0:
+        if self._since_end > (match.game.finale if rules.outcome == "won" else _CURTAIN_SECONDS):
             self.screens.end()
 
     def _draw(self, seconds: float) -> None:

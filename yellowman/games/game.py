@@ -153,6 +153,8 @@ class Game:
     """`(rules, sound) -> Sounds`"""
     theme: Theme = Theme()  # noqa: RUF009
     scheme: Scheme = "eye"
+    finale: float = 2.5
+    """Seconds from a win to its menu."""
     retry: str = ""
     """The button that goes on from a checkpoint after a loss."""
 

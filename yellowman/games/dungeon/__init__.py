@@ -23,6 +23,7 @@ GAME = Game(
         "hard": "You have few chances, and the guards are quick.",
     },
     won="Free, under a strange sky",
+    finale=7.0,
     lost="The cell closes for good",
     loading=("Stacking the cubes", "Waking the guards", "Charging the dematterizer"),
     music="dungeon-theme",
