@@ -268,7 +268,9 @@ def _steps(random: Generator) -> _Face:
     strip = _within(np.abs(within - 0.9), 0.025, 0.02) * _within(_ACROSS, 0.36)
     tread = _within(_stripes(_U, 30), 0.6, 0.2) * _within(np.abs(within - 0.3), 0.17, 0.03)
     kerb = 1 - _within(_ACROSS, 0.42)
-    return _metal(random, mix(_PALE, (0.5, 0.5, 0.52), kerb), 0.002 * tread + 0.005 * kerb, 0.7 * strip)
+    return _metal(
+        random, mix(_PALE, (0.5, 0.5, 0.52), kerb), 0.002 * tread + 0.005 * kerb, 0.7 * strip
+    )
 
 
 def _bars(random: Generator) -> _Face:

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline.media.sprites import write_sprites
+from yellowman.world.cladding import Cladding
 from yellowman.world.particles import FLAME_FRAMES, SHEET_COLUMNS, SMOKE_FRAMES
 from yellowman.world.plan import Material
 
@@ -19,6 +20,15 @@ def test_stone_tiles_without_a_seam(assets):
             layer = layers[material]
             steps = np.abs(layer - np.roll(layer, 1, axis)).mean(axis=(1 - axis, 2))
             assert steps[0] <= steps[1:].max() * 1.2
+
+
+def test_each_cladding_has_a_picture_of_its_own_that_tiles_and_glows_only_in_part(assets):
+    layers = np.split(picture(assets, "claddings.png"), len(Cladding))
+    for layer in layers:
+        steps = np.abs(layer - np.roll(layer, 1, 1)).mean(axis=(0, 2))
+        assert layer.shape[0] == layer.shape[1] and steps[0] <= steps[1:].max() * 1.2
+        assert layer[..., 3].max() > 50 > layer[..., 3].mean()
+    assert all(np.abs(first - second).mean() > 3 for first, second in combinations(layers, 2))
 
 
 def test_fire_has_ten_flames_and_four_smokes_that_differ_and_fade_at_their_edges(assets):
