@@ -118,7 +118,7 @@ class Guards:
     def _post(self, who: int) -> None:
         post, walkers = self._posts[who], self.walkers
         walkers.bodies.place(who, post.room, self._home[who])
-        walkers.throw(who, 0.0)
+        walkers.bodies.velocity[who], walkers.grounded[who] = 0.0, True
         self.feet[who], self.facing[who] = post.position, post.facing
         self.state[who], self.timer[who] = PATROLLING, self._random.uniform(0, 2)
         self._moves[who], self._stands[who] = None, NOWHERE
