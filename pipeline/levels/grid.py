@@ -126,8 +126,10 @@ def _read_legend(text: GridText, source: Source) -> dict[str, Meaning]:
         try:
             if "kind" in entry:
                 legend[symbol] = msgspec.convert({**entry, "at": (0, 0)}, kinds)
+            elif "cube" in entry:
+                legend[symbol] = msgspec.convert(entry, CubeText)
             else:
-                legend[symbol] = msgspec.convert(entry, CubeText if "cube" in entry else LampText)
+                legend[symbol] = msgspec.convert(entry, LampText)
         except msgspec.ValidationError as error:
             raise UserError(f"{said} wrongly: {error}") from error
     return legend

@@ -140,7 +140,7 @@ class Guards:
             yield self._event("baffled", who)
         elif self.timer[who] <= 0:
             self.state[who] = PATROLLING
-            if stand not in self._from_post[who] and state == SNIFFING:
+            if stand not in self._from_post[who] and self._terrain.is_lasting(stand):
                 yield self.trap(who)  # It has been left where no way leads back to its post.
             elif has_moved or self._moves[who] not in self._moves_from(stand):
                 self._moves[who] = self._stroll(who, stand)

@@ -42,6 +42,11 @@ class Aim(NamedTuple):
 
 
 class Dungeon:
+    controls: Controls
+    giving_up: float
+    """From 0 to 1, while its button is held."""
+    _hint_left: float
+
     def __init__(
         self, levels: Sequence[Level], seed: int, difficulty: Difficulty = "normal"
     ) -> None:
@@ -57,6 +62,7 @@ class Dungeon:
         # These load the kernels now, and not in the middle of play.
         self.hero.step(0.0, self.hero.meet_props(np.zeros((1, 2))), STEP)
         self.floor.step(self.hero)
+        self.floor.reset()
 
     @property
     def seconds(self) -> float:
@@ -225,14 +231,15 @@ class Dungeon:
             return [self._event("empty")]
         aim, self._since_shot = self.aim(), 0.0
         self.shots += 1
-        shot = Event("shot", self.eye, self.room, aim.point - self.eye)
+        shot: Event = Event("shot", self.eye, self.room, aim.point - self.eye)
         if aim.soft:
             self.charge -= 1 / SHOTS
             return [shot, self.floor.vanish(aim.room)]
         return [shot, Event("resist", aim.point, self.room, aim.normal)]
 
     def _collect(self) -> list[Event]:
-        loot, events = self.floor.loot, []
+        loot = self.floor.loot
+        events: list[Event] = []
         for taken in loot.step(self.hero.bodies.position[0]).tolist():
             is_chest = bool(loot.is_chest[taken])
             self.chances += is_chest

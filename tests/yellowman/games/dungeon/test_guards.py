@@ -112,6 +112,12 @@ def test_a_guard_that_is_dropped_into_a_cube_is_caught_and_later_re_forms():
     assert guard_at(game) == (2, 1, 6)
 
 
+def test_a_guard_that_is_dropped_through_a_floor_is_gone_too():
+    game = dungeon("#####.", "#####o", "@====G")
+    game.floor.vanish(room_at(game, 2, 1, 6))
+    assert hold(game, 3) == ["trapped"]
+
+
 def test_guards_jostle_and_do_not_walk_through_each_other():
     game = dungeon("GGGG.@ GGGG..", "...... ......")
     game.chances, guards, least = 100, game.floor.guards, np.inf

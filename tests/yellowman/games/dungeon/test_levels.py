@@ -24,9 +24,9 @@ def can_finish(index, shots=4, allows=lambda terrain, move: True):
         for room in (battery, game.floor.teleporter_room):
             is_goal = survey.fetch(room)[0].__contains__
             route = survey.route(state, is_goal, allows=partial(allows, survey.terrain))
-            if not route:
+            if route is None:
                 return False
-            state = route[-1][1]
+            state = route[-1][1] if route else state
     return True
 
 
