@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.display import some_display
 from benchmarks.processes import Usage, measure
 from benchmarks.timing import Reading
-from yellowman.__main__ import Game
+from yellowman.games.game import NAMES
 
 _BUILD = ("pipeline", "build")
 _WARM_RUNS = 5
@@ -22,12 +22,12 @@ def run() -> Iterator[Reading]:
         clone = _fresh_clone(Path(folder, "built")) | display
         yield _reading("build, cold", [_run(_BUILD, clone, _COLD)])
         yield _reading("build, idle", [_run(_BUILD, clone, _IDLE) for _ in range(_WARM_RUNS)])
-        for game in Game:
+        for game in NAMES:
             runs = [_run(_first_frame(game), clone, _IDLE) for _ in range(1 + _WARM_RUNS)]
             yield _reading(f"{game}: first frame, first after a build", runs[:1])
             yield _reading(f"{game}: first frame, warm", runs[1:])
         clone = _fresh_clone(Path(folder, "unbuilt")) | display
-        cold = _run(_first_frame(Game.KEEP), clone, _COLD)
+        cold = _run(_first_frame(NAMES[0]), clone, _COLD)
         yield _reading("keep: first frame, nothing built", [cold])
 
 

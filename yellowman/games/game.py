@@ -169,19 +169,19 @@ class Game:
         return [f"yellowman.games.{self.name}.{part.split(':')[0]}" for part in parts]
 
     def make_rules(self, levels: Sequence[Level], seed: int, difficulty: Difficulty) -> Rules:
-        return self._part(self.rules)(levels, seed, difficulty)  # type: ignore[no-any-return]
+        return self._part(self.rules)(levels, seed, difficulty)
 
     def make_bot(self, rules: Rules) -> Bot:
-        return self._part(self.bot)(rules)  # type: ignore[no-any-return]
+        return self._part(self.bot)(rules)
 
     def make_scene(self, rules: Rules, stage: Stage) -> Scene:
-        return self._part(self.scene)(rules, stage)  # type: ignore[no-any-return]
+        return self._part(self.scene)(rules, stage)
 
     def make_hud(self, rules: Rules, source: Input) -> Hud:
-        return self._part(self.hud)(rules, source)  # type: ignore[no-any-return]
+        return self._part(self.hud)(rules, source)
 
     def make_sounds(self, rules: Rules, sound: Sound) -> Sounds:
-        return self._part(self.sounds)(rules, sound)  # type: ignore[no-any-return]
+        return self._part(self.sounds)(rules, sound)
 
     def _part(self, place: str) -> Any:
         return pkgutil.resolve_name(f"yellowman.games.{self.name}.{place}")

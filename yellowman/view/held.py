@@ -143,7 +143,7 @@ class Held:
         (node.hide if self._lowness > 0.98 else node.show)()
         drawn = np.array(self._stage.root.get_relative_point(node, self._muzzle))
         self.muzzle = shot.eye + (drawn - shot.eye) / _ENLARGED
-        self._light[0] = LVector4f(*np.broadcast_to(light, 3).tolist(), self.glow)
+        self._light[0] = LVector4f(LVector3f(*np.broadcast_to(light, 3).tolist()), self.glow)
 
 
 def _geom_node(corners: Floats) -> GeomNode:

@@ -15,10 +15,9 @@ from yellowman.world.controls import (
     yaw_of,
 )
 from yellowman.world.mesh import unit
-from yellowman.world.navigation import Headings, Routes, steer
+from yellowman.world.navigation import Headings, Routes, Ways, steer
 from yellowman.world.rooms import Rooms
 from yellowman.world.walkers import Walkers
-from yellowman.world.waypoints import Ways
 
 Look = tuple[float, float]
 """A yaw and a pitch."""

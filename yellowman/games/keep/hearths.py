@@ -43,7 +43,7 @@ class Hearths:
         self.order.append(fire)
         self._wait[gates.fire == fire] = _OPENING_SECONDS
         self._take_stock()
-        events = [Event("lit", self.coals[fire], int(self._level.fires.room[fire]))]
+        events: list[Event] = [Event("lit", self.coals[fire], int(self._level.fires.room[fire]))]
         for gate in np.flatnonzero(gates.fire == fire):
             events.append(Event("gate", gates.position[gate] + UP, int(gates.room[gate])))
         return events

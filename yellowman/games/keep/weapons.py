@@ -55,7 +55,7 @@ class Gun:
         self.charge, self.shots, self.since_shot = self.charge - _SHOT_COST, self.shots + 1, 0
         shot, host = aim(), self._host
         path, point, who = shot.point[0] - shot.hand[0], shot.point[0], int(shot.sentinel[0])
-        events = [Event("shot", shot.hand[0], int(shot.room[0]), path)]
+        events: list[Event] = [Event("shot", shot.hand[0], int(shot.room[0]), path)]
         if who != NOBODY and host.up[who]:
             damage = _SHOT_DAMAGE * (2 if point[2] > host.centres[who, 2] + _HEAD else 1)
             push = 2.6 * unit(path * (1, 1, 0)) + 0.8 * UP
