@@ -97,6 +97,7 @@ class CubeView:
         """Near to far, which saves shading what is hidden."""
         node: Any = self._solid.node()
         primitive = node.modify_geom(0).modify_primitive(0)
+        primitive.set_index_type(GeomEnums.NT_uint32)
         primitive.modify_vertices().modify_handle().set_data(
             self.pieces.triangles(pieces).tobytes()
         )
