@@ -136,6 +136,7 @@ class Stage:
         # What changes every frame is written into arrays, since new render states are slow to make.
         fires, glows = (PTA_LVecBase4f.empty_array(most) for most in (MAX_FIRES, MAX_GLOWS))
         self._fires, self._glows = np.asarray(fires), np.asarray(glows)
+        self._fires[:] = 0  # It comes uncleared, and even a level with no fires reads the first.
         self._eye_input, self._hero_input = (
             PTA_LVecBase3f.empty_array(1),
             PTA_LVecBase4f.empty_array(1),
