@@ -17,6 +17,10 @@ def fog_colour(look: Look) -> LVector3f:
     return LVector3f(*np.sqrt(fog / (1 + 0.85 * fog)))
 
 
+_WIDEST = (1024, 4096, 4096)
+"""At each quality. A whole sky is 19 MB of a software renderer's memory."""
+
+
 def set_look(
     root: NodePath, level: Level, quality: int, can_filter: bool, output: GraphicsOutput
 ) -> None:
@@ -37,7 +41,7 @@ def set_look(
     if level.cubes.kind.size:
         files |= {name: name for name in ("claddings", "cladding_reliefs")[: 1 + bool(quality)]}
     for name, file in files.items():
-        picture = load_picture(f"{file}.png", layered=True, blend_sizes=can_filter)
+        picture = load_picture(f"{file}.png", True, can_filter, _WIDEST[quality])
         if name == "sky":
             picture.minfilter = SamplerState.FT_linear
         elif can_filter:

@@ -25,16 +25,20 @@ def never_cull(node: "NodePath[Any]") -> None:
     node.node().set_final(True)
 
 
-def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> Texture:
+def load_picture(
+    name: str, layered: bool = False, blend_sizes: bool = True, widest: int = 1 << 14
+) -> Texture:
     """A built picture. A layered one is a column of squares, the first at the bottom.
 
-    Blending between mipmaps doubles what a software renderer pays for each texel.
+    Blending between mipmaps doubles what a software renderer pays for each texel. One that is
+    wider than `widest` is loaded at half its size.
     """
     path = assets_folder() / "textures" / name
     texture = Texture(name)
     try:
         with Image.open(path) as image:
-            width, height = image.size
+            shrink = 2 if image.width > widest else 1
+            width, height = (side // shrink for side in image.size)
             if layered:
                 texture.setup_2d_texture_array(
                     width, width, height // width, Texture.T_unsigned_byte, Texture.F_rgba8
@@ -44,7 +48,10 @@ def load_picture(name: str, layered: bool = False, blend_sizes: bool = True) -> 
             rows = np.asarray(texture.modify_ram_image()).reshape(height, -1)[::-1]
             # A strip at a time, since a whole picture would be held three times over.
             for top in range(0, height, _STRIP):
-                strip = image.crop((0, top, width, min(height, top + _STRIP))).convert("RGBA")
+                box = (0, shrink * top, shrink * width, shrink * min(height, top + _STRIP))
+                strip = image.crop(box).convert("RGBA")
+                if shrink > 1:  # Band by band, since alpha may be data and not cover.
+                    strip = Image.merge("RGBA", [band.reduce(shrink) for band in strip.split()])
                 pixels = np.frombuffer(strip.tobytes("raw", "BGRA"), np.uint8)
                 rows[top : top + _STRIP] = pixels.reshape(strip.height, -1)
     except OSError as error:
