@@ -58,7 +58,7 @@ class Bot:
         return is_known and self._game.street.is_in_sight(gunman.head)
 
     def _fight(self, gunman: GunmanMind) -> Controls:
-        """It goes for the chest, or the head over cover, and holds fire past an innocent."""
+        """It goes for the chest, or the head over cover, and holds fire near an innocent."""
         game, street = self._game, self._game.street
         self._pilot.forget()
         point = game.cast.point(gunman.who, "Chest", np.array([0, 0, 0.12]))
@@ -70,7 +70,10 @@ class Bot:
         dodges = is_risky or bool(street.aiming) or game.revolver.is_loading
         controls = act(game.controls, look, side if dodges else STILL, run=False)
         is_on = look_error(controls, look) < 0.012 + 0.3 / np.linalg.norm(way)
-        return controls._replace(shoot=bool(is_on and not is_risky))
+        shoots = bool(is_on and not is_risky and game.revolver.readiness == 1)
+        if shoots and (limb := game.aim(controls).limb):
+            shoots = limb.who < len(game.gunmen) or game.people[limb.who].is_dead
+        return controls._replace(shoot=shoots)
 
     def _walk(self) -> Controls:
         """Where the compass leads, once it has reloaded."""
