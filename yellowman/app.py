@@ -12,6 +12,7 @@ from yellowman.errors import UserError
 from yellowman.files import replacing
 from yellowman.games.game import Game, Rules
 from yellowman.games.maps import bare_levels
+from yellowman.memory import keep_large_blocks_apart
 from yellowman.settings import Difficulty, Settings, SettingsFile, settings_path
 from yellowman.world.controls import STEP
 from yellowman.world.play import Event
@@ -68,6 +69,7 @@ def open_window(file: SettingsFile) -> Window:
     from yellowman.view.stage import is_software
     from yellowman.view.window import Window
 
+    keep_large_blocks_apart()
     window = Window(f"{TITLE} (loading)", file.settings)
     if file.is_new and is_software(window.output):
         file.settings.screen_width, file.settings.screen_height = _SOFTWARE_SIZE

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import event
-from panda3d.core import GraphicsOutput
+from panda3d.core import GraphicsOutput, RenderState
 
 from yellowman.games.game import Game
 from yellowman.games.maps import bare_levels
@@ -78,11 +78,15 @@ class Match:
         """Only the rules are left."""
         self.stage.destroy()
         del self.scene, self.stage
+        tidy_memory()
+        # Cached states hold on to textures, and each sweep takes only a tenth of them.
+        RenderState.clear_cache()
+        for _ in range(30):
+            RenderState.garbage_collect()
         uploads = self._output.get_gsg().get_prepared_objects()
         uploads.release_all_textures()
         uploads.release_all_vertex_buffers()
         uploads.release_all_index_buffers()
-        tidy_memory()
 
     def _make_rules(self, difficulty: Difficulty) -> None:
         self._show(1, 0.6)
@@ -93,7 +97,9 @@ class Match:
             self.rules = self.game.make_rules(self._levels, self._seed, difficulty)
 
     def _build_stage(self, index: int, quality: int) -> None:
+        # This frame frees what the last stage had uploaded.
         self._show(0, 0.1)
+        tidy_memory()
         self.stage, self._staged = (
             Stage(self._output, load_level(self._files[index]), quality),
             index,
