@@ -16,6 +16,7 @@ from pipeline.kernels import ready_kernels
 from yellowman.games.game import Game
 
 def make_bot(game, rules, make=Game.make_bot):
+    make(game, rules).controls()  # A bot makes its plans before the first step.
     bot = make(game, rules)
     found["at the start"] = list(ready_kernels())
     return bot

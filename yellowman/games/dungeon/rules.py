@@ -242,7 +242,7 @@ class Dungeon:
         events: list[Event] = []
         for taken in loot.step(self.hero.bodies.position[0]).tolist():
             is_chest = bool(loot.is_chest[taken])
-            self.chances += is_chest
+            self.chances += int(is_chest)
             place = loot.position[taken].copy(), int(loot.room[taken])
             events.append(Event("chest" if is_chest else "battery", *place))
         if any(event.kind == "battery" for event in events) and self.batteries == BATTERIES:
