@@ -215,7 +215,7 @@ class Dungeon:
         jumps = controls.jump and bool(hero.grounded[0])
         was_falling = not hero.grounded[0] and -hero.bodies.velocity[0, 2] > _LANDING_SPEED
         hero.step(wish_of(controls, WALK_SPEED, RUN_SPEED), jumps, STEP)
-        self.jumps += jumps
+        self.jumps += bool(jumps)
         if jumps or (was_falling and hero.grounded[0]):
             return [Event("jump" if jumps else "land", hero.feet[0], self.room)]
         return []
@@ -242,7 +242,7 @@ class Dungeon:
         events: list[Event] = []
         for taken in loot.step(self.hero.bodies.position[0]).tolist():
             is_chest = bool(loot.is_chest[taken])
-            self.chances += int(is_chest)
+            self.chances += is_chest
             place = loot.position[taken].copy(), int(loot.room[taken])
             events.append(Event("chest" if is_chest else "battery", *place))
         if any(event.kind == "battery" for event in events) and self.batteries == BATTERIES:
