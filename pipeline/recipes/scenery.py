@@ -34,7 +34,9 @@ def _textures(path: Path) -> Iterator[Step]:
     look, folder = read_toml(path, dict), f"textures/{path.stem}"
     if sky := look.get("sky"):
         yield Step(f"{folder}/sky.png", sky)
-    if materials := tuple(look.get("materials", ())):
+    if look.get("sea"):
+        yield Step(f"{folder}/patterns.png", "pipeline.media.sea:write_patterns")
+    elif materials := tuple(look.get("materials", ())):
         for name in ("colour", "embossed", "relief"):
             yield Step(f"{folder}/{name}.png", f"pipeline.media.textures:write_{name}", materials)
 

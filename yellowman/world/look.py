@@ -47,6 +47,8 @@ class Look(Lights, frozen=True, kw_only=True):
     """With any, the ground mirrors what glows. It needs the material "beam"."""
     shots: bool = False
     """Whether a level has a `surface`. Then no prop fades, since it would still stop a shot."""
+    sea: bool = False
+    """Whether water lies up to z = 0. Then the rooms are drawn as one seabed, under the sun."""
 
     def layers(self) -> Ints:
         """Indexed by material: its layer in the textures, or -1 if it has none."""
