@@ -114,8 +114,8 @@ def bare_level(
     places = Places(np.array(names), start, np.zeros((0, 7)), np.zeros((0, 4)), stairs)
     gates = Gates(none, none, points), Leaves(none, none.reshape(0, 2), points, np.zeros((0, 2)))
     posts = Posts(points, none, np.zeros(0), none)
-    unseen, own = (NO_FIRES, NO_MESH, NO_LIGHT), (things, Cubes.none(), look)
-    return Level(rooms, places, *unseen, *gates, posts, NO_MESH, NO_SURFACE, *own)
+    unseen = NO_FIRES, NO_MESH, NO_LIGHT, *gates, posts, NO_MESH, NO_SURFACE
+    return Level(rooms, places, *unseen, things, Cubes.none(), look)
 
 
 def save_level(path: Path, level: Level) -> None:
