@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 Device = Literal["key", "pad"]
 """`key` is the keyboard and the mouse."""
-Scheme = Literal["hero", "eye"]
-"""A set of keys for play: for a hero seen from behind, or for a game in first person."""
+Scheme = Literal["hero", "eye", "swim", "pair"]
+"""A set of keys for play: for a hero seen from behind, a game in first person, a swimmer, or two
+people at one keyboard."""
 Bindings = dict[tuple[Device, str], tuple[str, ...]]
 """From a device and an action to the names of its inputs."""
 
@@ -21,6 +22,7 @@ RESOLUTIONS = (
     (2560, 1440),
 )
 CHORD = "ctrl+"
+SLOTS = tuple(f"slot{number}" for number in range(1, 7))
 
 
 class Action(NamedTuple):
@@ -55,6 +57,39 @@ ACTIONS = {
     "fpsLookDown": Action("Look down", "none", "right-stick-down"),
     "fpsLookLeft": Action("Look left", "none", "right-stick-left"),
     "fpsLookRight": Action("Look right", "none", "right-stick-right"),
+    "swimForward": Action("Forward", "w", "left-stick-up"),
+    "swimBack": Action("Backward", "s", "left-stick-down"),
+    "swimLeft": Action("Left", "a", "left-stick-left"),
+    "swimRight": Action("Right", "d", "left-stick-right"),
+    "swimRise": Action("Rise", "space", "a"),
+    "swimSink": Action("Sink", "shift", "b"),
+    "swimRollLeft": Action("Roll left", "q", "left-bumper"),
+    "swimRollRight": Action("Roll right", "e", "right-bumper"),
+    "swimTake": Action("Pick up", "mouse-left, f", "right-trigger"),
+    "swimUse": Action("Use", "mouse-right, r", "left-trigger"),
+    "swimDrop": Action("Drop", "g", "y"),
+    "swimPrevious": Action("Previous thing", "wheel-up", "dpad-left"),
+    "swimNext": Action("Next thing", "wheel-down", "dpad-right"),
+    "swimPoint": Action("Point (hold)", "tab"),
+    **{f"swim{slot.title()}": Action(f"Thing {slot[-1]}", slot[-1]) for slot in SLOTS},
+    "swimLookUp": Action("Turn up", "up", "right-stick-up"),
+    "swimLookDown": Action("Turn down", "down", "right-stick-down"),
+    "swimLookLeft": Action("Turn left", "left", "right-stick-left"),
+    "swimLookRight": Action("Turn right", "right", "right-stick-right"),
+    "oneForward": Action("Forward", "w", "left-stick-up"),
+    "oneBack": Action("Backward", "s", "left-stick-down"),
+    "oneLeft": Action("Turn left", "a", "left-stick-left, right-stick-left"),
+    "oneRight": Action("Turn right", "d", "left-stick-right, right-stick-right"),
+    "oneShoot": Action("Fire", "space", "a"),
+    "oneThrow": Action("Swing", "e", "x"),
+    "twoForward": Action("Forward", "up", "left-stick-up"),
+    "twoBack": Action("Backward", "down", "left-stick-down"),
+    "twoLeft": Action("Turn left", "left", "left-stick-left, right-stick-left"),
+    "twoRight": Action("Turn right", "right", "left-stick-right, right-stick-right"),
+    "twoShoot": Action("Fire", "enter", "a"),
+    "twoThrow": Action("Swing", "slash", "x"),
+    "moreDetail": Action("More detail", "plus, equals", "right-bumper"),
+    "lessDetail": Action("Less detail", "minus", "left-bumper"),
     "pause": Action("Pause", "escape", "start"),
     "frameRate": Action("Frame rate", "ctrl+f", "back"),
     "fullscreen": Action("Full screen", "ctrl+space"),
@@ -70,12 +105,24 @@ WALKING = ("forward", "left", "back", "right")
 LOOKING = ("lookUp", "lookLeft", "lookDown", "lookRight")
 HOT_KEYS = tuple(ACTIONS)[tuple(ACTIONS).index("pause") :]
 """The actions that every scheme shares."""
-_FIRST_PERSON = {name[3].lower() + name[4:]: name for name in ACTIONS if name.startswith("fps")}
-SCHEMES: dict[Scheme, dict[str, str]] = {
-    "hero": {name: name for name in ACTIONS if name not in _FIRST_PERSON.values()},
-    "eye": _FIRST_PERSON | {name: name for name in HOT_KEYS},
+DETAIL = ("moreDetail", "lessDetail")
+
+
+def _family(prefix: str, *shared: str) -> dict[str, str]:
+    own = {name.removeprefix(prefix): name for name in ACTIONS if name.startswith(prefix)}
+    named = {short[0].lower() + short[1:]: name for short, name in own.items()}
+    return named | {name: name for name in (*shared, *HOT_KEYS)}
+
+
+_HERO = tuple(ACTIONS)[: tuple(ACTIONS).index("fpsForward")]
+SEATS: dict[Scheme, list[dict[str, str]]] = {
+    "hero": [{name: name for name in (*_HERO, *HOT_KEYS)}],
+    "eye": [_family("fps")],
+    "swim": [_family("swim")],
+    "pair": [_family("one", *DETAIL), _family("two", *DETAIL)],
 }
-"""From what a game calls an action to its name in the bindings."""
+"""For each person: from what a game calls an action to its name in the bindings."""
+SCHEMES = {scheme: seats[0] for scheme, seats in SEATS.items()}
 
 _SIGNS = {
     "plus": "+",
@@ -165,9 +212,19 @@ def default_bindings() -> Bindings:
     return bindings
 
 
-def are_rivals(first: str, second: str) -> bool:
-    """Whether some game has both actions, so that they should not share an input."""
-    return any({first, second} <= set(scheme.values()) for scheme in SCHEMES.values())
+def are_rivals(device: Device, first: str, second: str) -> bool:
+    """Whether some game has both actions, so that they should not share an input.
+
+    Two people share a keyboard, but have a gamepad each.
+    """
+    for seats in SEATS.values():
+        names = [set(seat.values()) for seat in seats]
+        if any(
+            {first, second} <= each
+            for each in (names if device == "pad" else [set().union(*names)])
+        ):
+            return True
+    return False
 
 
 def rebind(bindings: Bindings, device: Device, action: str, slot: int, name: str | None) -> None:
@@ -180,9 +237,9 @@ def rebind(bindings: Bindings, device: Device, action: str, slot: int, name: str
     others = {each: names for (kind, each), names in bindings.items() if kind == device}
     del others[action]
     for other, names in others.items():
-        if name in names and are_rivals(action, other):
+        if name in names and are_rivals(device, action, other):
             # A hot key cannot take over an input that another scheme still uses.
-            rivals = (held for each, held in others.items() if are_rivals(other, each))
+            rivals = (held for each, held in others.items() if are_rivals(device, other, each))
             given = () if any(set(old) & set(held) for held in rivals) else old
             index = names.index(name)
             bindings[device, other] = names[:index] + given + names[index + 1 :]

@@ -171,7 +171,7 @@ class SettingsFile:
             (device, action), key = place, _camel(*place)
             for name in bindings[place]:
                 others = users.setdefault((device, name), [])
-                rival = next((other for other in others if are_rivals(action, other)), None)
+                rival = next((other for other in others if are_rivals(device, action, other)), None)
                 if not rival:
                     others.append(action)
                     continue

@@ -10,10 +10,11 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from yellowman.games.choices import Option, Value, Values
 from yellowman.theme import Theme
 
 if TYPE_CHECKING:
@@ -75,6 +76,23 @@ class Checkpoints(Protocol):
     def retry(self) -> None: ...
 
 
+class Builder(Protocol):
+    """What the rules also have if their game has no map."""
+
+    @property
+    def level(self) -> Level:
+        """The one that `level_index` stands for, with all that a stage draws."""
+
+
+@runtime_checkable
+class Contest(Protocol):
+    """Rules in which one player's loss is another's win."""
+
+    @property
+    def verdict(self) -> str:
+        """The heading of the ending, which names the winner."""
+
+
 class Bot(Protocol):
     def controls(self) -> Controls: ...
 
@@ -110,8 +128,22 @@ class Overhead(Protocol):
     is_eagle: bool
 
 
+class Detailed(Protocol):
+    """What a scene also has if its game names `details`."""
+
+    detail: int
+
+
 class Hud(Follower, Protocol):
     def draw(self, canvas: Canvas, scene: Any, seconds: float) -> None: ...
+
+
+@runtime_checkable
+class Inventory(Protocol):
+    """A HUD that can be clicked on, while the action `point` is held."""
+
+    def slot_at(self, x: float, y: float) -> int:
+        """At a place on the canvas, or -1."""
 
 
 class Sounds(Follower, Protocol):
@@ -129,8 +161,12 @@ class Game:
     instructions: Sequence[str]
     """The rules in brief: at most six, each at most two lines of 60 characters."""
     actions: Mapping[str, str]
-    """Which of its scheme's actions it uses, beside walking and looking, and what each does."""
+    """Which of its scheme's actions it uses, beside walking and looking, and what each does.
+
+    Several that share a line of the instructions are named together: `rollLeft rollRight`.
+    """
     difficulties: Mapping[Difficulty, str]
+    """Those that it has, and what each is like."""
     won: str
     lost: str
     """The headings of its endings."""
@@ -140,13 +176,13 @@ class Game:
     ambience: str
     """The loops in `yellowman.sounds` that play under its title, and while it is paused."""
     levels: Sequence[str]
-    """The stems of its files in maps/."""
+    """The stems of its files in maps/. With none, its rules are a `Builder`."""
     rules: str
-    """`(levels, seed, difficulty) -> Rules`. The levels come with empty meshes."""
+    """`(levels, seed, difficulty, **options) -> Rules`. The levels come with empty meshes."""
     bot: str
     """`(rules) -> Bot`"""
     scene: str
-    """`(rules, stage) -> Scene`"""
+    """`(rules, *stages) -> Scene`, with a stage for each view."""
     hud: str
     """`(rules, input) -> Hud`. It lasts from level to level, as the sounds do."""
     sounds: str
@@ -157,6 +193,24 @@ class Game:
     """Seconds from a win to its menu."""
     retry: str = ""
     """The button that goes on from a checkpoint after a loss."""
+    views: int = 1
+    """Side by side. The title is drawn on the first alone, which then fills the window."""
+    options: Sequence[Option] = ()
+    """One named `players` says how many people share the keyboard and the gamepads."""
+    difficulty: Difficulty | None = None
+    """Its usual one. A game that has one remembers the player's choice apart from the others'."""
+    autoplay: Values = field(default_factory=dict)
+    """The options that must be so while the bot plays."""
+    autoplay_difficulty: Difficulty | None = None
+    details: Sequence[str] = ()
+    """The names of the levels of detail that + and - step through, the plainest first."""
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {option.name: option.default for option in self.options}
+
+    def usual_difficulty(self, autoplay: bool = False) -> Difficulty:
+        return (self.autoplay_difficulty if autoplay else None) or self.difficulty or "normal"
 
     @property
     def poster(self) -> Path:
@@ -168,14 +222,16 @@ class Game:
         parts = self.rules, self.bot, self.scene, self.hud, self.sounds
         return [f"yellowman.games.{self.name}.{part.split(':')[0]}" for part in parts]
 
-    def make_rules(self, levels: Sequence[Level], seed: int, difficulty: Difficulty) -> Rules:
-        return self._part(self.rules)(levels, seed, difficulty)
+    def make_rules(
+        self, levels: Sequence[Level], seed: int, difficulty: Difficulty, **options: Value
+    ) -> Rules:
+        return self._part(self.rules)(levels, seed, difficulty, **self.defaults | options)
 
     def make_bot(self, rules: Rules) -> Bot:
         return self._part(self.bot)(rules)
 
-    def make_scene(self, rules: Rules, stage: Stage) -> Scene:
-        return self._part(self.scene)(rules, stage)
+    def make_scene(self, rules: Rules, *stages: Stage) -> Scene:
+        return self._part(self.scene)(rules, *stages)
 
     def make_hud(self, rules: Rules, source: Input) -> Hud:
         return self._part(self.hud)(rules, source)

@@ -26,6 +26,21 @@ class Controls(NamedTuple):
     throw: bool = False
     first_person: bool = False
     shoot: bool = False
+    turn: float = 0.0
+    tilt: float = 0.0
+    """Radians asked for since the last step, to a swimmer's own left and up. Neither is limited."""
+    roll: float = 0.0
+    rise: float = 0.0
+    """Each from -1 to 1: to her right, and towards her back."""
+    take: bool = False
+    use: bool = False
+    drop: bool = False
+    slot: int = -1
+    """That of the inventory which was chosen in this step, if any."""
+    cycle: int = 0
+    """How many slots to move the choice on by."""
+    others: tuple["Controls", ...] = ()
+    """Those of the other people at the same screen."""
 
 
 def direction(yaw: ArrayLike, pitch: ArrayLike = 0.0) -> Floats:
