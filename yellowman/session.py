@@ -147,13 +147,15 @@ class Session:
 
     def _play(self, match: Match, seconds: float) -> None:
         rules = match.rules
+        seen = min(1.0, self._unspent / STEP)
         # A hair more, so that rounding never costs a step.
         self._unspent += seconds + 1e-9
         while self._unspent >= STEP:
             self._unspent -= STEP
             if rules.outcome == "unfinished":
                 controls = self.bot.controls() if self.bot else self._player.controls()
-                events = rules.step(controls)
+                events = rules.step(controls if self.bot else controls._replace(seen=seen))
+                seen = 1.0
                 if rules.controls[:2] != controls[:2]:
                     self._player.face(rules.controls)
             else:

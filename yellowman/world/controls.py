@@ -26,6 +26,8 @@ class Controls(NamedTuple):
     throw: bool = False
     first_person: bool = False
     shoot: bool = False
+    seen: float = 1.0
+    """How far through the last step the picture was that the player is acting on, from 0 to 1."""
     turn: float = 0.0
     tilt: float = 0.0
     """Radians asked for since the last step, to a swimmer's own left and up. Neither is limited."""
