@@ -11,14 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
+from yellowman.choices import Value, spelling
 from yellowman.errors import UserError
-from yellowman.games.game import NAMES, find_game
+from yellowman.games.game import NAMES, Game, find_game
 from yellowman.games.maps import OWN_LEVEL, bare_levels, choose_map, level_files
 from yellowman.paths import SOURCES, assets_folder
 from yellowman.settings import Difficulty
 
 _ABOUT = """Small games on one runtime. W A S D move, the mouse looks and its left button attacks.
 Esc opens the menu, which has the instructions, the options and all the controls."""
+_SEED = """One seed gives the same run every time. By default 0, but a game that builds its own
+levels gives a person new ones."""
 
 
 def _parser() -> ArgumentParser:
@@ -28,28 +31,74 @@ def _parser() -> ArgumentParser:
     games = " ".join(f"{name}: {find_game(name).goal}" for name in NAMES)
     add("game", nargs="?", choices=NAMES, help=f"With none, the title menu opens. {games}")
     add("--map", dest="map_file", type=Path, metavar="FILE", help="Play a map of your own.")
-    usual = "By default normal, or in a window your last choice."
+    own = [game for game in map(find_game, NAMES) if game.difficulty]
+    others = "".join(f" ({game.name}: {game.difficulty})" for game in own)
+    usual = f"By default normal{others}, or in a window your last choice."
     add("--difficulty", type=str.lower, choices=get_args(Difficulty), help=usual)
-    add("--seed", type=int, default=0, help="One seed gives the same run every time (default: 0).")
+    add("--seed", type=int, help=_SEED)
     add("--headless", action="store_true", help="Run with no window, as fast as possible.")
     add("--autoplay", action="store_true", help="Let the bot play.")
     add("--seconds", type=float, help="Stop after this much time (headless: 600).")
     add("--screenshot", type=Path, metavar="FILE.png", help="Save the last frame, as .png or .jpg.")
     add("--json", dest="as_json", action="store_true", help="Print the result as one JSON object.")
+    taken = set()
+    for game in map(find_game, NAMES):
+        about = "Each holds for this run. What you choose in the game's menu is remembered."
+        group = (
+            parser.add_argument_group(f"options of {game.name}", about) if game.options else None
+        )
+        for option in game.options:
+            if group and option.name not in taken:
+                taken.add(option.name)
+                limits = f"Give {option.limits} (default: {spelling(option.default)})."
+                group.add_argument(
+                    f"--{option.name}",
+                    metavar={"Count": "N", "Choice": "NAME", "Picture": "FILE"}[
+                        type(option).__name__
+                    ],
+                    help=f"{option.hint} {limits}".replace("%", "%%"),
+                )
     return parser
+
+
+def _own_options(game: Game | None, given: dict[str, str | None]) -> dict[str, Value]:
+    values, known = {}, {option.name: option for option in (game.options if game else ())}
+    for name, text in given.items():
+        if text is None:
+            continue
+        if name not in known:
+            owner = next(each for each in NAMES if name in find_game(each).defaults)
+            remedy = f"Leave it out, or run `python -m yellowman {owner}` with it."
+            raise UserError(f"--{name} is an option of {owner} only. {remedy}")
+        try:
+            values[name] = value = known[name].parse(text)
+        except ValueError as wanted:
+            raise UserError(f"--{name} is {text[:40]!r}, not {wanted}.") from None
+        if isinstance(value, Path):
+            from yellowman.pictures import read_picture
+
+            read_picture(value, 1)
+    return values
 
 
 def play(
     game: str | None,
     map_file: Path | None,
     difficulty: Difficulty | None,
-    seed: int,
+    seed: int | None,
     headless: bool,
     autoplay: bool,
     seconds: float | None,
     screenshot: Path | None,
     as_json: bool,
+    **own: str | None,
 ) -> None:
+    named = find_game(game) if game else None
+    options = _own_options(named, own)
+    if named and difficulty and difficulty not in named.difficulties:
+        raise UserError(f"--difficulty for {game} is {' or '.join(named.difficulties)}.")
+    if named and map_file and not named.levels:
+        raise UserError(f"{game} builds its own levels, and takes no map. Leave out --map.")
     if seconds is not None and not math.isfinite(seconds):
         raise UserError("--seconds needs a number, such as 30.")
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
@@ -67,15 +116,15 @@ def play(
     at_title, files = not (game or map_file or autoplay), [assets_folder() / OWN_LEVEL]
     chosen = find_game(_game_of(map_file, files[0], game) if map_file else game or NAMES[0])
     files = files if map_file else level_files(chosen)
-    request = app.Request(chosen, files, seed, difficulty, autoplay, seconds, screenshot)
+    request = app.Request(chosen, files, seed, difficulty, autoplay, seconds, screenshot, options)
     played = None if headless else app.run_in_window(request, at_title)
     if headless:
-        played = chosen, app.run_headless(request)
+        played = chosen, app.run_headless(request), seed or 0
     elif as_json and not played:
-        played = chosen, app.run_headless(request._replace(seconds=0, screenshot=None))
+        played = chosen, app.run_headless(request._replace(seconds=0, screenshot=None)), seed or 0
     if not played:
         return
-    chosen, rules = played
+    chosen, rules, seed = played
     if as_json:
         print(json.dumps({"game": chosen.name, "seed": seed, **rules.report()}))
     elif rules.steps or not at_title or headless:

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from yellowman.choices import Values
 from yellowman.errors import UserError
 from yellowman.files import replacing
-from yellowman.games.game import Game, Rules
+from yellowman.games.game import NAMES, Game, Rules, find_game
 from yellowman.games.maps import bare_levels
 from yellowman.memory import keep_large_blocks_apart
+from yellowman.preferences import Preferences
 from yellowman.settings import Difficulty, Settings, SettingsFile, settings_path
 from yellowman.world.controls import STEP
 from yellowman.world.play import Event
@@ -34,25 +36,23 @@ class Request(NamedTuple):
 
     game: Game
     level_files: Sequence[Path]
-    seed: int
+    seed: int | None
     difficulty: Difficulty | None
     autoplay: bool
     seconds: float | None
     screenshot: Path | None
+    options: Values
+    """Those of the game's own that were given."""
 
 
 def run_headless(request: Request) -> Rules:
     """It reads no settings, so that one command gives one result."""
-    game, difficulty = request.game, request.difficulty or Settings.difficulty
-    camera = (
-        Photographer(game, request.level_files, request.seed, difficulty)
-        if request.screenshot
-        else None
-    )
-    if camera:
-        rules = camera.match.rules
-    else:
-        rules = game.make_rules(bare_levels(request.level_files), request.seed, difficulty)
+    game, files = request.game, request.level_files
+    preferences = Preferences(Settings(), request.difficulty, request.autoplay)
+    preferences.for_this_run[game.name] = dict(request.options)
+    start, options = (request.seed or 0, preferences.difficulty(game)), preferences.options(game)
+    camera = Photographer(game, files, *start, options) if request.screenshot else None
+    rules = camera.match.rules if camera else game.make_rules(bare_levels(files), *start, **options)
     bot = game.make_bot(rules) if request.autoplay else None
     steps = round((HEADLESS_SECONDS if request.seconds is None else request.seconds) / STEP)
     while rules.steps < steps and rules.outcome == "unfinished":
@@ -62,6 +62,10 @@ def run_headless(request: Request) -> Rules:
     if camera and request.screenshot:
         camera.shoot(request.screenshot)
     return rules
+
+
+def read_settings() -> SettingsFile:
+    return SettingsFile(settings_path(), {name: find_game(name).remembered for name in NAMES})
 
 
 def open_window(file: SettingsFile) -> Window:
@@ -76,24 +80,23 @@ def open_window(file: SettingsFile) -> Window:
     return window
 
 
-def run_in_window(request: Request, at_title: bool) -> tuple[Game, Rules] | None:
-    """Returns what was played last, if anything."""
+def run_in_window(request: Request, at_title: bool) -> tuple[Game, Rules, int] | None:
+    """Returns what was played last, if anything, and its seed."""
     from yellowman.session import Session
 
-    file = SettingsFile(settings_path())
+    file = read_settings()
     settings = file.settings
     for complaint in file.complaints[:_MOST_COMPLAINTS]:
         _warn(complaint)
     window = open_window(file)
     try:
-        usual = Settings.difficulty if request.autoplay else settings.difficulty
-        difficulty = request.difficulty or usual
-        session = Session(window, settings, request.seed, difficulty, request.autoplay)
+        session = Session(window, settings, request.seed, request.difficulty, request.autoplay)
+        session.preferences.for_this_run[request.game.name] = dict(request.options)
         if at_title:
             session.screens.show_games()
         else:
             session.load(request.game, request.level_files)
-            if not request.autoplay:
+            if not request.autoplay and not session.notice.words:
                 session.notice.show(f"{window.input.labels('pause')[0]} leads to How to play", 5)
         if file.complaints:
             first = file.complaints[0]
@@ -116,7 +119,12 @@ class Photographer:
     """Follows a headless game, to draw its last frame."""
 
     def __init__(
-        self, game: Game, level_files: Sequence[Path], seed: int, difficulty: Difficulty
+        self,
+        game: Game,
+        level_files: Sequence[Path],
+        seed: int,
+        difficulty: Difficulty,
+        options: Values | None = None,
     ) -> None:
         from yellowman.match import Match
         from yellowman.view.canvas import Canvas
@@ -125,9 +133,10 @@ class Photographer:
 
         # Twice the size, to be scaled down with smooth edges.
         self._buffer = open_buffer(*(2 * side for side in _SCREENSHOT_SIZE))
-        self.match = Match(game, level_files, seed, difficulty, self._buffer, 2)
+        self.match = Match(game, level_files, seed, difficulty, self._buffer, 2, None, options)
         self._canvas, source = Canvas(self._buffer), Input(Settings())
         self._canvas.theme, source.scheme = game.theme, game.scheme
+        source.people = self.match.people
         self._hud = game.make_hud(self.match.rules, source)
         self._drawn = self._busy_until = 0
         self._draw(0.0)
@@ -151,6 +160,7 @@ class Photographer:
 
     def shoot_title(self, path: Path) -> None:
         self._canvas.clear()
+        self.match.arrange(is_title=True)
         for _ in range(_RUN_UP):
             self.match.scene.draw_title(STEP)
         _save_screenshot(self._buffer, path, 2)

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from numba.core import event
 from panda3d.core import GraphicsOutput, RenderState
 
-from yellowman.games.game import Game
+from yellowman.choices import Picture, Values
+from yellowman.games.game import Builder, Game
 from yellowman.games.maps import bare_levels
 from yellowman.memory import tidy_memory
 from yellowman.settings import Difficulty, Settings
+from yellowman.view.look import Pictures
 from yellowman.view.stage import Stage
-from yellowman.world.level import load_level
+from yellowman.world.level import Level, load_level
 from yellowman.world.play import Event
 
 Progress = Callable[[str, float, bool], None]
@@ -45,28 +47,50 @@ class Match:
         output: GraphicsOutput,
         quality: int,
         progress: Progress | None = None,
+        options: Values | None = None,
     ) -> None:
-        self.game, self._files, self._seed = game, level_files, seed
+        self.game, self._files, self.seed = game, level_files, seed
         self._output, self._progress = output, progress
-        # The stage comes first, since it needs the most memory while it is built.
-        self._build_stage(0, quality)
-        self._levels = [self.stage.level, *bare_levels(level_files[1:])]
+        self._take(options or {})
+        self._levels: list[Level] = []
+        if level_files:
+            # The stage comes first, since it needs the most memory while it is built.
+            self._build_stages(0, quality)
+            self._levels = [self.stage.level, *bare_levels(level_files[1:])]
         self._make_rules(difficulty)
+        if not level_files:
+            self._build_stages(self.rules.level_index, quality)
         self._build_scene()
 
-    def restart(self, difficulty: Difficulty) -> None:
+    @property
+    def stage(self) -> Stage:
+        return self.stages[0]
+
+    @property
+    def people(self) -> int:
+        return cast(int, self.options.get("players", 1))
+
+    def restart(self, difficulty: Difficulty, options: Values) -> None:
+        """Levels that the rules build are not played twice."""
+        painted, quality = self._pictures.own, self.stage.quality
+        self.seed += bool(self.rules.steps and not self._files)
+        self._take(options)
         self._make_rules(difficulty)
-        if not self.fit(self.stage.quality):
-            self.stage.clear()
+        if not self._files or painted != self._pictures.own:
+            self._rebuild(quality)
+        elif not self.fit(quality):
+            for stage in self.stages:
+                stage.clear()
             self._build_scene()
 
     def fit(self, quality: int) -> bool:
         """Build anew if the rules have gone to another level, or for another quality."""
         if (self.rules.level_index, quality) == (self._staged, self.stage.quality):
             return False
-        self.destroy()
-        self._build_stage(self.rules.level_index, quality)
-        self._build_scene()
+        if self._files or quality != self.stage.quality:
+            self._rebuild(quality)
+        else:
+            self._next_round()
         return True
 
     def follow(self, events: Sequence[Event[Any]]) -> None:
@@ -74,10 +98,19 @@ class Match:
         if not self.fit(self.stage.quality):
             self.scene.follow(events)
 
+    def arrange(self, is_title: bool = False, is_stereo: bool = False) -> None:
+        """Share the picture out among the views, before the scene is drawn."""
+        shown = self.stages[:1] if is_title else self.stages
+        for index, stage in enumerate(shown):
+            stage.set_part(index / len(shown), (index + 1) / len(shown))
+            stage.set_stereo(is_stereo)
+        for stage in self.stages[len(shown) :]:
+            stage.hide()
+
     def destroy(self) -> None:
         """Only the rules are left."""
-        self.stage.destroy()
-        del self.scene, self.stage
+        self._strike()
+        self._pictures.loaded.clear()
         tidy_memory()
         # Cached states hold on to textures, and each sweep takes only a tenth of them.
         RenderState.clear_cache()
@@ -88,29 +121,62 @@ class Match:
         uploads.release_all_vertex_buffers()
         uploads.release_all_index_buffers()
 
+    def _take(self, options: Values) -> None:
+        self.options = self.game.defaults | dict(options)
+        own = {
+            option.material: path
+            for option in self.game.options
+            if isinstance(option, Picture) and isinstance(path := self.options[option.name], Path)
+        }
+        self._pictures = Pictures(own)
+
+    def _strike(self) -> None:
+        for stage in self.stages:
+            stage.destroy()
+        del self.scene, self.stages
+
+    def _rebuild(self, quality: int) -> None:
+        self.destroy()
+        self._build_stages(self.rules.level_index, quality)
+        self._build_scene()
+
+    def _next_round(self) -> None:
+        """It keeps the textures, and so needs no loading screen."""
+        quality, progress, self._progress = self.stage.quality, self._progress, None
+        self._strike()
+        self._build_stages(self.rules.level_index, quality)
+        self._build_scene()
+        self._progress = progress
+
     def _make_rules(self, difficulty: Difficulty) -> None:
         self._show(1, 0.6)
         # The build has compiled the kernels, unless it ran on another kind of processor.
         with event.install_listener(
             "numba:compile", _OnCompiling(partial(self._show, 1, 0.6, True))
         ):
-            self.rules = self.game.make_rules(self._levels, self._seed, difficulty)
+            self.rules = self.game.make_rules(self._levels, self.seed, difficulty, **self.options)
 
-    def _build_stage(self, index: int, quality: int) -> None:
+    def _build_stages(self, index: int, quality: int) -> None:
         # This frame frees what the last stage had uploaded.
         self._show(0, 0.1)
         tidy_memory()
-        self.stage, self._staged = (
-            Stage(self._output, load_level(self._files[index]), quality),
-            index,
-        )
+        self.stages = [
+            Stage(self._output, self._level(index), quality, self._pictures)
+            for _ in range(self.game.views)
+        ]
+        self._staged = index
         tidy_memory()
         if self._progress:
-            self.stage.cast_shadows(partial(self._show, 0, 0.4))
+            for stage in self.stages:
+                stage.cast_shadows(partial(self._show, 0, 0.4))
             tidy_memory()
 
+    def _level(self, index: int) -> Level:
+        return load_level(self._files[index]) if self._files else cast(Builder, self.rules).level
+
     def _build_scene(self) -> None:
-        self.scene = self.game.make_scene(self.rules, self.stage)
+        self.scene = self.game.make_scene(self.rules, *self.stages)
+        self.arrange()
         self.scene.draw(self.rules.controls, 1.0, 0.0, Settings.field_of_view)
         # This frame compiles the shaders.
         self._show(2, 1.0)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from yellowman.games.game import NAMES, Checkpoints, Game, find_game
+from yellowman.choices import Option, Picture, Value
+from yellowman.games.game import NAMES, Checkpoints, Contest, Game, find_game
 from yellowman.settings import Difficulty
+from yellowman.view.browser import browse, printable
 from yellowman.view.canvas import NIGHT
 from yellowman.view.menu import Lesson, Page, Row
-from yellowman.view.options import controls_page, options_page
+from yellowman.view.options import controls_page, options_page, wheel_row
 
 if TYPE_CHECKING:
     from yellowman.match import Match
@@ -75,6 +78,8 @@ class Screens:
         if not is_won and self._has_checkpoint():
             rows = [Row(game.retry, self._retry)]
         title, rows = game.won if is_won else game.lost, rows + self._leaving_rows()
+        if isinstance(self._match.rules, Contest):
+            title = self._match.rules.verdict
         self._menus.open(Page(title, rows, line=self._summary(), can_leave=False, deaf_for=0.7))
 
     @property
@@ -97,7 +102,8 @@ class Screens:
         rules = self._match.rules
         minutes, seconds = divmod(int(rules.seconds), 60)
         time = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
-        return "  ·  ".join([*rules.facts(), time, rules.difficulty.capitalize()])
+        level = [] if self._match.people > 1 else [rules.difficulty.capitalize()]
+        return "  ·  ".join([*rules.facts(), time, *level])
 
     def _open_options(self) -> None:
         self._menus.open(options_page(self._menus))
@@ -132,15 +138,46 @@ class Screens:
         self._menus.open(Page(f"{verb} this game?", rows, line="It is not saved."))
 
     def _ask_difficulty(self) -> None:
-        names, hints = get_args(Difficulty), self._match.game.difficulties
+        if self._match.game.options:
+            return self._set_up()
+        hints = self._match.game.difficulties
+        names = list(hints)
         rows = [Row(name.title(), partial(self._begin, name), hints[name]) for name in names]
         rows.append(Row("Back", self._menus.back))
         self._menus.open(Page("Difficulty", rows, row=names.index(self._match.rules.difficulty)))
 
+    def _set_up(self) -> None:
+        """One page has all of a game's own options, and its difficulty."""
+        game, preferences = self._match.game, self._session.preferences
+        level = partial(preferences.difficulty, game)
+        choose = partial(preferences.choose_difficulty, game)
+        rows = [self._option_row(game, option) for option in game.options]
+        rows.append(wheel_row("Difficulty", list(game.difficulties), level, choose))
+        rows[-1] = rows[-1]._replace(hint=lambda: game.difficulties[level()])
+        rows += [Row("Back", self._menus.back), Row("Play", lambda: self._begin(level()))]
+        self._menus.open(Page("Set up", rows, "panel", row=len(rows) - 1))
+
+    def _option_row(self, game: Game, option: Option) -> Row:
+        preferences = self._session.preferences
+        choose: Callable[[Value], None] = partial(preferences.choose, game, option.name)
+
+        def now() -> Any:
+            return preferences.options(game)[option.name]
+
+        def file_name() -> str:
+            return printable(path.name) if isinstance(path := now(), Path) else "The game's own"
+
+        if isinstance(option, Picture):
+            title = option.title
+            return Row(
+                title, lambda: browse(self._menus, title, now(), choose), option.hint, file_name
+            )
+        return wheel_row(option.title, list[Value](option.values), now, choose, option.hint)
+
     def _begin(self, difficulty: Difficulty) -> None:
         if self._match.game.name not in self._instructed and not self._match.rules.steps:
             return self._instruct(Row("Begin", partial(self._begin, difficulty)))
-        self._session.settings.difficulty = difficulty
+        self._session.preferences.choose_difficulty(self._match.game, difficulty)
         self._session.restart(difficulty)
         self._menus.close()
 

@@ -1,13 +1,27 @@
 """The games in a window: from the title menu, through play and pauses, to quitting."""
 
+import random
 import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
-from yellowman.games.game import Bot, Checkpoints, Game, Overhead, Rules
+from yellowman.bindings import DETAIL, SEATS
+from yellowman.choices import Values
+from yellowman.games.game import (
+    Bot,
+    Checkpoints,
+    Contest,
+    Detailed,
+    Game,
+    Inventory,
+    Overhead,
+    Rules,
+)
 from yellowman.games.maps import level_files
 from yellowman.match import Match
+from yellowman.preferences import Preferences
 from yellowman.screens import TITLE, Screens
 from yellowman.settings import QUALITIES, Difficulty, Settings
 from yellowman.view import ornaments
@@ -21,7 +35,7 @@ from yellowman.view.player import Player
 from yellowman.view.sound import Sound
 from yellowman.view.stage import is_software
 from yellowman.view.window import Window
-from yellowman.world.controls import STEP
+from yellowman.world.controls import STEP, Controls
 
 _LONGEST_FRAME = 0.25
 """After a longer stall the game slows down, rather than leap ahead."""
@@ -32,10 +46,19 @@ _ONLY_ONCE = "The game is being compiled for this computer. Only the first start
 
 class Session:
     def __init__(
-        self, window: Window, settings: Settings, seed: int, difficulty: Difficulty, autoplay: bool
+        self,
+        window: Window,
+        settings: Settings,
+        seed: int | None,
+        difficulty: Difficulty | None,
+        autoplay: bool,
     ) -> None:
-        """Next, `load` a game or have `screens` show the list of them."""
-        self.window, self.settings, self.difficulty = window, settings, difficulty
+        """Next, `load` a game or have `screens` show the list of them.
+
+        With no `seed`, a person at a game that builds its own levels gets new ones each time.
+        """
+        self.window, self.settings = window, settings
+        self.preferences = Preferences(settings, difficulty, autoplay)
         self._seed, self._autoplay = seed, autoplay
         self.canvas, self.sound = Canvas(window.output), Sound(settings)
         self.menus = Menus(window.input, settings, self.sound.play)
@@ -43,7 +66,8 @@ class Session:
         self.notice, self._frame_rate = Notice(), FrameRate()
         self.match: Match | None = None
         self.bot: Bot | None = None
-        self.last_played: tuple[Game, Rules] | None = None
+        self.last_played: tuple[Game, Rules, int] | None = None
+        """With its seed."""
         self.seconds = 0.0
         """In play and in menus."""
         self._clock = time.perf_counter()
@@ -53,9 +77,12 @@ class Session:
         self.unload()
         self.canvas.forget_backdrop()
         self.canvas.theme, self.window.input.scheme = game.theme, game.scheme
-        start = game, files or level_files(game), self._seed, self.difficulty
-        progress = partial(self._show_loading, game)
-        self.match = Match(*start, self.window.output, self._wanted_quality(), progress)
+        seed, self._detail = self._seed, len(game.details) - 1
+        if seed is None:
+            seed = 0 if game.levels or self._autoplay else random.randrange(1_000_000)
+        start = game, files or level_files(game), seed, self.preferences.difficulty(game)
+        drawing = self.window.output, self._wanted_quality(), partial(self._show_loading, game)
+        self.match = Match(*start, *drawing, self._options(game))
         self.sound.load(game.name)
         self._take_up_play(self.match)
 
@@ -68,8 +95,7 @@ class Session:
 
     def restart(self, difficulty: Difficulty) -> None:
         assert self.match
-        self.difficulty = difficulty
-        self.match.restart(difficulty)
+        self.match.restart(difficulty, self._options(self.match.game))
         self._take_up_play(self.match)
 
     def retry(self) -> None:
@@ -86,7 +112,8 @@ class Session:
 
     def frame(self, seconds: float) -> None:
         """Show the last frame, take the player's input, and make the next."""
-        self.window.capture_mouse(not self.menus.pages and not self.bot)
+        is_steering = not self.menus.pages and not self.bot and not self._player.is_pointing
+        self.window.capture_mouse(is_steering and "lookUp" in SEATS[self.window.input.scheme][0])
         self.window.frame()
         self.seconds += seconds
         self._take_input(seconds)
@@ -97,13 +124,22 @@ class Session:
         self.sound.update(seconds)
 
     def _take_up_play(self, match: Match) -> None:
-        game, rules = self.last_played = match.game, match.rules
+        game, rules, _ = self.last_played = match.game, match.rules, match.seed
+        source = self.window.input
+        source.people = match.people
         self.bot = game.make_bot(rules) if self._autoplay else None
-        self.hud = game.make_hud(rules, self.window.input)
+        self.hud = game.make_hud(rules, source)
         self.sounds = game.make_sounds(rules, self.sound)
-        self._player = Player(self.window.input, self.settings, rules.controls)
+        seats = range(max(1, source.people))
+        self._players = [Player(source, self.settings, rules.controls, seat) for seat in seats]
+        self._player = self._players[0]
         self._unspent, self._since_end = 0.0, 0.0
         self._clock = time.perf_counter()
+
+    def _options(self, game: Game) -> Values:
+        if trouble := self.preferences.drop_unreadable(game):
+            self.notice.show(trouble, 8)
+        return self.preferences.options(game)
 
     def _wanted_quality(self) -> int:
         if self.settings.quality == "auto":
@@ -121,20 +157,30 @@ class Session:
 
     def _take_input(self, seconds: float) -> None:
         presses, pointer = self.window.input.presses, self.window.pointer
+        scale = self.canvas.scale
+        place = (pointer[0] / scale, pointer[1] / scale) if pointer else None
         if self.menus.pages:
-            scale = self.canvas.scale
-            place = (pointer[0] / scale, pointer[1] / scale) if pointer else None
             self._use_hot_keys(self.menus.update(place, seconds))
             if self.match:
-                self._player.rest()
+                for player in self._players:
+                    player.rest()
                 # Not while its row is being turned, since each change takes a while.
                 if not (self.menus.pages and self.menus.pages[-1].style == "panel"):
                     self.match.fit(self._wanted_quality())
         else:
-            self._player.update(self.window.mouse, seconds)
+            for player in self._players:
+                player.update(self.window.mouse, seconds)
+            self._point(place if self._player.is_pointing else None)
             self._use_hot_keys(presses)
             if self.window.was_left and not self.bot:
                 self.screens.pause()
+
+    def _point(self, place: tuple[float, float] | None) -> None:
+        source = self.window.input
+        source.pointer = place
+        is_click = any(press.name == "mouse-left" for press in source.presses)
+        if place and is_click and isinstance(self.hud, Inventory):
+            self._player.choose(self.hud.slot_at(*place))
 
     def _use_hot_keys(self, presses: list[Press]) -> None:
         has_eagle = bool(self.match and isinstance(self.match.scene, Overhead))
@@ -142,8 +188,19 @@ class Session:
             for action in self.window.input.actions(press):
                 if action == "pause":
                     self.screens.pause()
+                elif action in DETAIL:
+                    self._step_detail(1 if action == "moreDetail" else -1)
                 elif words := use_hot_key(self.settings, action, has_eagle):
                     self.notice.show(words)
+
+    def _step_detail(self, way: int) -> None:
+        if self.match and (names := self.match.game.details):
+            self._detail = min(max(self._detail + way, 0), len(names) - 1)
+            self.notice.show(f"Detail {self._detail + 1} of {len(names)}: {names[self._detail]}")
+
+    def _controls(self) -> Controls:
+        first, *others = (player.controls() for player in self._players)
+        return first._replace(others=tuple(others))
 
     def _play(self, match: Match, seconds: float) -> None:
         rules = match.rules
@@ -153,7 +210,7 @@ class Session:
         while self._unspent >= STEP:
             self._unspent -= STEP
             if rules.outcome == "unfinished":
-                controls = self.bot.controls() if self.bot else self._player.controls()
+                controls = self.bot.controls() if self.bot else self._controls()
                 events = rules.step(controls if self.bot else controls._replace(seen=seen))
                 seen = 1.0
                 if rules.controls[:2] != controls[:2]:
@@ -164,7 +221,8 @@ class Session:
             match.follow(events)
             self.hud.follow(events)
             self.sounds.follow(events)
-        if self._since_end > (match.game.finale if rules.outcome == "won" else _CURTAIN_SECONDS):
+        has_winner = self._since_end and (rules.outcome == "won" or isinstance(rules, Contest))
+        if self._since_end > (match.game.finale if has_winner else _CURTAIN_SECONDS):
             self.screens.end()
 
     def _draw(self, seconds: float) -> None:
@@ -186,8 +244,11 @@ class Session:
 
     def _draw_match(self, match: Match, seconds: float) -> None:
         settings, rules, scene, pages = self.settings, match.rules, match.scene, self.menus.pages
-        match.stage.set_stereo(settings.stereo)
-        if pages and pages[0].style == "title":
+        is_title = bool(pages) and pages[0].style == "title"
+        match.arrange(is_title, settings.stereo)
+        if match.game.details:
+            cast(Detailed, scene).detail = self._detail
+        if is_title:
             scene.draw_title(seconds)
             self.sound.hold(match.game.music, 1)
             return self.sounds.update(scene, seconds)

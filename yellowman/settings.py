@@ -9,7 +9,7 @@ import difflib
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +19,7 @@ from typing import Literal, NamedTuple, get_args
 import platformdirs
 
 from yellowman.bindings import Bindings, Device, are_rivals, default_bindings, parse_inputs
+from yellowman.choices import Option, Value, spelling
 from yellowman.errors import UserError
 from yellowman.files import replacing
 
@@ -47,6 +48,8 @@ class Settings:
     first_person: bool = False
     difficulty: Difficulty = "normal"
     bindings: Bindings = field(default_factory=default_bindings)
+    games: dict[str, dict[str, Value]] = field(default_factory=dict)
+    """The values of each game's own options."""
 
 
 class Span(NamedTuple):
@@ -69,7 +72,12 @@ SPANS = {
     "stick_sensitivity": Span(10, 400, 10),
 }
 CHOICES = {"quality": ("auto", *QUALITIES), "difficulty": get_args(Difficulty)}
-_LINE = re.compile(r"(\s*(?P<key>[^\s=:;#][^=:;#]*)[=:][ \t]*)(?P<value>[^;#]*)(?P<note>.*)", re.S)
+_TABLES = ("bindings", "games")
+_VALUE = r'".*?"\s*(?=[;#]|$)|[^;#]*'
+"""Only between quotes can it hold what would start a comment, as a path may."""
+_LINE = re.compile(
+    rf"(\s*(?P<key>[^\s=:;#][^=:;#]*)[=:][ \t]*)(?P<value>{_VALUE})(?P<note>.*)", re.S
+)
 _PASSED_OVER = re.compile(r"\s*(\[[^\]]*\]\s*)?([;#].*)?", re.S)
 _HEADING = """; Yellow Man's settings. docs/settings.md lists the values and the names of the keys.
 ; The game keeps your comments, and rewrites only the values that you change in it.
@@ -84,8 +92,14 @@ def settings_path() -> Path:
 
 
 class SettingsFile:
-    def __init__(self, path: Path) -> None:
-        self.path, self.settings = path, Settings()
+    def __init__(self, path: Path, options: Mapping[str, Sequence[Option]] | None = None) -> None:
+        """`options` are those of each game."""
+        self._options = options or {}
+        games = {
+            game: {option.name: option.default for option in own}
+            for game, own in self._options.items()
+        }
+        self.path, self.settings = path, Settings(games=games)
         self.complaints: list[UserError] = []
         """What was wrong with the file. Defaults stand in for it."""
         self.is_new = False
@@ -100,7 +114,7 @@ class SettingsFile:
     def save(self) -> None:
         """Raises UserError, with the file as it was, if the changes cannot be kept."""
         values = _spelt(self.settings)
-        changes = {key: value for key, value in values.items() if value != self._loaded[key]}
+        changes = {key: value for key, value in values.items() if value != self._loaded.get(key)}
         if not changes and not self.is_new:
             return
         # Read again, to keep what the player typed into it meanwhile.
@@ -138,9 +152,9 @@ class SettingsFile:
         return text
 
     def _take(self, text: str) -> None:
-        defaults = _spelt(Settings())
+        defaults = _spelt(self.settings)
         known = {_folded(key): key for key in defaults}
-        readers, seen = dict(_readers(self.settings)), dict[str, int]()
+        readers, seen = dict(_readers(self.settings, self._options)), dict[str, int]()
         for number, line in enumerate(_lines(text), 1):
             entry, cause = _entry(line), ""
             if not entry:
@@ -206,21 +220,34 @@ def _spelt(settings: Settings) -> dict[str, str]:
     """Every key of the file, and its value as we write it."""
     values = {"version": str(VERSION)}
     for name, value in vars(settings).items():
-        if name != "bindings":
+        if name not in _TABLES:
             values[_camel(name)] = ("off", "on")[value] if isinstance(value, bool) else str(value)
+    for game, chosen in settings.games.items():
+        for name, value in chosen.items():
+            text = spelling(value)
+            values[_camel(game, name)] = f'"{text}"' if isinstance(value, Path) else text
     for place, names in sorted(settings.bindings.items(), key=lambda item: item[0][0]):
         values[_camel(*place)] = ", ".join(names) or "none"
     return values
 
 
-def _readers(settings: Settings) -> Iterator[tuple[str, Callable[[str], object]]]:
+def _readers(
+    settings: Settings, options: Mapping[str, Sequence[Option]]
+) -> Iterator[tuple[str, Callable[[str], object]]]:
     """For each key, a function that stores its value, or raises ValueError with what it wants."""
     yield "version", partial(_whole, Span(1, VERSION))
     for name in vars(settings):
-        if name != "bindings":
+        if name not in _TABLES:
             yield _camel(name), partial(_store, settings, name)
     for place in settings.bindings:
         yield _camel(*place), partial(_bind, settings.bindings, place)
+    for game, own in options.items():
+        for option in own:
+            yield _camel(game, option.name), partial(_choose, settings.games[game], option)
+
+
+def _choose(values: dict[str, Value], option: Option, text: str) -> None:
+    values[option.name] = option.parse(text)
 
 
 def _bind(bindings: Bindings, place: tuple[Device, str], text: str) -> None:

@@ -82,14 +82,13 @@ class Stopwatch:
 
 
 def _play(name: str) -> Iterator[Reading]:
-    from yellowman.app import open_window
+    from yellowman.app import open_window, read_settings
     from yellowman.session import Session
-    from yellowman.settings import SettingsFile, settings_path
     from yellowman.world.controls import STEP
 
-    file = SettingsFile(settings_path())
+    file = read_settings()
     window = open_window(file)
-    session = Session(window, file.settings, 0, "normal", autoplay=True)
+    session = Session(window, file.settings, 0, None, autoplay=True)
     # As a player comes to it, since the menus count towards the memory.
     session.screens.show_games()
     session.frame(STEP)
@@ -98,8 +97,8 @@ def _play(name: str) -> Iterator[Reading]:
     for _ in range(_SETTLING_FRAMES):
         session.frame(STEP)
     session.menus.close()
-    session.restart("normal")
     assert session.match
+    session.restart(session.match.rules.difficulty)
     rules = session.match.rules
     watch = Stopwatch()
     watch.watch("bot", session.bot, "controls")

@@ -133,7 +133,7 @@ def test_edits_made_during_play_survive_and_so_does_a_link(path, tmp_path):
 def test_a_new_file_has_every_setting_and_the_manual_names_them(path):
     SettingsFile(path).save()
     keys = re.findall(r"^(\w+) =", path.read_text(), re.M)
-    assert len(keys) == len(dataclasses.fields(Settings)) + 2 * len(ACTIONS)
+    assert len(keys) == len(dataclasses.fields(Settings)) - 1 + 2 * len(ACTIONS)
     manual = (SOURCES / "docs/settings.md").read_text("utf-8")
     assert [key for key in keys if f"`{key}`" not in manual and key[:3] not in ("key", "pad")] == []
 

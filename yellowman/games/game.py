@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from yellowman.games.choices import Option, Value, Values
+from yellowman.choices import Choice, Option, Value, Values
 from yellowman.theme import Theme
 
 if TYPE_CHECKING:
@@ -208,6 +208,14 @@ class Game:
     @property
     def defaults(self) -> dict[str, Value]:
         return {option.name: option.default for option in self.options}
+
+    @property
+    def remembered(self) -> list[Option]:
+        """All that setup.ini keeps for it alone."""
+        if not self.difficulty:
+            return list(self.options)
+        own = Choice("difficulty", "Difficulty", "", self.difficulty, tuple(self.difficulties))
+        return [*self.options, own]
 
     def usual_difficulty(self, autoplay: bool = False) -> Difficulty:
         return (self.autoplay_difficulty if autoplay else None) or self.difficulty or "normal"

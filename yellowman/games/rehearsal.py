@@ -1,6 +1,8 @@
 """Starts a game unseen, so that the build compiles its kernels."""
 
-from yellowman.games.game import find_game
+from typing import cast
+
+from yellowman.games.game import Builder, find_game
 from yellowman.games.maps import bare_levels, level_files
 from yellowman.settings import Settings
 from yellowman.view.offscreen import blind_buffer
@@ -12,11 +14,13 @@ def rehearse(name: str) -> None:
     """A start loads every kernel that play will need, so one step is enough."""
     game = find_game(name)
     files = level_files(game)
-    rules = game.make_rules(bare_levels(files), 0, Settings.difficulty)
+    rules = game.make_rules(bare_levels(files), 0, game.usual_difficulty(True), **game.autoplay)
+    level = load_level(files[0]) if files else cast(Builder, rules).level
     with blind_buffer() as output:
-        stage = Stage(output, load_level(files[0]), 0)
-        scene = game.make_scene(rules, stage)
+        stages = [Stage(output, level, 0) for _ in range(game.views)]
+        scene = game.make_scene(rules, *stages)
         scene.draw_title(0.0)
         scene.follow(rules.step(game.make_bot(rules).controls()))
         scene.draw(rules.controls, 1.0, 0.0, Settings.field_of_view)
-        stage.destroy()
+        for stage in stages:
+            stage.destroy()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from yellowman.bindings import CHORD, LABELS, SCHEMES, Device, Scheme, input_name
+from yellowman.bindings import CHORD, HOT_KEYS, LABELS, SEATS, Device, Scheme, input_name
 from yellowman.settings import Settings
 
 _PRESSED, _RELEASED = 0.55, 0.35
@@ -14,13 +14,21 @@ class Press(NamedTuple):
     name: str
     chord: str | None = None
     """With Ctrl held, its name as a chord."""
+    pad: int = 0
+    """Which gamepad it is on."""
 
 
 class Input:
+    """Where a method takes a `seat`, that is one person's number, and None stands for anyone."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.scheme: Scheme = "hero"
         """That of the game in hand, by which actions are named here."""
+        self.people = 1
+        """One alone has the keys of every seat, and all the gamepads."""
+        self.pointer: tuple[float, float] | None = None
+        """Its place on the canvas, while it is free during play."""
         self.layout: dict[str, str] = {}
         """From a key's name, which is its place on a US keyboard, to what is printed on it."""
         self.device: Device = "key"
@@ -29,8 +37,10 @@ class Input:
         """Those of this frame, in order."""
         self._arriving: list[Press] = []
         self._keys: dict[str, Press] = {}
-        self._pad: dict[str, float] = {}
-        self._pad_down: set[str] = set()
+        self._pushes: dict[Press, float] = {}
+        self._pad_down: set[Press] = set()
+        self._devices: dict[int, Device] = {}
+        """The one that each of several people last used."""
 
     def key_down(self, button: str) -> None:
         """`button` is Panda3D's name for a mouse button or a raw key."""
@@ -49,46 +59,71 @@ class Input:
         """Call on losing the focus, since another window then hears the keys come up."""
         self._keys.clear()
 
-    def next_frame(self, pad: dict[str, float]) -> None:
-        """Take in the keys that have arrived, and the gamepads' state."""
-        down = {
-            name
-            for name, push in pad.items()
-            if push > (_RELEASED if name in self._pad_down else _PRESSED)
+    def next_frame(self, *pads: dict[str, float]) -> None:
+        """Take in the keys that have arrived, and each gamepad's state."""
+        self._pushes = {
+            Press("pad", name, pad=number): push
+            for number, pad in enumerate(pads)
+            for name, push in sorted(pad.items())
         }
-        self.presses = self._arriving + [
-            Press("pad", name) for name in sorted(down - self._pad_down)
+        before = self._pad_down
+        down = [
+            press
+            for press, push in self._pushes.items()
+            if push > (_RELEASED if press in before else _PRESSED)
         ]
-        self._arriving, self._pad, self._pad_down = [], pad, down
-        if self.presses:
-            self.device = self.presses[-1].device
+        self.presses = self._arriving + [press for press in down if press not in before]
+        self._arriving, self._pad_down = [], set(down)
+        for press in self.presses:
+            self.device = press.device
+            for seat in range(self.people):
+                if set(self.actions(press, seat)).difference(HOT_KEYS):
+                    self._devices[seat] = press.device
+
+    def lose_pad(self, number: int) -> bool:
+        """Returns whether someone was playing with it."""
+        was_used = (self._devices.pop(number, "key") if self.people > 1 else self.device) == "pad"
+        if was_used:
+            self.device = "key"
+        return was_used
 
     def is_down(self, device: Device, name: str) -> bool:
-        if device == "pad":
-            return name in self._pad_down
-        return any(press.name == name for press in self._keys.values())
+        held = self._pad_down if device == "pad" else self._keys.values()
+        return any(press.name == name for press in held)
 
-    def inputs(self, device: Device, action: str) -> tuple[str, ...]:
+    def inputs(self, device: Device, action: str, seat: int | None = None) -> tuple[str, ...]:
         """None, for an action that the scheme lacks."""
-        return self._settings.bindings.get((device, SCHEMES[self.scheme].get(action, "")), ())
+        bindings, found = self._settings.bindings, tuple[str, ...]()
+        for names in self._seats(device, seat):
+            found += bindings.get((device, names.get(action, "")), ())
+        return found
 
-    def actions(self, press: Press) -> list[str]:
+    def actions(self, press: Press, seat: int | None = None) -> list[str]:
         """A chord that is bound hides its plain key, so Ctrl-Space does not also jump."""
-        for name in (press.chord, press.name):
-            found = [
-                each for each in SCHEMES[self.scheme] if name in self.inputs(press.device, each)
-            ]
+        if press.device == "pad" and self.people > 1:
+            if seat not in (None, press.pad):
+                return []
+            seat = min(press.pad, self.people - 1)
+        bindings, seats = self._settings.bindings, self._seats(press.device, seat)
+        for name in filter(None, (press.chord, press.name)):
+            found = {
+                action: True
+                for names in seats
+                for action, bound in names.items()
+                if name in bindings[press.device, bound]
+            }
             if found:
-                return found
+                return list(found)
         # Whatever the bindings, there is a way to the menu.
         return ["pause"] if press.name in ("escape", "start") else []
 
-    def strength(self, action: str) -> float:
-        """How firmly an action is held, from 0 to 1."""
-        if any(action in self.actions(press) for press in self._keys.values()):
-            return 1.0
-        names = self.inputs("pad", action)
-        return max((self._pad.get(name, 0.0) for name in names), default=0.0)
+    def held(self, seat: int | None = None) -> dict[str, float]:
+        """How firmly each action is held, up to 1. Those at rest are left out."""
+        found: dict[str, float] = {}
+        for press, push in (self._pushes | dict.fromkeys(self._keys.values(), 1.0)).items():
+            for action in self.actions(press, seat):
+                found[action] = max(push, found.get(action, 0.0))
+        return found
 
     def label(self, device: Device, name: str) -> str:
         if name.startswith(CHORD):
@@ -99,14 +134,23 @@ class Input:
             return printed.upper() if len(printed.upper()) == 1 else printed
         return LABELS[device][name]
 
-    def labels(self, *actions: str) -> list[str]:
+    def labels(self, *actions: str, seat: int = 0) -> list[str]:
         """The first input of each action, on the device in use. A whole stick is named once."""
-        found = []
+        found, used = [], self.device_of(seat)
         for action in actions:
-            device: Device = self.device if self.inputs(self.device, action) else "key"
-            names = self.inputs(device, action)
+            device: Device = used if self.inputs(used, action, seat) else "key"
+            names = self.inputs(device, action, seat)
             found.append(self.label(device, names[0]) if names else "Unbound")
         for whole in ("Left stick", "Right stick", "D-pad"):
             if len(found) > 1 and all(label.startswith(whole) for label in found):
                 return [whole]
         return found
+
+    def device_of(self, seat: int) -> Device:
+        return self._devices.get(seat, "key") if self.people > 1 else self.device
+
+    def _seats(self, device: Device, seat: int | None) -> list[dict[str, str]]:
+        seats = SEATS[self.scheme]
+        if self.people > 1 and seat is not None:
+            return [seats[seat]]
+        return seats if device == "key" else seats[:1]

@@ -1,13 +1,39 @@
 """Gives the shaders a level's look: the colours of its light, its fog and its textures."""
 
-import numpy as np
-from panda3d.core import GraphicsOutput, LVector3f, NodePath, PTA_LVecBase4f, SamplerState
+from collections.abc import Mapping
+from pathlib import Path
 
+import numpy as np
+from panda3d.core import GraphicsOutput, LVector3f, NodePath, PTA_LVecBase4f, SamplerState, Texture
+
+from yellowman.pictures import read_picture
 from yellowman.view.resources import load_picture
 from yellowman.world.level import Level
 from yellowman.world.lighting import MAX_FIRES, MOON, reach
 from yellowman.world.look import Look, palette
 from yellowman.world.plan import Material
+
+_FLAT = (20, 128, 128, 128)
+"""A dull, level relief, as blue, green, red and alpha."""
+
+
+class Pictures:
+    """The textures that have been loaded for a look."""
+
+    def __init__(self, own: Mapping[str, Path]) -> None:
+        """`own` are the player's files, by the material that each takes the place of."""
+        self.own, self.loaded = own, dict[str, Texture]()
+
+    def paint(self, texture: Texture, look: Look, is_relief: bool) -> None:
+        for material, path in self.own.items():
+            side = texture.x_size
+            layers = np.asarray(texture.modify_ram_image()).reshape(-1, side, side, 4)
+            layer = layers[look.layers()[Material[material.upper()]]]
+            if is_relief:
+                layer[:] = _FLAT
+            else:
+                layer[..., :3] = np.asarray(read_picture(path, side))[::-1, :, ::-1]
+                layer[..., 3] = 0  # It takes no tint.
 
 
 def fog_colour(look: Look) -> LVector3f:
@@ -22,7 +48,12 @@ _WIDEST = (1024, 4096, 4096)
 
 
 def set_look(
-    root: NodePath, level: Level, quality: int, can_filter: bool, output: GraphicsOutput
+    root: NodePath,
+    level: Level,
+    quality: int,
+    can_filter: bool,
+    output: GraphicsOutput,
+    pictures: Pictures,
 ) -> None:
     look, layers, fires = level.look, level.look.layers(), PTA_LVecBase4f.empty_array(MAX_FIRES)
     np.asarray(fires)[:] = 1
@@ -41,7 +72,13 @@ def set_look(
     if level.cubes.kind.size:
         files |= {name: name for name in ("claddings", "cladding_reliefs")[: 1 + bool(quality)]}
     for name, file in files.items():
+        if name in pictures.loaded:
+            root.set_shader_input(name, pictures.loaded[name])
+            continue
         picture = load_picture(f"{file}.png", True, can_filter, _WIDEST[quality])
+        pictures.loaded[name] = picture
+        if name in ("colours", "reliefs"):
+            pictures.paint(picture, look, name == "reliefs")
         if name == "sky":
             picture.minfilter = SamplerState.FT_linear
         elif can_filter:

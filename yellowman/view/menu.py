@@ -38,13 +38,17 @@ class Row(NamedTuple):
 
     label: str
     act: Callable[[], None] | None = None
-    hint: str = ""
+    hint: str | Callable[[], str] = ""
     value: Callable[[], str] | None = None
     turn: Callable[[int], None] | None = None
     slider: Slider | None = None
     action: str | None = None
     note: str = ""
     """A small line under a button's label."""
+
+    @property
+    def advice(self) -> str:
+        return self.hint if isinstance(self.hint, str) else self.hint()
 
 
 class Lesson(NamedTuple):

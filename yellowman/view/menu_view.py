@@ -1,8 +1,9 @@
 """Draws the top page of the menus, and notes where the mouse can point."""
 
 import math
+from collections.abc import Mapping
 
-from yellowman.bindings import LOOKING, WALKING
+from yellowman.bindings import DETAIL, LOOKING, SCHEMES, WALKING
 from yellowman.view import ornaments
 from yellowman.view.canvas import (
     ASH,
@@ -11,12 +12,14 @@ from yellowman.view.canvas import (
     Box,
     Canvas,
 )
+from yellowman.view.input import Input
 from yellowman.view.menu import COLUMNS, SHOWN_ROWS, Menus, Page, Row, Spot
+from yellowman.view.options import SIDES
 from yellowman.view.ornaments import Cap
 
 _FADE_SECONDS = 0.18
 _PANEL = (840, 578)
-_ROW_HEIGHT, _NOTE_HEIGHT, _CELL_WIDTH = 32, 28, 156
+_ROW_HEIGHT, _NOTE_HEIGHT, _CELL_WIDTH = 32, 20, 156
 
 
 def draw_menus(canvas: Canvas, menus: Menus) -> None:
@@ -38,12 +41,17 @@ def _title(canvas: Canvas, menus: Menus, page: Page) -> None:
     x, y = max(300.0, canvas.width * 0.27), canvas.height / 2
     canvas.vignette(NIGHT.faded(0.7))
     canvas.glow(Box.about(x - 40, y, 1050, 1500), NIGHT.faded(0.8), 1.5)
-    top = y - (_buttons_height(page) + (250 if page.line else 220)) / 2
-    ornaments.emblem(canvas, x, top + 14, 76, page.age)
-    canvas.text(page.title, x, top + 108, 98, canvas.theme.accent, room=540, gilt=True)
-    ornaments.rule(canvas, x, top + 172, 540)
-    canvas.text(page.line, x, top + 204, 27, canvas.theme.text, room=520)
-    _buttons(canvas, menus, page, x, top + (266 if page.line else 226))
+    # The heading gives way to a long list.
+    heading, buttons = 254 if page.line else 214, _buttons_height(page)
+    size = min(1.0, (canvas.height - buttons - 50) / heading)
+    top = y - (buttons + heading * size) / 2 + 8
+    ornaments.emblem(canvas, x, top + 14 * size, 76 * size, page.age)
+    canvas.text(
+        page.title, x, top + 108 * size, 98 * size, canvas.theme.accent, room=540, gilt=True
+    )
+    ornaments.rule(canvas, x, top + 172 * size, 540)
+    canvas.text(page.line, x, top + 204 * size, 27, canvas.theme.text, room=520)
+    _buttons(canvas, menus, page, x, top + (heading + 8) * size + 4)
 
 
 def _plain(canvas: Canvas, menus: Menus, page: Page) -> None:
@@ -55,13 +63,13 @@ def _plain(canvas: Canvas, menus: Menus, page: Page) -> None:
 
 def _buttons(canvas: Canvas, menus: Menus, page: Page, x: float, top: float) -> None:
     for index, row in enumerate(page.rows):
-        _button(canvas, menus, page, index, Box.about(x, top, 420, 46), 36 if row.note else 31)
+        _button(canvas, menus, page, index, Box.about(x, top, 420, 46), 33 if row.note else 31)
         if row.note:
             colour = canvas.theme.text if index == page.row else ASH
-            canvas.text(row.note, x, top + 30, 20, colour, room=500)
-            menus.spots.append(Spot(Box.about(x, top + 36, 420, _NOTE_HEIGHT), index))
+            canvas.text(row.note, x, top + 28, 19, colour, room=500)
+            menus.spots.append(Spot(Box.about(x, top + 33, 420, _NOTE_HEIGHT), index))
         top += 46 + _NOTE_HEIGHT * bool(row.note)
-    canvas.text(page.rows[page.row].hint, x, top + 12, 22, ASH, room=2 * x - 60)
+    canvas.text(page.rows[page.row].advice, x, top + 12, 22, ASH, room=2 * x - 60)
 
 
 def _buttons_height(page: Page) -> float:
@@ -111,14 +119,14 @@ def _panel(canvas: Canvas, menus: Menus, page: Page) -> None:
             canvas.theme.accent,
         )
         menus.spots.append(Spot(track.grown(9), 0, "scroll"))
-    canvas.text(page.rows[page.row].hint, x, foot - 72, 21, ASH, room=box.width - 70)
+    canvas.text(page.rows[page.row].advice, x, foot - 72, 21, ASH, room=box.width - 70)
     _button(canvas, menus, page, last, Box.about(x, foot - 35, 240, 38), 27)
 
 
 def _lesson(canvas: Canvas, menus: Menus, page: Page) -> None:
     """The rules on the left, and the player's own keys on the right."""
     assert page.lesson
-    x, theme, source = canvas.width / 2, canvas.theme, menus.input
+    x, theme = canvas.width / 2, canvas.theme
     box = Box.about(x, canvas.height / 2 - 17, *_PANEL)
     ornaments.panel(canvas, box)
     ornaments.heading(canvas, page.title, page.line, box.top + 50, 46)
@@ -137,16 +145,29 @@ def _lesson(canvas: Canvas, menus: Menus, page: Page) -> None:
             y += 1.15 * size
         y += spare / len(points)
 
-    keys = [("Walk", source.labels(*WALKING))]
-    keys += [("Look", source.labels(*LOOKING) if source.device == "pad" else ["Mouse"])]
-    actions = {**page.lesson.actions, "pause": "Pause"}
-    keys += [(title, source.labels(action)) for action, title in actions.items()]
+    keys = _keys(menus.input, page.lesson.actions)
     for index, (title, labels) in enumerate(keys):
-        y, width = top + (index + 0.5) * height / len(keys), 132 / len(labels)
-        canvas.text(title, box.left + 540, y, 22, theme.text, 0, room=130)
+        y, width = top + (index + 0.5) * height / len(keys), 132 / max(1, len(labels))
+        colour = theme.text if labels else theme.accent
+        canvas.text(title, box.left + 540, y, 22, colour, 0, room=130)
         for place, label in enumerate(labels):
             ornaments.cap(canvas, label, Box(box.left + 680 + place * width, y - 14, width - 3, 29))
     _button(canvas, menus, page, 0, Box.about(x, box.top + box.height - 37, 240, 38), 29)
+
+
+def _keys(source: Input, actions: Mapping[str, str]) -> list[tuple[str, list[str]]]:
+    """What each line is for, and its keys. One that has none is a heading."""
+    keys, names = list[tuple[str, list[str]]](), SCHEMES[source.scheme]
+    for seat in range(max(1, source.people)):
+        if source.people > 1:
+            keys.append((f"{SIDES[seat]} player", []))
+        keys.append(("Swim" if "sink" in names else "Walk", source.labels(*WALKING, seat=seat)))
+        if LOOKING[0] in names:
+            keys.append(("Look", source.labels(*LOOKING) if source.device == "pad" else ["Mouse"]))
+        keys += [(title, source.labels(*own.split(), seat=seat)) for own, title in actions.items()]
+    if DETAIL[0] in names:
+        keys.append(("Detail", source.labels(*DETAIL)))
+    return [*keys, ("Pause", source.labels("pause"))]
 
 
 def _line(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> None:
@@ -154,7 +175,8 @@ def _line(canvas: Canvas, menus: Menus, page: Page, index: int, box: Box) -> Non
     if is_chosen:
         canvas.box(box, canvas.theme.glow.faded(0.17), 6)
     colour = canvas.theme.accent if is_chosen else canvas.theme.text
-    canvas.text(row.label, box.left + 14, box.top + box.height / 2, 23, colour, 0)
+    room = box.width - 28 - len(COLUMNS) * (_CELL_WIDTH + 8) * bool(row.action)
+    canvas.text(row.label, box.left + 14, box.top + box.height / 2, 23, colour, 0, room=room)
     menus.spots.append(Spot(box, index))
     if row.action:
         _bindings(canvas, menus, page, index, box)
@@ -166,7 +188,7 @@ def _value(canvas: Canvas, menus: Menus, row: Row, index: int, box: Box, is_chos
     assert row.value
     x, y = box.left + box.width - 190, box.top + box.height / 2
     colour = canvas.theme.accent if is_chosen else canvas.theme.text
-    for side, arrow in ((-1, "◀"), (1, "▶")):
+    for side, arrow in ((-1, "◀"), (1, "▶")) if row.turn else ():
         canvas.text(
             arrow, x + 162 * side, y, 24, canvas.theme.accent if is_chosen else canvas.theme.trim
         )
@@ -179,7 +201,7 @@ def _value(canvas: Canvas, menus: Menus, row: Row, index: int, box: Box, is_chos
         canvas.text(row.value(), x + 140, y, 23, colour, 1)
         menus.spots.append(Spot(track._replace(top=box.top, height=box.height), index, "slider"))
     else:
-        canvas.text(row.value(), x, y, 23, colour)
+        canvas.text(row.value(), x, y, 23, colour, room=290)
 
 
 def _cell(line: Box, column: int) -> Box:

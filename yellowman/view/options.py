@@ -1,18 +1,26 @@
 """The pages and the hot keys that change the settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TypeVar
 
 from yellowman.bindings import (
     ACTIONS,
+    DETAIL,
     HOT_KEYS,
     LOOKING,
     RESOLUTIONS,
-    SCHEMES,
+    SEATS,
+    SLOTS,
     WALKING,
     default_bindings,
 )
 from yellowman.settings import CHOICES, SPANS, Settings
 from yellowman.view.menu import Menus, Page, Row, Slider
+
+_T = TypeVar("_T")
+SIDES = ("Left", "Right")
+"""The players of a split screen."""
 
 
 def options_page(menus: Menus) -> Page:
@@ -66,10 +74,17 @@ def options_page(menus: Menus) -> Page:
 def controls_page(menus: Menus, own: Mapping[str, str]) -> Page:
     """`own` gives the titles of the game's actions, beside those that every game has."""
     swap = "If another action has the input that you press, the two swap."
+    seats, shared = SEATS[menus.input.scheme], (*DETAIL, *HOT_KEYS)
+    used = (*WALKING, *LOOKING, *SLOTS, *" ".join(own).split())
+    sides = [f"{side} player: " for side in SIDES] if len(seats) > 1 else [""]
     rows = [
-        Row(own.get(action, ACTIONS[name].title), hint=swap, action=name)
-        for action, name in SCHEMES[menus.input.scheme].items()
-        if action in (*WALKING, *LOOKING, *HOT_KEYS, *own)
+        Row(side + own.get(action, ACTIONS[name].title), hint=swap, action=name)
+        for side, seat in zip(sides, seats, strict=True)
+        for action, name in seat.items()
+        if action in used
+    ]
+    rows += [
+        Row(ACTIONS[name].title, hint=swap, action=name) for name in shared if name in seats[0]
     ]
     shown = {row.action for row in rows}
     defaults = {place: names for place, names in default_bindings().items() if place[1] in shown}
@@ -113,11 +128,24 @@ def _switch(settings: Settings, name: str, label: str, hint: str = "") -> Row:
     )
 
 
-def _choice(settings: Settings, name: str, label: str, words: Sequence[str], hint: str) -> Row:
-    def turn(way: int) -> None:
-        setattr(settings, name, words[(words.index(getattr(settings, name)) + way) % len(words)])
+def wheel_row(
+    label: str,
+    values: Sequence[_T],
+    now: Callable[[], _T],
+    take: Callable[[_T], None],
+    hint: str = "",
+) -> Row:
+    """It turns through some values, and round to the first again."""
 
-    return Row(label, hint=hint, value=lambda: getattr(settings, name).capitalize(), turn=turn)
+    def turn(way: int) -> None:
+        take(values[(values.index(now()) + way) % len(values)])
+
+    return Row(label, hint=hint, value=lambda: str(now()).capitalize(), turn=turn)
+
+
+def _choice(settings: Settings, name: str, label: str, words: Sequence[str], hint: str) -> Row:
+    now, take = partial(getattr, settings, name), partial(setattr, settings, name)
+    return wheel_row(label, words, now, take, hint)
 
 
 def _slider(settings: Settings, name: str, label: str, unit: str, hint: str = "") -> Row:

@@ -28,7 +28,7 @@ from panda3d.core import (
 
 from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
-from yellowman.view.look import fog_colour, set_look
+from yellowman.view.look import Pictures, fog_colour, set_look
 from yellowman.view.resources import load_shader
 from yellowman.view.scenery import level_nodes, plane_node, sky_node, skyline_node
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
@@ -106,8 +106,14 @@ def _clip(node: NodePath, frame: list[float]) -> None:
 
 
 class Stage:
-    def __init__(self, output: GraphicsOutput, level: Level, quality: int = 2) -> None:
-        """`quality` is 0, 1 or 2."""
+    def __init__(
+        self,
+        output: GraphicsOutput,
+        level: Level,
+        quality: int = 2,
+        pictures: Pictures | None = None,
+    ) -> None:
+        """`quality` is 0, 1 or 2. Stages of one look and quality can share their `pictures`."""
         self.output, self.level, self.quality = output, level, quality
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
@@ -144,7 +150,7 @@ class Stage:
         self.lamps = np.c_[level.fires.lamp, level.fires.power * ~level.fires.is_flame]
         """(F, 4): each steady lamp's position and power. Flames are dark until `set_fires`."""
         self.set_fires(self.lamps)
-        set_look(self.root, level, quality, self._can_filter, output)
+        set_look(self.root, level, quality, self._can_filter, output, pictures or Pictures({}))
         self.root.set_shader_inputs(
             eye=self._eye_input,
             hero=self._hero_input,
@@ -185,7 +191,7 @@ class Stage:
 
         An eagle's eye may be anywhere above the roofs. Its `room` is the one that it watches.
         """
-        width, height = self.output.get_size()
+        width, height = self._region.get_pixel_size()
         across = 2 * math.atan(math.tan(fov / 2) * width / max(height, 1))
         self._lens.set_fov(math.degrees(across), math.degrees(fov))
         place = self._eye_input[0] = LVector3f(*eye.tolist())
@@ -211,13 +217,22 @@ class Stage:
             self._rain.look(eye, visible)
         self.visible = visible
 
+    def set_part(self, left: float, right: float) -> None:
+        """Draw between these shares of the output's width, from the next look."""
+        self._region.set_dimensions(left, right, 0, 1)
+
+    def hide(self) -> None:
+        """Until the next look."""
+        self.set_stereo(False)
+        self._region.active = False
+
     def set_stereo(self, wanted: bool) -> None:
         """It counts from the next look."""
         if wanted == bool(self._stereo):
             return
         if self._stereo:
             self._stereo.destroy()
-        self._stereo = Stereo(self.output, self.camera) if wanted else None
+        self._stereo = Stereo(self._region, self.camera) if wanted else None
         self._region.camera = self._stereo.viewer if self._stereo else self.camera
         self._region.active = False
 
@@ -276,8 +291,7 @@ class Stage:
             if not self._fixtures.has_path(node):
                 node.remove_node()
         remove_shadow_maps(self.root, keep=1)
-        self.set_stereo(False)
-        self._region.active = False
+        self.hide()
 
     def destroy(self) -> None:
         """Free what it draws with, and the shadow maps of all that stood on it."""

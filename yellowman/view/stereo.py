@@ -6,6 +6,7 @@ import numpy as np
 from panda3d.core import (
     Camera,
     CardMaker,
+    DisplayRegion,
     FrameBufferProperties,
     GraphicsOutput,
     GraphicsPipe,
@@ -33,8 +34,8 @@ class Viewpoint(NamedTuple):
 
 
 class Stereo:
-    def __init__(self, output: GraphicsOutput, camera: "NodePath[Camera]") -> None:
-        self._output, self._camera = output, camera
+    def __init__(self, region: DisplayRegion, camera: "NodePath[Camera]") -> None:
+        self._region, self._output, self._camera = region, region.window, camera
         self._eyes = [camera.attach_new_node(Camera("eye", PerspectiveLens())) for _ in range(2)]
         self._buffer: GraphicsOutput | None = None
         screen = NodePath(CardMaker("stereo").generate())
@@ -50,7 +51,7 @@ class Stereo:
 
     def look(self, middle: Viewpoint, rooms: Rooms | None) -> list[Viewpoint]:
         """Follow the camera. An eye may be in the next room, unless there are no `rooms`."""
-        width, height = self._output.get_size()
+        width, height = self._region.get_pixel_size()
         if not self._buffer or tuple(self._buffer.get_size()) != (2 * width, height):
             self._open(width, height)
         whole, views = self._camera.node().get_lens(), []

@@ -10,6 +10,7 @@ from panda3d.core import (
     ButtonThrower,
     FrameBufferProperties,
     GraphicsWindow,
+    InputDevice,
     ModifierButtons,
     RenderState,
     TransformState,
@@ -62,7 +63,8 @@ class Window:
         self._is_capturing = False
         self._has_focus: bool | None = None
         """None until some window manager, or the player, first gives it."""
-        self._size, self._pads = tuple(self.output.get_size()), 0
+        self._size = tuple(self.output.get_size())
+        self._pads: list[InputDevice | None] = []
         self._frame, self._settled_at, self._was_settled = self._find_frame(), 0.0, True
 
         base.disable_mouse()
@@ -113,11 +115,10 @@ class Window:
         TransformState.garbage_collect()
         RenderState.garbage_collect()
         self._follow_focus()
-        pads = list(gamepad.connected_gamepads())
-        if len(pads) < self._pads and self.input.device == "pad":
-            self.was_left, self.input.device = True, "key"
-        self._pads = len(pads)
-        self.input.next_frame(gamepad.read_gamepads([] if self._has_focus is False else pads))
+        for number in gamepad.seat_gamepads(self._pads):
+            self.was_left |= self.input.lose_pad(number)
+        pads = [] if self._has_focus is False else self._pads
+        self.input.next_frame(*({} if pad is None else gamepad.read_gamepad(pad) for pad in pads))
         self._follow_mouse()
 
     def close(self) -> None:

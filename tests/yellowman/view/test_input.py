@@ -7,7 +7,7 @@ import pytest
 from tests.seat import FakePad
 from yellowman.games.keep.hud import lesson_words
 from yellowman.settings import Settings
-from yellowman.view.gamepad import read_gamepads
+from yellowman.view.gamepad import read_gamepad
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap
 
@@ -42,9 +42,9 @@ def test_lessons_name_the_players_own_bindings_on_the_device_in_use():
 
 
 def test_a_stick_rests_in_its_dead_zone_and_keeps_its_direction_beyond_it():
-    assert read_gamepads([FakePad(left_x=0.1, left_y=-0.15, left_trigger=0.05, face_a=False)]) == {}
-    pushed = read_gamepads([FakePad(left_x=-0.1, left_y=0.6)])
+    assert read_gamepad(FakePad(left_x=0.1, left_y=-0.15, left_trigger=0.05, face_a=False)) == {}
+    pushed = read_gamepad(FakePad(left_x=-0.1, left_y=0.6))
     assert pushed["left-stick-up"] / pushed["left-stick-left"] == pytest.approx(6)
-    corner = read_gamepads([FakePad(right_x=1.0, right_y=-1.0), FakePad(rshoulder=True)])
+    corner = read_gamepad(FakePad(right_x=1.0, right_y=-1.0, rshoulder=True))
     assert math.hypot(corner["right-stick-right"], corner["right-stick-down"]) == pytest.approx(1)
     assert corner["right-bumper"] == 1

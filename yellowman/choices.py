@@ -1,5 +1,6 @@
-"""A game's own options. Declared once, each is in its menu, on the command line and in setup.ini."""
+"""A game's own options. Each is in its menu, on the command line and in setup.ini."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -59,11 +60,17 @@ class Choice(_Named):
 class Picture(_Named):
     """A file that `yellowman.pictures` can read, or None for the game's own."""
 
-    default: None = None
+    material: str
+    """The one in the game's look that it is painted on."""
+    default = None
     limits = "a picture's file, such as a PNG or a JPEG, or none"
 
     def parse(self, text: str) -> Path | None:
-        return None if text.lower() in ("", "none") else Path(text).expanduser().absolute()
+        if re.search(r"[\r\n\0]", text):
+            raise ValueError(self.limits)
+        if text.lower() in ("", "none"):
+            return None
+        return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (A Path's may raise.)
 
 
 Option = Count | Choice | Picture
