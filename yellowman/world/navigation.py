@@ -75,7 +75,7 @@ def routes_to(rooms: Rooms, ways: Ways, goal: Floats, room: int) -> Routes:
     points = ways.point[near]
     seen = can_walk(rooms, ways.room[near], points, np.full(points.shape, goal), _SLIM)
     routes.distance[near] = np.linalg.norm(points - goal, axis=1) + _UNSEEN_COST * ~seen
-    _spread(ways, rooms.solid, routes)
+    spread_routes(ways, rooms.solid, routes)
     return routes
 
 
@@ -116,7 +116,7 @@ def steer(
 
 
 @kernel
-def _spread(ways: Ways, solid: Bools, routes: Routes) -> None:
+def spread_routes(ways: Ways, solid: Bools, routes: Routes) -> None:
     """Dijkstra's search, outwards from the waypoints of the goal's room."""
     near = range(ways.first_point[routes.goal_room], ways.first_point[routes.goal_room + 1])
     waiting = [(routes.distance[point], point) for point in near]
