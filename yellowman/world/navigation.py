@@ -117,9 +117,9 @@ def steer(
 
 @kernel
 def spread_routes(ways: Ways, solid: Bools, routes: Routes) -> None:
-    """Dijkstra's search, outwards from the waypoints of the goal's room."""
-    near = range(ways.first_point[routes.goal_room], ways.first_point[routes.goal_room + 1])
-    waiting = [(routes.distance[point], point) for point in near]
+    """Dijkstra's search, outwards from the waypoints whose distances are known."""
+    known = range(len(ways.room))
+    waiting = [(routes.distance[at], at) for at in known if routes.distance[at] < np.inf]
     heapq.heapify(waiting)
     while waiting:
         distance, point = heapq.heappop(waiting)
