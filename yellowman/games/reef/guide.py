@@ -68,7 +68,9 @@ class Course:
         waters = self._waters
         routes = waters.routes_to(self._her.position, self._her.room)
         return min(
-            choices, key=lambda each: waters.distance(routes, each.position, each.room), default=None
+            choices,
+            key=lambda each: waters.distance(routes, each.position, each.room),
+            default=None,
         )
 
     def to(self, goal: Floats, room: int) -> tuple[Floats, float]:

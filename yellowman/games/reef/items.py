@@ -123,7 +123,9 @@ class Items:
     def _support(self, index: int) -> tuple[float, int]:
         """The height at which it must stop, and the thing that stops it, if any."""
         position, radius = self.position[index], RADIUS[self.kind]
-        tops = self.position[:, 2] + np.where(self.is_open & (self.kind == CHEST), _OPEN_TOP, radius)
+        tops = self.position[:, 2] + np.where(
+            self.is_open & (self.kind == CHEST), _OPEN_TOP, radius
+        )
         is_under = self._in_column(index) & (self.position[:, 2] <= position[2])
         is_under &= self.position[:, 2] >= self._ground[index] - 1
         # Of two at the very same height, the later lies on the earlier.

@@ -134,7 +134,9 @@ class Reef:
         if self.outcome == "lost":
             facts.append(_DEATHS[self.last_harm])
         facts.append(f"{self.wounds} wound{'s' * (self.wounds != 1)}")
-        return facts + [f"{self.retries} fresh start{'s' * (self.retries > 1)}"] * bool(self.retries)
+        return facts + [f"{self.retries} fresh start{'s' * (self.retries > 1)}"] * bool(
+            self.retries
+        )
 
     def _tell(self, kind: Kind, position: Floats | None = None, vector: Floats = UP) -> None:
         where = self.swimmer.position if position is None else position
@@ -148,11 +150,15 @@ class Reef:
         items, creatures = self.items, self.creatures
         places = [(each, items.position[row]) for row, each in enumerate(items.placed)]
         turtles = creatures.lost + creatures.mothers
-        for each, place in places + [(creatures.placed[who], creatures.home[who]) for who in turtles]:
+        for each, place in places + [
+            (creatures.placed[who], creatures.home[who]) for who in turtles
+        ]:
             if not self._can_reach(place, each.room):
                 name = self.level.places.room_names[each.room]
                 remedy = "Move it out of any prop, or join its room by an opening 1.5 m wide."
-                cause = f"The {named(each)}, in room {str(name)!r}, cannot be reached from the start."
+                cause = (
+                    f"The {named(each)}, in room {str(name)!r}, cannot be reached from the start."
+                )
                 raise UserError(f"{cause} {remedy}")
 
     def _can_reach(self, place: Floats, room: int) -> bool:
@@ -162,7 +168,9 @@ class Reef:
         her, plants = self.swimmer, self._plants
         x, y, z = her.position
         is_within = np.hypot(plants[:, 0] - x, plants[:, 1] - y) < plants[:, 3] + 0.2
-        is_tangled = bool((is_within & (z > plants[:, 2]) & (z < plants[:, 2] + plants[:, 4])).any())
+        is_tangled = bool(
+            (is_within & (z > plants[:, 2]) & (z < plants[:, 2] + plants[:, 4])).any()
+        )
         if is_tangled and not her.is_tangled:
             self._tell("rustle")
         her.is_tangled = is_tangled
@@ -210,7 +218,9 @@ class Reef:
         if (bubble := self.bubbles.catch(her.position)) is not None:
             self.air = 1.0
             self._tell("gulp", bubble)
-        if self.air < LOW_AIR and self.seconds > self._coughed + _COUGHS_EVERY * (0.5 + 2 * self.air):
+        if self.air < LOW_AIR and self.seconds > self._coughed + _COUGHS_EVERY * (
+            0.5 + 2 * self.air
+        ):
             self._coughed = self.seconds
             self._tell("cough")
         if not self.air:
@@ -218,7 +228,9 @@ class Reef:
 
     def _handle(self, controls: Controls) -> None:
         hands, last = self.hands, self.controls
-        slot = ((controls.slot if 0 <= controls.slot < SLOTS else hands.slot) + controls.cycle) % SLOTS
+        slot = (
+            (controls.slot if 0 <= controls.slot < SLOTS else hands.slot) + controls.cycle
+        ) % SLOTS
         if slot != hands.slot:
             hands.slot = slot
             self._tell("choose")
