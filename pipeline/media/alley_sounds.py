@@ -9,7 +9,9 @@ from scipy.signal import lfilter
 from pipeline.media.music import hertz_of
 from pipeline.media.synthesis import (
     RATE,
+    Parts,
     clock,
+    contour,
     debris,
     envelope,
     glide,
@@ -18,8 +20,10 @@ from pipeline.media.synthesis import (
     looped,
     mix,
     noise,
+    phase_of,
     puff,
     ringing,
+    run_of,
     whoosh,
 )
 from yellowman.arrays import Floats
@@ -54,11 +58,9 @@ def _click(random: Generator, hertz: float) -> Floats:
 
 def _cry(random: Generator, seconds: float, tune: Sequence[float], vowel: Sequence[int]) -> Floats:
     """A rough voice whose pitch passes through `tune`, shaped by a mouth."""
-    time = clock(seconds)
-    hertz = np.interp(time / seconds, np.linspace(0, 1, len(tune)), tune)
-    phase = np.cumsum(hertz * (1 + 0.022 * noise(random, seconds, 4, 45))) / RATE
-    pulses = np.diff(np.maximum(np.sin(2 * np.pi * phase), 0) ** 3, prepend=0)
-    throat = pulses / pulses.std() * (1 + 0.3 * np.sin(np.pi * phase))
+    phase = phase_of(contour(seconds, tune) * (1 + 0.022 * noise(random, seconds, 4, 45)))
+    pulses = np.diff(np.maximum(np.sin(phase), 0) ** 3, prepend=0)
+    throat = pulses / pulses.std() * (1 + 0.3 * np.sin(phase / 2))
     voice = np.diff(throat, prepend=0) + 0.02 * noise(random, seconds, 300, 6000)
     for formant in vowel:
         pole = np.exp(-np.pi * (70 + formant / 14) / RATE)
@@ -146,8 +148,7 @@ def _bass(note: float, decay: float = 0.3) -> Floats:
 
 
 def _vibes(notes: Sequence[int], decay: float, roll: float = 0.025) -> Floats:
-    bars = [ringing(hertz_of(note), (1, 4), decay, 0.003) for note in notes]
-    chord = mix((roll * order, 1, bar) for order, bar in enumerate(bars))
+    chord = mix(run_of(notes, lambda note: ringing(hertz_of(note), (1, 4), decay, 0.003), roll, 1))
     return chord * (1 + 0.3 * np.sin(2 * np.pi * 4.5 * np.arange(len(chord)) / RATE))
 
 
@@ -155,13 +156,13 @@ def _trumpet(note: float, seconds: float) -> Floats:
     """It slides up to the note, and its mute leaves little but a band of overtones."""
     time, hertz = clock(seconds), hertz_of(note)
     bend = -0.04 * np.exp(-time / 0.04) + 0.008 * np.minimum(time, 1) * np.sin(33 * time)
-    phase = 2 * np.pi * hertz * np.cumsum(1 + bend) / RATE
+    phase = phase_of(hertz * (1 + bend))
     level, modes = envelope(seconds, 0.04, 1.2), np.arange(1, 10)[:, None]
     gains = 0.3 / modes + np.exp(-(np.log(modes * hertz / 1650) ** 2) / 0.22)
     return (gains * level ** (1 + modes / 6) * np.sin(modes * phase)).sum(axis=0) / 3
 
 
-def _cymbal(random: Generator, beats: int, beat: float) -> list[tuple[float, float, Floats]]:
+def _cymbal(random: Generator, beats: int, beat: float) -> Parts:
     """Swung: on each beat, and again late in every second one."""
     times = [*range(beats), *(late + 0.67 for late in range(1, beats, 2))]
     stroke = puff(random, 5000, 12000, 0.002, 0.07)
@@ -215,7 +216,7 @@ def wrong(random: Generator) -> Floats:
 
 
 def won(random: Generator) -> Floats:
-    parts = [(0.22 * order, 0.4, _trumpet(note, 0.3)) for order, note in enumerate((67, 70, 72))]
+    parts = run_of((67, 70, 72), lambda note: _trumpet(note, 0.3), 0.22, 0.4)
     parts += [(0.7, 0.45, _trumpet(76, 2.6)), (0.7, 1, _bass(36, 0.8))]
     return in_stereo(random, mix([*parts, (0.7, 0.25, _vibes((60, 64, 69, 74, 79), 1))]), 2.4, 0.4)
 

@@ -5,31 +5,33 @@ from numpy.random import Generator
 
 from pipeline.media.music import hertz_of
 from pipeline.media.synthesis import (
-    RATE,
+    Parts,
     clock,
+    contour,
     debris,
     envelope,
+    footfall,
     glide,
     in_hall,
     in_stereo,
     looped,
     mix,
     noise,
+    phase_of,
     puff,
     ringing,
+    run_of,
     whoosh,
 )
 from yellowman.arrays import Floats
 
 _GLASS, _PLATE = (1, 2.32, 4.25), (1, 1.73, 2.91, 4.4)
-_Parts = list[tuple[float, float, Floats]]
 
 
-def _chimes(notes: tuple[int, ...], gap: float, decay: float, start: float = 0) -> _Parts:
-    return [
-        (start + gap * order, 0.7, ringing(hertz_of(note), _GLASS, decay, 0.003))
-        for order, note in enumerate(notes)
-    ]
+def _chimes(notes: tuple[int, ...], gap: float, decay: float, start: float = 0) -> Parts:
+    return run_of(
+        notes, lambda note: ringing(hertz_of(note), _GLASS, decay, 0.003), gap, 0.7, start
+    )
 
 
 def _pad(notes: tuple[int, ...], seconds: float) -> Floats:
@@ -43,9 +45,9 @@ def _pad(notes: tuple[int, ...], seconds: float) -> Floats:
 def _cry(random: Generator, seconds: float, pitches: tuple[float, ...], rattle: float) -> Floats:
     """A warder's voice: a rough tone through these pitches, broken `rattle` times a second."""
     time = clock(seconds)
-    hertz = np.interp(time, np.linspace(0, seconds, len(pitches)), pitches)
+    hertz = contour(seconds, pitches)
     hertz *= random.uniform(0.9, 1.1) + 0.05 * noise(random, seconds, 8, 70)
-    phase = 2 * np.pi * np.cumsum(hertz) / RATE
+    phase = phase_of(hertz)
     voice = np.sin(phase + 2.6 * np.sin(1.41 * phase)) + 0.3 * noise(random, seconds, 1800, 5000)
     broken = 0.62 + 0.38 * np.sin(2 * np.pi * rattle * time)
     return voice * broken * envelope(seconds, 0.05, seconds) / 2
@@ -53,13 +55,12 @@ def _cry(random: Generator, seconds: float, pitches: tuple[float, ...], rattle: 
 
 def step(random: Generator) -> Floats:
     """A boot on deck plates."""
-    pitch = random.uniform(0.85, 1.15)
-    parts = [
-        (0, 0.8, glide(150 * pitch, 80, 0.002, 0.02)),
-        (0, 0.7, puff(random, 400, 2200, 0.001, 0.01)),
-        (0.003, 0.35, ringing(290 * pitch, _PLATE, 0.04)),
-    ]
-    return in_hall(random, mix(parts), 0.8, 0.25)
+
+    def plate(pitch: float) -> Parts:
+        return [(0.003, 0.35, ringing(290 * pitch, _PLATE, 0.04))]
+
+    boot = footfall(random, (0.8, 150, 80, 0.02), (0.7, 400, 2200, 0.01), plate)
+    return in_hall(random, boot, 0.8, 0.25)
 
 
 def talons(random: Generator) -> Floats:
@@ -227,7 +228,7 @@ def theme(random: Generator) -> Floats:
         ((38, 50, 57), (77, 74, 69, 71)),
         ((40, 52, 55), (76, 67, 65, 64)),
     )
-    parts: _Parts = []
+    parts: Parts = []
     for bar, (chord, tune) in enumerate(bars):
         parts += [(4 * bar, 1.0, _pad(chord, 6)), *_chimes(tune, 0.75, 0.4, 4 * bar + 1)]
     return looped(in_stereo(random, mix(parts), 3.0, 0.7), 4 * len(bars))
@@ -236,7 +237,7 @@ def theme(random: Generator) -> Floats:
 def chase(random: Generator) -> Floats:
     """A racing heart, under a bass that grinds on a semitone."""
     pulse, line = 0.14, (40, 40, 52, 40, 41, 40, 52, 41, 40, 40, 52, 40, 46, 45, 41, 41) * 2
-    parts: _Parts = []
+    parts: Parts = []
     for index, note in enumerate(line):
         pitch = hertz_of(note)
         parts.append((index * pulse, 0.45, glide(pitch, pitch, 0.004, 0.07, 3 + index % 3)))

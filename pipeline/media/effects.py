@@ -5,9 +5,13 @@ from numpy.random import Generator
 
 from pipeline.media.music import bell
 from pipeline.media.synthesis import (
+    IRON,
+    WOOD,
+    Parts,
     clock,
     debris,
     envelope,
+    footfall,
     glide,
     grains,
     in_hall,
@@ -16,38 +20,34 @@ from pipeline.media.synthesis import (
     noise,
     puff,
     ringing,
+    run_of,
     whoosh,
 )
 from yellowman.arrays import Floats
 
-_IRON = (1, 2.76, 5.4, 8.93)
-"""The modes of a free bar."""
 _STONE = (1, 1.47, 2.09, 2.9, 3.83)
-_WOOD = (1, 2.3, 4.1)
 
 
 def step(random: Generator) -> Floats:
     """A boot on flagstones: the heel, then the sole and its grit."""
-    pitch, sole = random.uniform(0.85, 1.15), random.uniform(0.045, 0.075)
-    parts = [
-        (0, 0.6, glide(170 * pitch, 85, 0.002, 0.018)),
-        (0, 1.0, puff(random, 300 * pitch, 1500 * pitch, 0.001, 0.011)),
-        (sole, 0.4, puff(random, 500, 2600 * pitch, 0.003, 0.014)),
-        (sole, 0.16, debris(random, 9, 0.025, 2500, 7000)),
-    ]
-    return in_hall(random, mix(parts), 0.7, 0.22)
+
+    def sole(pitch: float) -> Parts:
+        late, grit = random.uniform(0.045, 0.075), debris(random, 9, 0.025, 2500, 7000)
+        return [(late, 0.4, puff(random, 500, 2600 * pitch, 0.003, 0.014)), (late, 0.16, grit)]
+
+    boot = footfall(random, (0.6, 170, 85, 0.018), (1.0, 300, 1500, 0.011), sole)
+    return in_hall(random, boot, 0.7, 0.22)
 
 
 def tread(random: Generator) -> Floats:
     """A sentinel's foot."""
-    pitch = random.uniform(0.85, 1.15)
-    parts = [
-        (0, 0.9, glide(130 * pitch, 58, 0.002, 0.035)),
-        (0, 0.9, puff(random, 200, 1100, 0.001, 0.018)),
-        (0.004, 0.5, ringing(340 * pitch, _STONE, 0.03)),
-        (0.03, 0.14, ringing(820 * pitch, _IRON, 0.04)),
-    ]
-    return in_hall(random, mix(parts), 0.9, 0.3)
+
+    def rings(pitch: float) -> Parts:
+        stone, iron = ringing(340 * pitch, _STONE, 0.03), ringing(820 * pitch, IRON, 0.04)
+        return [(0.004, 0.5, stone), (0.03, 0.14, iron)]
+
+    foot = footfall(random, (0.9, 130, 58, 0.035), (0.9, 200, 1100, 0.018), rings)
+    return in_hall(random, foot, 0.9, 0.3)
 
 
 def jump(random: Generator) -> Floats:
@@ -131,7 +131,7 @@ def wake(random: Generator) -> Floats:
 def swing(random: Generator) -> Floats:
     """Loudest as the blow falls, 0.4 s in."""
     parts = [
-        (0, 0.15, ringing(610, _IRON, 0.05)),
+        (0, 0.15, ringing(610, IRON, 0.05)),
         (0.12, 1, whoosh(random, 0.52, (160, 330, 800, 260))),
     ]
     return in_hall(random, mix(parts), 0.8, 0.25)
@@ -151,7 +151,7 @@ def lit(random: Generator) -> Floats:
         (0, 1.0, puff(random, 50, 420, 0.11, 0.3)),
         (0, 0.5, whoosh(random, 0.8, (250, 1100, 700, 400))),
         (0.15, 0.35, debris(random, 60, 0.4, 1200, 6500)),
-        *((0.12 + 0.11 * order, 0.36, bell(note, 0.6)) for order, note in enumerate((74, 81, 86))),
+        *run_of((74, 81, 86), lambda note: bell(note, 0.6), 0.11, 0.36, 0.12),
     ]
     return in_hall(random, mix(parts), 2.0, 0.4)
 
@@ -160,10 +160,10 @@ def gate(random: Generator) -> Floats:
     """A latch drops, a ratchet draws the chain, and the bars strike home."""
     links = np.arange(0.25, 1.9, 0.085)
     parts = [
-        *((time, 0.9, ringing(hertz, _IRON, 0.16)) for time, hertz in ((0, 150), (1.95, 112))),
+        *((time, 0.9, ringing(hertz, IRON, 0.16)) for time, hertz in ((0, 150), (1.95, 112))),
         *((time, 0.8, glide(120, 50, 0.002, 0.08)) for time in (0, 1.95)),
         *(
-            (time + random.normal(0, 0.006), 0.28, ringing(random.uniform(520, 760), _IRON, 0.022))
+            (time + random.normal(0, 0.006), 0.28, ringing(random.uniform(520, 760), IRON, 0.022))
             for time in links
         ),
         (0.1, 0.1, noise(random, 2, 60, 420) * envelope(2, 0.3, 6)),
@@ -198,14 +198,14 @@ def wind(random: Generator) -> Floats:
 
 
 def tick(random: Generator) -> Floats:
-    return in_hall(random, ringing(880, _WOOD, 0.012), 0.3, 0.15)
+    return in_hall(random, ringing(880, WOOD, 0.012), 0.3, 0.15)
 
 
 def choose(random: Generator) -> Floats:
-    parts = [(0, 1, ringing(440, _WOOD, 0.02)), (0.01, 0.6, bell(86, 0.12))]
+    parts = [(0, 1, ringing(440, WOOD, 0.02)), (0.01, 0.6, bell(86, 0.12))]
     return in_hall(random, mix(parts), 0.7, 0.25)
 
 
 def back(random: Generator) -> Floats:
-    parts = [(0, 0.8, ringing(587, _WOOD, 0.016)), (0.06, 1, ringing(392, _WOOD, 0.022))]
+    parts = [(0, 0.8, ringing(587, WOOD, 0.016)), (0.06, 1, ringing(392, WOOD, 0.022))]
     return in_hall(random, mix(parts), 0.5, 0.2)

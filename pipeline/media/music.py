@@ -14,6 +14,7 @@ from pipeline.media.synthesis import (
     mix,
     puff,
     ringing,
+    run_of,
 )
 from yellowman.arrays import Floats
 
@@ -48,7 +49,7 @@ def _lute(note: float) -> Floats:
     return mix((0, 0.5, ringing(hertz_of(note + off), modes, 0.5, 0.004)) for off in (-0.03, 0.03))
 
 
-def _horn(note: float, seconds: float) -> Floats:
+def horn(note: float, seconds: float) -> Floats:
     """Like all brass, it brightens as it swells."""
     level = envelope(seconds, min(0.5, seconds / 5), seconds / 2)
     time = clock(seconds)
@@ -56,7 +57,7 @@ def _horn(note: float, seconds: float) -> Floats:
     return level * np.sin(phase + 1.8 * level * np.sin(phase))
 
 
-def _drum(random: Generator, hertz: float) -> Floats:
+def drum(random: Generator, hertz: float) -> Floats:
     skin, stick = ringing(1.5 * hertz, _DRUMSKIN, 0.09), puff(random, 200, 1500, 0.001, 0.012)
     return mix([(0, 1, glide(1.6 * hertz, hertz, 0.002, 0.1)), (0, 0.7, skin), (0, 0.5, stick)])
 
@@ -66,7 +67,7 @@ def theme(random: Generator) -> Floats:
     parts = []
     for bar, (chord, tune) in enumerate(_BARS):
         start = 4 * bar * _BEAT
-        parts.append((start, 0.14, _horn(chord[0], 4.6 * _BEAT)))
+        parts.append((start, 0.14, horn(chord[0], 4.6 * _BEAT)))
         for half, voice in enumerate((0, 1, 2, 1, 0, 1, 2, 1)):
             late, touch = random.uniform(0, 0.012), random.uniform(0.3, 0.42)
             parts.append((start + half * _BEAT / 2 + late, touch, _lute(chord[voice])))
@@ -79,28 +80,27 @@ def drums(random: Generator) -> Floats:
     pattern, pulse = "O..o..O.O..o..ooO..o..O.O.ooO.oo" * 2, 0.15
     strokes = {"O": (1.0, 55), "o": (0.5, 98)}
     parts = [
-        (index * pulse, strokes[sign][0] * random.uniform(0.8, 1), _drum(random, strokes[sign][1]))
+        (index * pulse, strokes[sign][0] * random.uniform(0.8, 1), drum(random, strokes[sign][1]))
         for index, sign in enumerate(pattern)
         if sign in strokes
     ]
     parts += [
-        (16 * bar * pulse, 0.22, _horn(note, 2.8)) for bar, note in enumerate((50, 50, 51, 48))
+        (16 * bar * pulse, 0.22, horn(note, 2.8)) for bar, note in enumerate((50, 50, 51, 48))
     ]
     return looped(in_stereo(random, mix(parts), 1.6, 0.4), len(pattern) * pulse)
 
 
 def won(random: Generator) -> Floats:
     """A call that rises to the major chord, and a peal."""
-    parts = [(0.2 * order, 0.5, _horn(note, 0.4)) for order, note in enumerate((57, 62, 66, 69))]
-    parts += [(0.8, 0.3, _horn(note, 3)) for note in (50, 57, 66, 69, 74)]
-    peal = (86, 81, 78, 74, 81, 86)
-    parts += [(0.8 + 0.26 * order, 0.4, bell(note, 0.6)) for order, note in enumerate(peal)]
-    return in_stereo(random, mix([*parts, (0.8, 0.7, _drum(random, 73))]), 2.5, 0.5)
+    parts = run_of((57, 62, 66, 69), lambda note: horn(note, 0.4), 0.2, 0.5)
+    parts += [(0.8, 0.3, horn(note, 3)) for note in (50, 57, 66, 69, 74)]
+    parts += run_of((86, 81, 78, 74, 81, 86), lambda note: bell(note, 0.6), 0.26, 0.4, 0.8)
+    return in_stereo(random, mix([*parts, (0.8, 0.7, drum(random, 73))]), 2.5, 0.5)
 
 
 def lost(random: Generator) -> Floats:
     """A knell, and a line that sinks by a semitone onto the minor chord."""
-    parts = [(0.0, 0.9, bell(50, 0.9)), (0, 0.8, _drum(random, 49))]
-    parts += [(0.3 + 0.5 * order, 0.3, _horn(note, 0.8)) for order, note in enumerate((57, 53, 51))]
-    parts += [(1.8, 0.25, _horn(note, 2.6)) for note in (38, 50, 53)]
+    parts = [(0.0, 0.9, bell(50, 0.9)), (0, 0.8, drum(random, 49))]
+    parts += run_of((57, 53, 51), lambda note: horn(note, 0.8), 0.5, 0.3, 0.3)
+    parts += [(1.8, 0.25, horn(note, 2.6)) for note in (38, 50, 53)]
     return in_stereo(random, mix(parts), 2.5, 0.5)

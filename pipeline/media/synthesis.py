@@ -1,6 +1,6 @@
 """What all sounds are made from. A signal is an array of samples, and times are in seconds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -9,10 +9,25 @@ from scipy import fft
 from yellowman.arrays import Floats
 
 RATE = 44100
+Parts = list[tuple[float, float, Floats]]
+"""For `mix`: each one's start, gain and signal."""
+IRON = (1, 2.76, 5.4, 8.93)
+"""The modes of a free bar."""
+WOOD = (1, 2.3, 4.1)
 
 
 def clock(seconds: float) -> Floats:
     return np.arange(round(seconds * RATE)) / RATE
+
+
+def contour(seconds: float, values: Sequence[float]) -> Floats:
+    """It passes through these at even intervals."""
+    return np.interp(clock(seconds) / seconds, np.linspace(0, 1, len(values)), values)
+
+
+def phase_of(hertz: Floats) -> Floats:
+    """In radians, of a tone with this pitch at each sample."""
+    return 2 * np.pi * np.cumsum(hertz) / RATE
 
 
 def envelope(seconds: float, attack: float, decay: float) -> Floats:
@@ -40,8 +55,7 @@ def puff(random: Generator, low: float, high: float, attack: float, decay: float
 def glide(start: float, end: float, attack: float, decay: float, bright: float = 0) -> Floats:
     """A tone that slides between two pitches as it dies. `bright` gives it overtones."""
     seconds = attack + 6 * decay
-    hertz = end + (start - end) * np.exp(-clock(seconds) / decay)
-    phase = 2 * np.pi * np.cumsum(hertz) / RATE
+    phase = phase_of(end + (start - end) * np.exp(-clock(seconds) / decay))
     level = envelope(seconds, attack, decay)
     return np.sin(phase + bright * level * np.sin(phase)) * level
 
@@ -49,8 +63,7 @@ def glide(start: float, end: float, attack: float, decay: float, bright: float =
 def whoosh(random: Generator, seconds: float, pitches: Sequence[float]) -> Floats:
     """Rushing air, whose pitch passes through these."""
     time = clock(seconds) / seconds
-    hertz = np.interp(time, np.linspace(0, 1, len(pitches)), pitches)
-    carrier = np.cos(2 * np.pi * np.cumsum(hertz) / RATE)
+    carrier = np.cos(phase_of(contour(seconds, pitches)))
     return noise(random, seconds, 10, max(pitches) / 3) * carrier * np.sin(np.pi * time) ** 3 / 2
 
 
@@ -72,6 +85,34 @@ def mix(parts: Iterable[tuple[float, float, Floats]]) -> Floats:
     for start, signal in placed:
         whole[start : start + len(signal)] += signal
     return whole
+
+
+def run_of(
+    notes: Iterable[float],
+    play: Callable[[float], Floats],
+    gap: float,
+    gain: float,
+    start: float = 0,
+) -> Parts:
+    """Notes played one after another, or with no `gap` as a chord."""
+    return [(start + gap * order, gain, play(note)) for order, note in enumerate(notes)]
+
+
+def footfall(
+    random: Generator,
+    heel: tuple[float, float, float, float],
+    slap: tuple[float, float, float, float],
+    ground: Callable[[float], Parts],
+) -> Floats:
+    """A thump and a slap, never twice at one pitch, and what the ground adds at that pitch.
+
+    The first two are each a gain, two frequencies and a decay.
+    """
+    pitch = random.uniform(0.85, 1.15)
+    (weight, start, end, dying), (gain, low, high, decay) = heel, slap
+    thump = glide(start * pitch, end, 0.002, dying)
+    noisy = puff(random, low * pitch, high * pitch, 0.001, decay)
+    return mix([(0, weight, thump), (0, gain, noisy), *ground(pitch)])
 
 
 def grains(
