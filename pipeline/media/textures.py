@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from pipeline.media import street, surfaces
+from pipeline.media import garden, street, surfaces
 from pipeline.media.noise import save_picture
 from pipeline.media.surfaces import PIXEL, Surface
 from yellowman.arrays import Floats
@@ -60,6 +60,6 @@ def relief(height: Floats, gloss: Floats, pixel: float, depth: float) -> Floats:
 
 @lru_cache(1)
 def _surfaces(materials: tuple[str, ...]) -> dict[Material, Surface]:
-    makers = surfaces.MAKERS | street.MAKERS
+    makers = surfaces.MAKERS | street.MAKERS | garden.MAKERS
     made = ((each, makers[each](np.random.default_rng(each))) for each in palette(materials))
     return {each: Surface._make(part.astype(np.float32) for part in parts) for each, parts in made}

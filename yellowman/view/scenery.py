@@ -66,7 +66,7 @@ def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
 
 
 def skyline_node(mesh: Mesh, look: Look, part: int) -> NodePath:
-    node, columns = GeomNode("skyline"), _columns(mesh, look)
+    node, columns = GeomNode("skyline"), look_columns(mesh, look)
     triangles = mesh.triangles[mesh.room[mesh.triangles[:, 0]] == part]
     squares = mesh.position[triangles[:, 0], :2] // _SKYLINE_PATCH @ (1, 1000)
     for square in np.unique(squares):
@@ -88,7 +88,7 @@ def sky_node(reach: float) -> NodePath:
     return node
 
 
-def _columns(mesh: Mesh, look: Look) -> dict[str, Floats]:
+def look_columns(mesh: Mesh, look: Look) -> dict[str, Floats]:
     """With the look's layers in place of materials."""
     layers = look.layers().astype(np.float32)
     texel = np.c_[mesh.texel[:, :2], layers[mesh.texel[:, 2].astype(int)]]
@@ -144,7 +144,7 @@ class LevelNodes(NamedTuple):
 
 def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = _columns(mesh, level.look) | light_columns(level.light)
+    columns = look_columns(mesh, level.look) | light_columns(level.light)
     first = mesh.triangles[:, 0]
     part, owner = _parts(level), mesh.room[first]
     leaf_of = np.full(len(mesh.room), -1, np.int32)

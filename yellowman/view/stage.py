@@ -268,6 +268,17 @@ class Stage:
         """Move the gates (G,) on by some time. With none, they are put in place at once."""
         self._gates.move(is_open, seconds)
 
+    def set_built(self, node: NodePath) -> None:
+        """Draw a copy of scenery that was built in play, in place of the last, with its shadows."""
+        for parent in (self._scenery, self._casters):
+            parent.find_all_matches("built in play").detach()
+            node.copy_to(parent).name = "built in play"
+        for part in self._casters.find_all_matches("+GeomNode"):
+            part.show()
+        self._moon.buffer.set_clear_depth_active(True)
+        self._moon.buffer.set_one_shot(True)
+        self._moon.buffer.active = True
+
     def cast_shadows(self, draw_frame: Callable[[], None]) -> None:
         """Draw the moon's shadows over several frames, and not all in the first.
 

@@ -19,6 +19,7 @@ from yellowman.view.stage import Stage
 from yellowman.world.mesh import UP
 
 DYES = 3
+LACQUER, METAL = 1, 2
 _TEXELS = 5 + DYES
 """For each character. See shaders/throng.glsl."""
 _RELIT_A_FRAME = 24
@@ -55,6 +56,8 @@ class Likenesses:
         """How far the head is thrown aside, in metres."""
         self.dyes = np.ones((count, DYES, 3))
         """The sRGB colours, from 0 to 1, of each one's parts with `dye` 1, 2 and 3."""
+        self.finish = np.zeros((count, DYES))
+        """For each dye: 0 for matt, or LACQUER or METAL, which mirror an open sky."""
         self.clear_within = 0.0
         """Whatever is nearer to the eye than this fades away."""
         self.shown: Ints = np.zeros(0, np.int64)
@@ -114,7 +117,7 @@ class Likenesses:
         fields = (light.fire, light.direct, *looks, feet, light.sky, ground[:, :2], self.lean)
         rows = np.zeros((len(shown), _TEXELS, 4), np.float32)
         rows[:, :-DYES] = np.column_stack(fields)[shown].reshape(-1, _TEXELS - DYES, 4)
-        rows[:, -DYES:, :3] = self.dyes[shown]
+        rows[:, -DYES:, :3], rows[:, -DYES:, 3] = self.dyes[shown], self.finish[shown]
         # Shadows lie on the noses of the steps.
         rows[:, 3, 2] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
         image: Any = self._rows.modify_ram_image()

@@ -60,6 +60,9 @@ class Material(IntEnum):
     PANE = 22
     NEON = 23
     BEAM = 24
+    CHEQUER = 25
+    HEDGE = 26
+    LAWN = 27
 
     @property
     def glows(self) -> bool:

@@ -22,6 +22,7 @@ Member member(int shown) {
         place.xyz, place.w, tilt.xy, tilt.zw);
 }
 
-vec3 dye(int shown, int which) {
-    return which == 0 ? vec3(1.0) : texelFetch(throng, TEXELS * shown + 4 + which).rgb;
+// Its colour, and its finish.
+vec4 dye(int shown, int which) {
+    return which == 0 ? vec4(1.0, 1.0, 1.0, 0.0) : texelFetch(throng, TEXELS * shown + 4 + which);
 }

@@ -18,6 +18,7 @@ out vec4 v_fire;
 out vec3 v_moon;
 out vec4 v_rest;  // its place in the model, and the share of the sky
 flat out vec4 v_looks;
+flat out float v_finish;
 
 void main() {
     Member self = member(crowd_first + gl_InstanceID);
@@ -28,7 +29,9 @@ void main() {
     gl_Position = p3d_ModelViewProjectionMatrix * position;
     v_position = position.xyz;
     v_normal = normalize(mat3(skin) * p3d_Normal);
-    vec3 colour = p3d_Color.rgb * dye(crowd_first + gl_InstanceID, int(p3d_MultiTexCoord0.y + 0.5));
+    vec4 dyed = dye(crowd_first + gl_InstanceID, int(p3d_MultiTexCoord0.y + 0.5));
+    vec3 colour = p3d_Color.rgb * dyed.rgb;
+    v_finish = dyed.a;
     v_colour = vec4(colour * colour, p3d_MultiTexCoord0.x);
     v_fire = gather_fires(v_position, v_normal, self.fire, self.direct, self.direct);
     v_moon = (to_moon_shadow * position).xyz;
