@@ -28,6 +28,7 @@ from panda3d.core import (
 )
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.paths import assets_folder
 from yellowman.theme import Colour as Colour
@@ -72,7 +73,7 @@ class Box(NamedTuple):
 
 
 class _Shape(IntEnum):
-    TEXT, BOX, RING, GLOW, VIGNETTE, PICTURE = range(6)
+    TEXT, BOX, RING, GLOW, VIGNETTE, PICTURE, ICON = range(7)
 
 
 class _Card:
@@ -190,6 +191,11 @@ class Canvas:
             _Shape.VIGNETTE, self._in_pixels(Box(0, 0, self.width, self.height)), colour, middle
         )
 
+    def icon(self, icon: Texture, box: Box, opacity: float = 1, turn: float = 0) -> None:
+        """One from `make_icon`, turned anticlockwise about its middle if it is square."""
+        tint = Colour(1, 1, 1).faded(opacity)
+        self._card(_Shape.ICON, self._in_pixels(box), tint, turn, texture=icon)
+
     def backdrop(self, file: Path) -> None:
         """Cover everything with a picture, if there is one, cutting off what does not fit."""
         if not file.is_file():
@@ -239,6 +245,16 @@ class Canvas:
         if texture is not None and texture is not card.texture:
             card.node.set_texture(texture)
             card.texture = texture
+
+
+def make_icon(pixels: Floats) -> Texture:
+    """From premultiplied RGBA (height, width, 4), from 0 to 1 and with the top row first."""
+    texture, (height, width, _) = Texture("icon"), pixels.shape
+    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_ram_image((pixels[..., [2, 1, 0, 3]].clip(0, 1) * 255).astype(np.uint8).tobytes())
+    texture.minfilter = SamplerState.FT_linear_mipmap_linear
+    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    return texture
 
 
 def _load_backdrop(file: Path) -> Texture:

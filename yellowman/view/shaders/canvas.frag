@@ -7,7 +7,7 @@ uniform vec4 card[4];  // See canvas.vert.
 in vec2 place;
 out vec4 colour;
 
-const int TEXT = 0, BOX = 1, RING = 2, GLOW = 3, VIGNETTE = 4, PICTURE = 5;
+const int TEXT = 0, BOX = 1, RING = 2, GLOW = 3, VIGNETTE = 4, PICTURE = 5, ICON = 6;
 
 vec4 paint(vec4 tint, float cover) {
     return vec4(tint.rgb, 1.0) * tint.a * clamp(cover, 0.0, 1.0);
@@ -38,6 +38,10 @@ void main() {
         colour = paint(tint, smoothstep(0.0, 1.0, 1.0 - length(across)) * detail.x);
     } else if (kind == PICTURE) {
         colour = vec4(texture(p3d_Texture0, place).rgb, 1.0);
+    } else if (kind == ICON) {
+        // detail.x turns it.
+        vec2 turned = mat2(cos(detail.x), sin(detail.x), -sin(detail.x), cos(detail.x)) * across;
+        colour = texture(p3d_Texture0, 0.5 + 0.5 * turned, -0.5) * tint.a;
     } else {
         colour = paint(tint, mix(detail.x, 1.0, smoothstep(0.45, 1.35, length(across))));
     }
