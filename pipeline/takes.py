@@ -136,6 +136,13 @@ def is_keyed(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
+def names_joints(path: Path) -> bool:
+    """Whether it is a keyed clip of a character's own joints, which needs no humanoid."""
+    from pipeline.formats.keyed import read_keyed
+
+    return is_keyed(path) and read_keyed(path).names_joints
+
+
 def read_clips(path: Path, fps: float | None = None) -> tuple[list[Clip], str | None]:
     """A file's animations in its own units and axes, and its up axis if the format fixes one.
 

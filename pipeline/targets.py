@@ -1,6 +1,7 @@
 """Opens the character or rig that takes are retargeted onto."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from pipeline.motion.humanoid import BONES, REQUIRED
 from pipeline.motion.mapping import JointMap, loose_feet, map_joints, sides_as_built
 from pipeline.motion.rig import Rig, make_rig
 from pipeline.motion.space import AXES, FROM_Y_UP, Space, find_unit, find_up, leg_length
-from pipeline.takes import FBX_ADVICE, blaming
+from pipeline.takes import FBX_ADVICE, blaming, names_joints
+from yellowman.animation.skeleton import Skeleton
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
 
@@ -37,6 +39,48 @@ class Target:
     gltf_space: Space = FROM_Y_UP
     gltf: Gltf | None = None
     """The glTF that it came from."""
+
+
+@dataclass(frozen=True, eq=False)
+class Creature:
+    """A character of any skeleton, which moves by keyed clips of its own joints."""
+
+    character: Character
+
+    @property
+    def rig(self) -> Skeleton:
+        """Nothing is retargeted onto it, so its skeleton is all the rig that it needs."""
+        return self.character.skeleton
+
+
+def load_performer(target: str | Path, takes: Iterable[Path]) -> Target | Creature:
+    """As `load_target`, but of any skeleton if none of the takes needs a humanoid."""
+    path = find_target(target)
+    if any(map(_needs_humanoid, takes)):
+        return load_target(path)
+    if path.is_dir():
+        character = cached_character(path)
+        is_humanoid = set(character.skeleton.names) >= set(REQUIRED)
+        return load_target(path) if is_humanoid else Creature(character)
+    try:
+        return load_target(path)
+    except UserError:
+        # With no legs to measure, the file is taken at its word: metres, and Y up.
+        match path.suffix.lower():
+            case ".bvh":
+                character = Character(path.stem, read_bvh(path).clip.skeleton)
+            case ".glb" | ".gltf":
+                character = read_gltf(path).character
+            case _:
+                raise
+        return Creature(character.moved(FROM_Y_UP))
+
+
+def _needs_humanoid(take: Path) -> bool:
+    # A broken clip is reported when it is compiled, and not as a fault of the character.
+    with suppress(UserError):
+        return not names_joints(take)
+    return False
 
 
 def load_target(

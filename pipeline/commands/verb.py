@@ -44,14 +44,14 @@ def command(
     from pipeline.batch.inputs import Inputs
     from pipeline.files import write_bytes
     from pipeline.limits import check_fps
-    from pipeline.targets import find_target, load_target
+    from pipeline.targets import find_target, load_performer
     from pipeline.verbs.compile import asset_bytes, compile_verb, repertoire_of
 
     check_fps(source_fps)
     definitions = _definitions(inputs, name, source_fps)
     page = output.with_suffix(".report.html")
-    target, compiled = load_target(to), []
     takes = [path for each in definitions for path, _ in each.takes]
+    target, compiled = load_performer(to, takes), []
     sources = Inputs([*inputs, *takes], [find_target(to)])
     sources.protect(output)
     sources.protect(page)
@@ -106,7 +106,7 @@ def _defines_a_verb(path: Path) -> bool:
     if not is_keyed(path):
         return False
     keys = read_toml(path, dict[str, Any])
-    return "example" in keys or not {"key", "like"} & set(keys)
+    return "example" in keys or not {"key", "wave", "like"} & set(keys)
 
 
 def _describe(definition: "Definition", compiled: "CompiledVerb") -> None:

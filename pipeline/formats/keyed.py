@@ -5,7 +5,7 @@ docs/keyed-clips.md describes the format.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,51 +13,61 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from pipeline.files import Table, read_toml
-from pipeline.motion.keyed_curve import Keys, interpolate
+from pipeline.formats.keyed_joints import (
+    PREFIX,
+    SIDEWAYS,
+    Degrees,
+    JointPose,
+    Metres,
+    Sine,
+    Wave,
+    joint_values,
+    sines,
+)
+from pipeline.motion.humanoid import other_side
+from pipeline.motion.keyed_curve import Channel, Keys, interpolate
 from yellowman.errors import UserError
 
 VERSION = 1
 MAX_SECONDS = 120
 MAX_ANCESTORS = 16
 
-_Degrees = Annotated[float, Meta(ge=-360, le=360)] | None
-_Metres = Annotated[float, Meta(ge=-5, le=5)] | None
 _ClipName = Annotated[str, Meta(pattern=r"^\w[\w .-]*$")] | None
 
 
 class _Trunk(Table, frozen=True):
-    bend: _Degrees = None
-    tilt: _Degrees = None
-    twist: _Degrees = None
+    bend: Degrees = None
+    tilt: Degrees = None
+    twist: Degrees = None
 
 
 class _Hips(_Trunk, frozen=True):
-    left: _Metres = None
-    forward: _Metres = None
-    up: _Metres = None
+    left: Metres = None
+    forward: Metres = None
+    up: Metres = None
 
 
 class _Arm(Table, frozen=True):
-    shrug: _Degrees = None
-    reach: _Degrees = None
-    forward: _Degrees = None
-    out: _Degrees = None
-    across: _Degrees = None
-    twist: _Degrees = None
-    elbow: _Degrees = None
-    palm: _Degrees = None
-    wrist: _Degrees = None
+    shrug: Degrees = None
+    reach: Degrees = None
+    forward: Degrees = None
+    out: Degrees = None
+    across: Degrees = None
+    twist: Degrees = None
+    elbow: Degrees = None
+    palm: Degrees = None
+    wrist: Degrees = None
 
 
 class _Foot(Table, frozen=True):
     plant: bool | None = None
-    out: _Metres = None
-    forward: _Metres = None
-    up: _Metres = None
-    turn: _Degrees = None
-    pitch: _Degrees = None
-    roll: _Degrees = None
-    knee: _Degrees = None
+    out: Metres = None
+    forward: Metres = None
+    up: Metres = None
+    turn: Degrees = None
+    pitch: Degrees = None
+    roll: Degrees = None
+    knee: Degrees = None
 
 
 class _Pose(Table, frozen=True):
@@ -70,6 +80,11 @@ class _Pose(Table, frozen=True):
     feet: _Foot = _Foot()
     left_foot: _Foot = _Foot()
     right_foot: _Foot = _Foot()
+    joints: dict[str, JointPose] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+class _Scale(_Pose, frozen=True):
+    waves: Annotated[float, Meta(ge=-100, le=100)] = 1.0
 
 
 class _Key(_Pose, frozen=True, kw_only=True):
@@ -84,12 +99,13 @@ class _File(Table, frozen=True):
     loop: bool | None = None
     cycles: Annotated[int, Meta(ge=1, le=100)] | None = None
     speed: Annotated[float, Meta(ge=0, le=20)] | None = None
-    heading: _Degrees = None
-    turn: _Degrees = None
+    heading: Degrees = None
+    turn: Degrees = None
     lean: Annotated[float, Meta(ge=-45, le=45)] | None = None
     symmetric: bool = False
     key: tuple[_Key, ...] = ()
-    scale: _Pose = _Pose()
+    wave: tuple[Wave, ...] = ()
+    scale: _Scale = _Scale()
     add: _Pose = _Pose()
 
 
@@ -102,9 +118,6 @@ _PARTS = {
     **{part: (part,) for part in ("left_arm", "right_arm", "left_foot", "right_foot")},
 }
 _SETTINGS = ("seconds", "loop", "cycles", "speed", "heading", "turn", "lean")
-
-Channel = tuple[str, str]
-"""A part of the body and one of its values, such as ("left_arm", "elbow")."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +133,12 @@ class KeyedClip:
     heading: float = 0.0
     turn: float = 0.0
     lean: float = 0.0
+    waves: dict[Channel, tuple[Sine, ...]] = field(default_factory=dict)
+
+    @property
+    def names_joints(self) -> bool:
+        """Whether it moves a character's own joints, and not the reference humanoid."""
+        return any(part.startswith(PREFIX) for part, _ in self.channels | self.waves)
 
     def keys(self, part: str, name: str) -> Keys:
         return self.channels.get((part, name), {})
@@ -127,6 +146,13 @@ class KeyedClip:
 
 def read_keyed(path: Path, borrowers: tuple[Path, ...] = ()) -> KeyedClip:
     """`borrowers` are the files whose `like` or `pose` led here."""
+    try:
+        return _read(path, borrowers)
+    except UserError as error:
+        raise UserError(error.cause, error.path or path, error.line) from error
+
+
+def _read(path: Path, borrowers: tuple[Path, ...]) -> KeyedClip:
     file = read_toml(path, _File)
     if file.version > VERSION:
         raise UserError(
@@ -149,7 +175,26 @@ def read_keyed(path: Path, borrowers: tuple[Path, ...] = ()) -> KeyedClip:
         channels[channel] = {at: old + extra for at, old in keys.items()}
     if clip.loop and any(0 in keys and 1 in keys for keys in channels.values()):
         raise UserError(f"loops, but `{file.like}` has keys at both ends. Key it anew.", path)
-    return replace(clip, channels=channels)
+    clip = replace(clip, channels=channels, waves=_waves(file, clip))
+    if clip.names_joints and (parts := {part for part, _ in channels} & set(_PARTS)):
+        raise UserError(
+            f"keys both the humanoid's `{min(parts)}` and a character's own joints. "
+            "Keep to one or the other."
+        )
+    if clip.loop and any(sine.beats % 1 for each in clip.waves.values() for sine in each):
+        raise UserError("loops, so each wave needs a whole number of `beats`.")
+    return clip
+
+
+def _waves(file: _File, clip: KeyedClip) -> dict[Channel, tuple[Sine, ...]]:
+    factors = _values(file.scale)
+    return {
+        channel: tuple(
+            sine._replace(swing=sine.swing * file.scale.waves * factors.get(channel, 1))
+            for sine in each
+        )
+        for channel, each in (clip.waves | sines(file.wave, file.symmetric)).items()
+    }
 
 
 def _borrow(name: str, path: Path, borrowers: tuple[Path, ...]) -> KeyedClip:
@@ -165,8 +210,8 @@ def _borrow(name: str, path: Path, borrowers: tuple[Path, ...]) -> KeyedClip:
 def _problem(file: _File, clip: KeyedClip) -> str | None:
     if not clip.seconds:
         return "does not say how long it is. Add a line such as `seconds = 1.0`."
-    if not file.key and not file.like:
-        return "has no poses. Add a [[key]] table."
+    if not (file.key or file.wave or file.like):
+        return "has no poses. Add a [[key]] table, or a [[wave]]."
     if not clip.loop and (file.symmetric or clip.cycles > 1):
         return "uses `symmetric` or `cycles`, which are for loops. Add `loop = true`."
     if clip.seconds * clip.cycles > MAX_SECONDS:
@@ -208,10 +253,10 @@ def _typed_channels(
 
 def _values(pose: _Pose) -> dict[Channel, float]:
     """What a table sets. A value for one side wins over a value for both."""
-    return {
+    return joint_values(pose.joints) | {
         (part, name): float(value)
-        for field, parts in _PARTS.items()
-        for name, value in asdict(getattr(pose, field)).items()
+        for group, parts in _PARTS.items()
+        for name, value in asdict(getattr(pose, group)).items()
         if value is not None
         for part in parts
     }
@@ -219,17 +264,24 @@ def _values(pose: _Pose) -> dict[Channel, float]:
 
 def _first_pose(clip: KeyedClip) -> dict[Channel, float]:
     """Every channel but the feet's, whose places depend on the steps that led to them."""
-    return {
-        (part, name): float(interpolate(clip.keys(part, name), 0.0, clip.loop))
+    humanoid = [
+        (part, name)
         for part in ("hips", "chest", "head", "left_arm", "right_arm")
         for name in asdict(getattr(_Pose(), part))
+    ]
+    return {
+        channel: float(interpolate(clip.keys(*channel), 0.0, clip.loop))
+        for channel in (clip.channels if clip.names_joints else humanoid)
     }
 
 
 def _mirrored(values: dict[Channel, float], share: float) -> Iterator[tuple[Channel, float, float]]:
     for (part, name), value in values.items():
         side, _, limb = part.partition("_")
-        if limb:
+        if part.startswith(PREFIX):
+            reverses = other_side(part) == part and name in SIDEWAYS
+            yield (other_side(part), name), share, -value if reverses else value
+        elif limb:
             yield (f"{'right' if side == 'left' else 'left'}_{limb}", name), share, value
         else:
             yield (part, name), share, -value if name in ("left", "tilt", "twist") else value

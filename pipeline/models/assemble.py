@@ -77,7 +77,7 @@ def _pieces(part: Part, surface: Surface, skeleton: Skeleton) -> Iterator[Skinne
     for cage, carriers in pieces:
         piece = smoothed(cage, part.smooth)
         joints, weights = skin(piece, skeleton, _joint_indices(carriers, skeleton))
-        points, normals, triangles = shapes.shaded(piece, part.smooth > 0)
+        points, normals, triangles = shapes.shaded(piece, part.soft or part.smooth > 0)
         positions = piece.points[points]
         colours = _colours(part, positions[:, 2])
         # With no texture to look up, the texture coordinates say what glows and what is dyed.

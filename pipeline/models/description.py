@@ -58,6 +58,7 @@ class Part(Table, frozen=True):
     at: _Triple = (0, 0, 0)
     mirror: bool = False
     smooth: Annotated[int, Meta(ge=0, le=4)] = 0
+    soft: bool = False
 
     def __post_init__(self) -> None:
         # Checked here because msgspec 0.23 crashes on constraints inside a union.

@@ -35,6 +35,12 @@ Values = Callable[[str], Floats]
 def load_keyed(path: Path) -> Clip:
     """The clip that a keyed TOML file describes. A loop ends on the pose that it began with."""
     keyed = read_keyed(path)
+    if keyed.names_joints:
+        raise UserError(
+            "moves one character's own joints, so it cannot be retargeted, or be a gait with "
+            "humanoid takes. Give it to `preview` or `verb`, with --to and that character.",
+            path,
+        )
     try:
         return animate(keyed, path.stem)
     except UserError as error:

@@ -9,6 +9,8 @@ from scipy.interpolate import CubicHermiteSpline, CubicSpline
 
 from yellowman.arrays import Floats
 
+Channel = tuple[str, str]
+"""A part of the body and one of its values, such as ("left_arm", "elbow")."""
 Keys = Mapping[float, float]
 """A channel's values by their time, which is a share of the clip's length from 0 to 1."""
 

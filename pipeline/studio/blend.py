@@ -38,6 +38,10 @@ class Blend:
         animator = Animator(self.repertoire)
         animator.play(self.verb.name)
         animator.set(**self.adverbs)
+        if not len(self.repertoire.body.legs):
+            # A swimmer's origin is in its middle.
+            lowest = (mesh.positions[:, 2].min() for mesh in self.character.meshes)
+            animator.position[:, 2] = -min([0.0, *lowest])
         animator.update(0)
         return animator
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.formats.bam import read_bam
 from pipeline.formats.gltf import read_gltf
+from pipeline.formats.keyed import read_keyed
 from pipeline.models.assemble import load_character, lone_model
 from pipeline.models.character import Character
 from pipeline.models.surface import load_surface
@@ -14,13 +15,14 @@ from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip, rest_clip
 from pipeline.motion.ground import ANKLE, BALL
 from pipeline.motion.humanoid import SIDES
+from pipeline.motion.keyed_joints import animate_joints
 from pipeline.motion.mapping import map_joints
 from pipeline.motion.normalise import normalise
 from pipeline.motion.retarget import retarget
 from pipeline.motion.space import FROM_Y_UP
 from pipeline.studio.act import Act
-from pipeline.takes import load_takes, read_clips
-from pipeline.targets import find_target, load_target
+from pipeline.takes import load_takes, names_joints, read_clips
+from pipeline.targets import find_target, load_performer, load_target
 from yellowman.arrays import Bools
 from yellowman.errors import UserError
 
@@ -28,6 +30,7 @@ Scene = list[Act]
 """One animation: an act, or a take's source and its result, to be shown side by side."""
 
 _BARE_SIZE = 1.8  # m
+_SUNK = 0.05  # Of its size.
 
 
 def load_scenes(file: Path, target: str | None = None, animation: str | None = None) -> list[Scene]:
@@ -65,6 +68,11 @@ def _all_scenes(path: Path, target: str | None) -> list[Scene]:
             (clip,), _ = read_clips(path)
             if not len(clip) or not _is_humanoid(clip):
                 return [[_bare_act(clip if len(clip) else rest_clip(clip.skeleton))]]
+        case ".toml" if target and names_joints(path):
+            character = load_performer(target, [path]).character
+            return _own_scenes(
+                character, [animate_joints(read_keyed(path), character.skeleton, path)]
+            )
     return _take_scenes(path, target or "yellowman")
 
 
@@ -110,7 +118,10 @@ def own_act(character: Character, clip: Clip) -> Act:
     try:
         take = normalise(clip, map_joints(clip), "+Z")
     except UserError:
-        return act  # Any skeleton can be shown, but only a humanoid has contacts.
+        # Any skeleton can be shown, but only a humanoid has contacts. A swimmer clears the floor.
+        depth = -act.bounds[:, 0, 2].min()
+        is_sunk = depth > _SUNK * act.size
+        return Act(character, clip.placed(rot.IDENTITY, depth * rot.UP)) if is_sunk else act
     contacts = np.pad(take.contacts, ((take.first_frame, 0), (0, 0), (0, 0)))
     return _with_contacts(replace(act, mapping=take.mapping), contacts)
 

@@ -1,30 +1,42 @@
 """From a verb's definition to its blend table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.formats.bam import bam_bytes
 from pipeline.formats.bvh_header import hierarchy_lines
+from pipeline.formats.keyed import read_keyed
 from pipeline.motion.clip import Clip
+from pipeline.motion.keyed_joints import animate_joints
 from pipeline.motion.loops import best_loop
 from pipeline.motion.normalise import Take
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
-from pipeline.takes import Reading, blaming, is_keyed, load_takes
-from pipeline.targets import Target
+from pipeline.takes import Reading, blaming, is_keyed, load_takes, names_joints
+from pipeline.targets import Creature, Target
 from pipeline.verbs.bridging import bridging_strides
 from pipeline.verbs.definition import Definition, ExampleSpec
-from pipeline.verbs.examples import Example, body_of, gait_example, loop_example, one_shot_example
+from pipeline.verbs.examples import (
+    Example,
+    body_of,
+    gait_example,
+    joint_example,
+    loop_example,
+    one_shot_example,
+)
 from pipeline.verbs.fitting import adverb_space, fit_controls, solve_weights
 from pipeline.verbs.merging import merge, with_mirror_images
 from pipeline.verbs.standing import find_stand, standing_stride
 from pipeline.verbs.strides import Stride, find_strides
 from pipeline.verbs.treadmill import with_travel
 from yellowman.animation.packing import MOST_EVENTS, event_names
-from yellowman.animation.skeleton import unique_names
+from yellowman.animation.skeleton import Skeleton, unique_names
 from yellowman.animation.table import (
     GAIT,
     HOLD,
@@ -32,6 +44,7 @@ from yellowman.animation.table import (
     MOTION_ADVERBS,
     ONCE,
     RETURN,
+    SPEED,
     STEP_EVENTS,
     Repertoire,
     Verb,
@@ -59,30 +72,47 @@ class _Log:
     used: set[Path] = field(default_factory=set)
 
 
-def compile_verb(definition: Definition, rig: Rig) -> CompiledVerb:
+class _Source(NamedTuple):
+    """A take that is used whole."""
+
+    clip: Clip
+    first_frame: int
+    adverbs: Mapping[str, float]
+    make: Callable[[Sequence[float], Mapping[str, float]], Example]
+    """From keytimes in seconds, and adverbs."""
+
+
+def compile_verb(definition: Definition, rig: Rig | Skeleton) -> CompiledVerb:
+    """A bare skeleton takes only keyed clips of its own joints."""
     spec, log = definition.spec, _Log()
+    # Such clips have no strides to find: each is already one cycle.
+    kind = LOOP if spec.kind == GAIT and _is_of_joints(definition, rig) else spec.kind
     with blaming(definition.path):
         if definition.name in (RETURN, HOLD):
             raise UserError(f"a verb cannot be called {definition.name!r}.")
         for _, example in definition.takes:
             if measured := set(example.adverbs) & set(MOTION_ADVERBS):
-                raise UserError(f"{min(measured)} is measured from a gait's takes: do not set it.")
-        if spec.kind == GAIT:
+                raise UserError(
+                    f"{min(measured)} is measured from a gait's takes: do not set it. "
+                    "A keyed clip states its own."
+                )
+        if kind == GAIT and isinstance(rig, Rig):
             examples = [gait_example(stride, rig) for stride in _strides(definition, log)]
             keytimes: tuple[str, ...] = STEP_EVENTS[::-1]
             spans = _GAIT_SPANS
         else:
-            examples, keytimes = _whole_examples(definition, rig, log)
+            examples, keytimes = _whole_examples(definition, kind, rig, log)
             spans = int(np.ceil(max(each.durations.max() for each in examples) / _SPAN_SECONDS))
-    names, values, limits, scales = adverb_space(examples, rig.size)
+    names, values, limits, scales = adverb_space(examples, body_of(rig).size, kind == GAIT)
     sources = sorted({"keyed" if is_keyed(path) else "capture" for path in log.used})
     verb = Verb(
         name=definition.name,
-        kind=spec.kind,
+        kind=kind,
         source=" and ".join(sources),
         then=spec.then or RETURN,
         fade=spec.fade,
-        airborne=spec.airborne,
+        # Outside a gait, the animator heeds the speed asked for only in an airborne verb.
+        airborne=spec.airborne or (kind != GAIT and bool(values[:, SPEED].any())),
         adverbs=names,
         limits=limits,
         examples=values,
@@ -96,7 +126,13 @@ def compile_verb(definition: Definition, rig: Rig) -> CompiledVerb:
     return CompiledVerb(verb, examples, log.notes, log.unreadable)
 
 
-def repertoire_of(target: Target, verbs: Sequence[Verb]) -> Repertoire:
+def _is_of_joints(definition: Definition, rig: Rig | Skeleton) -> bool:
+    with suppress(UserError):
+        return isinstance(rig, Skeleton) or all(names_joints(path) for path, _ in definition.takes)
+    return False
+
+
+def repertoire_of(target: Target | Creature, verbs: Sequence[Verb]) -> Repertoire:
     names = [verb.name for verb in verbs]
     for verb in verbs:
         if names.count(verb.name) > 1:
@@ -110,7 +146,7 @@ def repertoire_of(target: Target, verbs: Sequence[Verb]) -> Repertoire:
     return repertoire
 
 
-def asset_bytes(target: Target, compiled: Sequence[CompiledVerb]) -> bytes:
+def asset_bytes(target: Target | Creature, compiled: Sequence[CompiledVerb]) -> bytes:
     """A .bam with the character, its tables, and every example as an ordinary animation."""
     clips = [clip for each in compiled for clip in _ordinary_animations(each)]
     names = unique_names(clip.name for clip in clips)
@@ -119,9 +155,9 @@ def asset_bytes(target: Target, compiled: Sequence[CompiledVerb]) -> bytes:
     return bam_bytes(target.character, clips, repertoire.to_arrays() | _bvh_style(target))
 
 
-def _bvh_style(target: Target) -> dict[str, object]:
+def _bvh_style(target: Target | Creature) -> dict[str, object]:
     """For a BVH rig, what `sampling.bvh_of` needs to write that rig's own hierarchy again."""
-    if target.bvh_joints is None:
+    if isinstance(target, Creature) or target.bvh_joints is None:
         return {}
     space, hierarchy = target.bvh_space, "\n".join(hierarchy_lines(target.bvh_joints))
     return {"bvh/turn": space.turn, "bvh/scale": space.scale, "bvh/hierarchy": hierarchy}
@@ -160,7 +196,10 @@ def _strides(definition: Definition, log: _Log) -> list[Stride]:
             log.unreadable.append(error)
             continue
         for take in map(with_travel, takes):
-            strikes = {key: _key_frames(take, key, at) for key, at in example.keytimes.items()}
+            strikes = {
+                key: _key_frames(take.clip, take.first_frame, key, at)
+                for key, at in example.keytimes.items()
+            }
             found, reason = find_strides(take.performance, strikes)
             if stand := find_stand(take.performance):
                 stands.append((named, stand))
@@ -187,41 +226,69 @@ def _strides(definition: Definition, log: _Log) -> list[Stride]:
 
 
 def _whole_examples(
-    definition: Definition, rig: Rig, log: _Log
+    definition: Definition, kind: str, rig: Rig | Skeleton, log: _Log
 ) -> tuple[list[Example], tuple[str, ...]]:
     """Each take is one example of a loop or a one-shot. Also returns the keytimes' names."""
     examples: list[Example] = []
     orders = set()
     for path, spec in definition.takes:
-        for take in _read(path, spec):
-            if any(spec.adverbs == other.adverbs for other in examples):
-                log.notes.append(f"skipped {take.clip.name}: another example has the same adverbs.")
+        if isinstance(rig, Rig) and not names_joints(path):
+            sources = _retargeted(path, spec, kind, rig)
+        else:
+            sources = [_on_own_joints(path, spec, kind, rig)]
+        for clip, first_frame, adverbs, make in sources:
+            if any(adverbs == other.adverbs for other in examples):
+                log.notes.append(f"skipped {clip.name}: another example has the same adverbs.")
                 continue
             log.used.add(path)
             with blaming(path):
-                marks = sorted((_key_frames(take, k, at), k) for k, at in spec.keytimes.items())
+                marks = sorted(
+                    (_key_frames(clip, first_frame, name, at), name)
+                    for name, at in spec.keytimes.items()
+                )
                 frames = [frame for at, _ in marks for frame in at]
-                if definition.spec.kind == LOOP and marks:
+                if kind == LOOP and marks:
                     raise UserError("a loop has no keytimes: make it a gait or a one-shot.")
-                if len(frames) > len(marks) or 0 in np.diff([0, *frames, len(take.clip) - 1]):
+                if len(frames) > len(marks) or 0 in np.diff([0, *frames, len(clip) - 1]):
                     raise UserError(
                         "it needs a frame of its own for its start, end and each keytime."
                     )
                 orders.add(tuple(name for _, name in marks))
-                if definition.spec.kind == LOOP:
-                    examples.append(loop_example(best_loop(take.performance), rig, spec.adverbs))
-                else:
-                    seconds = [frame * take.clip.frame_time for frame in frames]
-                    examples.append(one_shot_example(take.performance, rig, seconds, spec.adverbs))
+                examples.append(make([frame * clip.frame_time for frame in frames], adverbs))
     if len(orders) > 1:
         raise UserError("every example needs the same keytimes, in the same order.")
     return examples, (*orders.pop(), "")
 
 
-def _key_frames(take: Take, name: str, frames: int | list[int]) -> list[int]:
-    """Counted from the take's start, not its file's."""
-    own = sorted(int(frame) - take.first_frame for frame in np.ravel(frames))
-    if not own or own[0] < 0 or own[-1] >= len(take.clip):
-        span = f"{take.first_frame} to {take.first_frame + len(take.clip) - 1}"
-        raise UserError(f"the keytime {name} must lie in the frames of {take.clip.name}, {span}.")
+def _retargeted(path: Path, spec: ExampleSpec, kind: str, rig: Rig) -> list[_Source]:
+    def make(take: Take, keytimes: Sequence[float], adverbs: Mapping[str, float]) -> Example:
+        if kind == LOOP:
+            return loop_example(best_loop(take.performance), rig, adverbs)
+        return one_shot_example(take.performance, rig, keytimes, adverbs)
+
+    return [
+        _Source(take.clip, take.first_frame, spec.adverbs, partial(make, take))
+        for take in _read(path, spec)
+    ]
+
+
+def _on_own_joints(path: Path, spec: ExampleSpec, kind: str, rig: Rig | Skeleton) -> _Source:
+    if not names_joints(path):
+        raise UserError("needs a humanoid. Key this character's own `joints` instead.", path)
+    keyed = read_keyed(path)
+    if kind == LOOP and not keyed.loop:
+        raise UserError('does not loop. Add `loop = true`, or give its verb kind = "once".', path)
+    if spec.frames or spec.fps or spec.animation:
+        raise UserError(f"{path.name} is used whole: leave out `frames`, `fps` and `animation`.")
+    clip = animate_joints(keyed, rig.skeleton if isinstance(rig, Rig) else rig, path)
+    stated = {name: value for name in MOTION_ADVERBS if (value := getattr(keyed, name))}
+    return _Source(clip, 0, stated | spec.adverbs, partial(joint_example, keyed, clip, rig))
+
+
+def _key_frames(clip: Clip, first_frame: int, name: str, frames: int | list[int]) -> list[int]:
+    """Counted from the clip's start, not its file's."""
+    own = sorted(int(frame) - first_frame for frame in np.ravel(frames))
+    if not own or own[0] < 0 or own[-1] >= len(clip):
+        span = f"{first_frame} to {first_frame + len(clip) - 1}"
+        raise UserError(f"the keytime {name} must lie in the frames of {clip.name}, {span}.")
     return own

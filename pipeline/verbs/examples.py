@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.interpolate import Akima1DInterpolator
 
+from pipeline.formats.keyed import KeyedClip
 from pipeline.motion import rotations as rot
 from pipeline.motion.clip import Clip
 from pipeline.motion.cycles import retarget_cycle
@@ -22,11 +23,13 @@ from pipeline.motion.travel import follow_root, seen_from
 from pipeline.verbs.strides import FRAMES, Stride
 from yellowman.animation import table
 from yellowman.animation.curves import footprint_lead
+from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Bools, Floats
 
 # A blend cannot quite match its examples' reach, which a straight knee would turn into a pop.
 _WALKING = Footing(grip=40.0, swing_height=0.012, straightest=float(np.radians(9)))
 _RUNNING = replace(_WALKING, swing_height=0.06)
+_REFERENCE_HEIGHT = 1.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,14 @@ class Example:
     """From generic times (n,), which count segments, to poses (n, channels)."""
 
 
-def body_of(rig: Rig) -> table.Body:
+def body_of(rig: Rig | Skeleton) -> table.Body:
+    """A bare skeleton has no legs to plant. Its size is its longest extent over a man's."""
+    if isinstance(rig, Skeleton):
+        extent = np.ptp([*rig.rest_positions, *(rig.rest_positions + rig.tips)], axis=0).max()
+        waist = next((rig.names.index(bone) for bone in SPINE if bone in rig.names[1:]), -1)
+        legs, none = np.zeros((0, 4), np.int32), np.zeros((0, 3))
+        size = float(extent) / _REFERENCE_HEIGHT or 1.0
+        return table.Body(0, waist, size, legs, none, none, none, np.zeros(0))
     toes = [rig.mapping.get(side + "Toes", -1) for side in SIDES]
     return table.Body(
         rig.carrier,
@@ -115,6 +125,20 @@ def one_shot_example(
     return _plain_example(local, poses, keytimes, adverbs)
 
 
+def joint_example(
+    keyed: KeyedClip,
+    clip: Clip,
+    rig: Rig | Skeleton,
+    keytimes: Sequence[float],
+    adverbs: Mapping[str, float],
+) -> Example:
+    """Of a clip keyed on the character's own joints, whose file states its speed and turn."""
+    ahead = rot.rotate(rot.about(UP, np.radians(keyed.heading)), keyed.speed * FORWARD)
+    velocity = ahead[0], ahead[1], np.radians(keyed.turn)
+    poses = _channels(clip, rig, np.zeros((len(clip), 2), bool), velocity)
+    return _plain_example(clip, poses, keytimes, adverbs)
+
+
 _FOOT, _BALL = slice(table.FOOT, table.FOOT + 4), slice(table.BALL, table.BALL + 3)
 
 
@@ -142,17 +166,25 @@ def _plain_example(
     return Example(adverbs, (clip.name,), clip, np.diff(marks), np.zeros(2), channels)
 
 
-def _channels(clip: Clip, rig: Rig, planted: Bools, velocity: Floats | Sequence[float]) -> Floats:
+def _channels(
+    clip: Clip, rig: Rig | Skeleton, planted: Bools, velocity: Floats | Sequence[float]
+) -> Floats:
     """(frames, channels) of a clip in its root's space."""
-    world = clip.world.rotations
-    poses = np.zeros((len(clip), table.pose_width(len(rig.skeleton))))
+    world, skeleton, carrier = clip.world.rotations, clip.skeleton, body_of(rig).carrier
+    poses = np.zeros((len(clip), table.pose_width(len(skeleton))))
     local = clip.rotations.copy()
-    local[:, rig.carrier] = world[:, rig.carrier]
-    local[:, rig.skeleton.ancestry(rig.carrier)[:-1]] = rot.IDENTITY
+    local[:, carrier] = world[:, carrier]
+    local[:, skeleton.ancestry(carrier)[:-1]] = rot.IDENTITY
     poses[:, table.JOINTS :] = rot.continuous(local).reshape(len(clip), -1)
-    moved = clip.world.positions[:, rig.carrier] - rig.skeleton.rest_positions[rig.carrier]
+    moved = clip.world.positions[:, carrier] - skeleton.rest_positions[carrier]
     poses[:, table.CARRIER : table.CARRIER + 3] = moved
     poses[:, table.VELOCITY : table.VELOCITY + 3] = velocity
+    if isinstance(rig, Skeleton):
+        # Transitions work on the legs' rotations too, so those must be rotations.
+        for side in range(2):
+            for at in (table.THIGH, table.SHIN, table.TOES, table.FOOT):
+                poses[:, _leg_block(side)][:, at : at + 4] = rot.IDENTITY
+        return poses
     balls = rig.feet(clip)[:, :, BALL_POINT]
     for side, (hip, knee, ankle, toes) in enumerate(body_of(rig).legs):
         turns = {

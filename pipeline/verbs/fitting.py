@@ -62,7 +62,7 @@ def fit_controls(examples: Sequence[Example], spans: int) -> Floats:
 
 
 def adverb_space(
-    examples: Sequence[Example], size: float
+    examples: Sequence[Example], size: float, is_gait: bool
 ) -> tuple[tuple[str, ...], Floats, Floats, Floats]:
     """The adverbs' names, the examples' values, the limits and the scales, as `Verb` holds them."""
     named = sorted({name for example in examples for name in example.adverbs} - {*MOTION_ADVERBS})
@@ -72,7 +72,7 @@ def adverb_space(
     margin = _MARGIN * (high - low)
     limits = np.array([low - margin, high + margin])
     limits[0, SPEED] = max(limits[0, SPEED], 0.0)
-    if values[:, SPEED].any():
+    if is_gait and values[:, SPEED].any():
         # Feet follow any arc, so even a gait of straight examples can steer.
         limits[:, TURN] = min(limits[0, TURN], -120), max(limits[1, TURN], 120)
         if np.abs(values[:, HEADING]).max() > 150:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.formats.bam import bam_bytes
 from pipeline.models.assemble import load_character
-from pipeline.targets import load_target
+from pipeline.targets import load_performer
 from pipeline.verbs.compile import asset_bytes, compile_verb
 from pipeline.verbs.definition import read_definition
 from yellowman.errors import UserError
@@ -16,8 +16,8 @@ def build_character(out: Path, character: Path, *verbs: Path) -> str:
     if not verbs:
         out.write_bytes(bam_bytes(load_character(character)))
         return f"{character.name} has no verbs."
-    target = load_target(character)
     definitions = [read_definition(file) for file in verbs]
+    target = load_performer(character, (take for each in definitions for take, _ in each.takes))
     compiled = [compile_verb(definition, target.rig) for definition in definitions]
     if unreadable := [error for each in compiled for error in each.unreadable]:
         raise UserError(f"{unreadable[0]} If it is a fetched take, run `invoke fetch-takes` again.")
