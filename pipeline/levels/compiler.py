@@ -15,13 +15,14 @@ from pipeline.levels.grid import compile_grid
 from pipeline.levels.layout import Passage, RoomError
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear
+from pipeline.levels.seabed import seabed
 from pipeline.levels.skyline import skyline
 from pipeline.levels.source import Source, about, read_source
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.cubes import Cubes
-from yellowman.world.level import Gates, Leaves, Level, Places, Posts, save_level
+from yellowman.world.level import Gates, Leaves, Level, Places, Posts, bare_level, save_level
 from yellowman.world.lighting import MOON, Fires, Light, bake
 from yellowman.world.look import Look
 from yellowman.world.mesh import NO_MESH, UP, Mesh, MeshBuilder
@@ -72,7 +73,21 @@ def write_level(out: Path, source: Path) -> None:
 def compile_map(path: Path) -> Level:
     source = read_source(path)
     with about(path):
-        return compile_grid(source) if source.is_grid else _compile_rooms(_draft(source))
+        if source.is_grid:
+            return compile_grid(source)
+        return (_compile_sea if source.look.sea else _compile_rooms)(_draft(source))
+
+
+def _compile_sea(draft: Draft) -> Level:
+    mesh, light = seabed(draft.shapes, draft.furnisher, draft.look)
+    names = [room.name for room in draft.shapes]
+    level = bare_level(draft.rooms, names, draft.start, draft.things, draft.look)
+    return level._replace(mesh=_halved(mesh), light=light)
+
+
+def _halved(mesh: Mesh) -> Mesh:
+    """Half precision is plenty for all but positions, and halves what the game holds."""
+    return mesh._replace(**{name: getattr(mesh, name).astype(np.float16) for name in _COARSE})
 
 
 def _compile_rooms(draft: Draft) -> Level:
@@ -105,10 +120,8 @@ def _compile_rooms(draft: Draft) -> Level:
     scenery = _weathered(mesh.finish(), draft)
     names, beams = np.array([room.name for room in shapes]), _moonbeams(rooms, draft.passages)
     places = Places(names, draft.start, beams, draft.checkpoints, stairs)
-    # Half precision is plenty for all but positions, and halves what the game holds.
     light = Light._make(each.astype(np.float16) for each in bake(rooms, scenery, draft.fires))
-    halved = {name: getattr(scenery, name).astype(np.float16) for name in _COARSE}
-    scenery = scenery._replace(**halved)
+    scenery = _halved(scenery)
     outside = skyline(draft.texts, shapes, rooms, draft.spires) if castle else NO_MESH
     surface = build_surface(scenery) if draft.look.shots else NO_SURFACE
     play = draft.gates, draft.leaves, draft.posts

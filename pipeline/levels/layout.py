@@ -59,7 +59,8 @@ def read_rooms(whole: MapText, source: Source) -> list[RoomText]:
         except msgspec.ValidationError as error:
             name = str(table.get("name", f"number {number}"))
             raise RoomError(name, f"cannot be read: {error}. See docs/maps.md.") from error
-        _check_materials(text, source.look.materials)
+        if not source.look.sea:
+            _check_materials(text, source.look.materials)
         if texts.setdefault(text.name, text) is not text:
             raise RoomError(text.name, "is there twice. Give each room its own name.")
     return list(texts.values())

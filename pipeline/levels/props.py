@@ -14,7 +14,7 @@ from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.transform import Rotation
 
 from pipeline.files import Table, read_toml
-from pipeline.levels import lettering
+from pipeline.levels import growths, lettering
 from pipeline.levels.ornament import seeded
 from pipeline.models.shape import Shape, shape_of, transformed
 from pipeline.models.surface import load_surface
@@ -41,10 +41,12 @@ class Part(Table, frozen=True):
     one_of: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
     card: tuple[_Size, _Size] | None = None
     text: Name | None = None
+    growth: str | None = None
     lathe: tuple[tuple[Coordinate, Coordinate], ...] = ()
     sides: Annotated[int, Meta(ge=3, le=64)] = 10
     material: str = "dressed"
     colour: Colour = "#ffffff"
+    tip: Colour | None = None
     fade: tuple[Coordinate, Coordinate] | None = None
     grain: Annotated[float, Meta(ge=0.2, le=100)] = SPACING
     scale: float | list[float] = 1.0
@@ -59,9 +61,11 @@ class Part(Table, frozen=True):
 
     def __post_init__(self) -> None:
         sizes = np.abs(self.scale)
-        shapes = self.file, self.prop, self.one_of, self.card, self.text, self.lathe[1:]
-        if sum(map(bool, shapes)) != 1:
-            others = "`one_of`, `card`, `text`, or a `lathe` of two points or more"
+        shapes = self.file, self.prop, self.one_of, self.card, self.text, self.growth
+        if self.growth and self.growth not in growths.GROWTHS:
+            raise ValueError(f"`growth` is one of {', '.join(growths.GROWTHS)}")
+        if sum(map(bool, (*shapes, self.lathe[1:]))) != 1:
+            others = "`one_of`, `card`, `text`, `growth`, or a `lathe` of two points or more"
             raise ValueError(f"a part has one of `file`, `prop`, {others}")
         if self.fade and self.fade[0] == self.fade[1]:
             raise ValueError("`fade` is two different heights")
@@ -157,9 +161,8 @@ class Props:
                 raise UserError(f"has over {MAX_VERTICES:,} vertices. Use fewer parts.")
             for turn, shift in _copies(part, random):
                 piece = pieces[random.integers(len(pieces))]
-                mesh.stamp(
-                    piece.mesh, turn @ matrix, shift, linear(part.colour) * _faded(piece, part)
-                )
+                tint = _tinted(piece, part) * _faded(piece, part)
+                mesh.stamp(piece.mesh, turn @ matrix, shift, tint)
                 held = [piece.mesh.position] if part.solid else piece.solids
                 solids += [points @ (turn @ matrix).T + shift for points in held]
                 flames.append(moved_flames(piece.flames, turn @ matrix, shift))
@@ -177,6 +180,8 @@ class Props:
             mesh.polygon(_CARD * (part.card[0], 0, part.card[1]), material)
         elif part.text:
             lettering.write(mesh, part.text, material)
+        elif part.growth:
+            growths.grow(mesh, part.growth, material, seeded((within[-1].lower(), part.at)))
         elif part.file is None:
             mesh.lathe((0, 0, 0), part.lathe, material, part.sides)
         else:
@@ -220,6 +225,15 @@ def prism(points: Floats) -> Prop:
         raise UserError("is solid but has no thickness. Give it some.") from error
     bottom, top = float(points[:, 2].min()), float(points[:, 2].max())
     return Prop(tuple(map(tuple, outline.tolist())), bottom, max(top, bottom + 0.01))
+
+
+def _tinted(piece: Model, part: Part) -> Floats:
+    """Its `colour` turns to that of its `tip` towards what is furthest from its origin."""
+    if not part.tip:
+        return linear(part.colour)
+    reach = np.linalg.norm(piece.mesh.position, axis=1, keepdims=True)
+    share = (reach / reach.max()) ** 2
+    return linear(part.colour) * (1 - share) + linear(part.tip) * share
 
 
 def _faded(piece: Model, part: Part) -> Floats | float:

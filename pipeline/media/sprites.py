@@ -1,4 +1,4 @@
-"""The sheet of billboards: flames, smoke, a glow and a spark. Colour is multiplied by alpha."""
+"""The sheet of billboards: fire, smoke, lights, a bubble and a heart. Colour is times alpha."""
 
 from pathlib import Path
 
@@ -30,7 +30,8 @@ def write_sprites(out: Path) -> None:
     frames = [_flame(eddies, frame / len(FLAME_FRAMES)) for frame in FLAME_FRAMES]
     frames += [_smoke(clouds(random, SIZE, 3, 1.0)) for _ in SMOKE_FRAMES]
     glow = (1 - smoothstep(0, 1, _REACH)) / (1 + 9 * _REACH**2)
-    frames += [np.dstack([shape] * 4) for shape in (glow, smoothstep(1, 0.25, _REACH))]
+    shapes = glow, smoothstep(1, 0.25, _REACH), _bubble(), _star(glow), _ring(0.85, 0.1), _heart()
+    frames += [np.dstack([shape] * 4) for shape in shapes]
     rows = np.reshape(frames, (-1, SHEET_COLUMNS, SIZE, SIZE, 4))
     save_picture(out, [np.vstack([np.hstack(row) for row in rows])])
 
@@ -46,6 +47,26 @@ def _flame(eddies: list[Floats], phase: float) -> Floats:
     heat *= smoothstep(0, 0.14, up) * smoothstep(1, 0.8, up) * smoothstep(1, 0.8, np.abs(_X))
     channels = [np.interp(heat, np.linspace(0, 1, len(_HEAT)), column) for column in _HEAT.T]
     return np.dstack([*channels, smoothstep(0.03, 0.45, heat)])
+
+
+def _ring(radius: float, width: float) -> Floats:
+    return smoothstep(width, 0, np.abs(_REACH - radius))
+
+
+def _bubble() -> Floats:
+    film = (0.07 + 0.8 * _REACH**7) * smoothstep(0.97, 0.92, _REACH)
+    glint = smoothstep(0.22, 0.08, np.hypot(_X + 0.35, _Y - 0.45))
+    return film + glint + 0.4 * _ring(0.72, 0.09) * smoothstep(0.5, 0.95, _X - _Y)
+
+
+def _star(glow: Floats) -> Floats:
+    rays = smoothstep(1, 0.55, np.sqrt(np.abs(_X)) + np.sqrt(np.abs(_Y)))
+    return np.maximum(rays, 0.5 * glow)
+
+
+def _heart() -> Floats:
+    lobes = np.hypot(_X, 1.2 * _Y + 0.35 - 0.7 * np.sqrt(np.abs(_X)))
+    return smoothstep(0.85, 0.78, lobes)
 
 
 def _smoke(noise: Floats) -> Floats:

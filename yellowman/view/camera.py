@@ -36,16 +36,30 @@ class Shot(NamedTuple):
     """Radians clockwise."""
 
 
+class Tremor:
+    """A shake that dies away. It only turns a camera, so it cannot push it into a wall."""
+
+    def __init__(self) -> None:
+        self._upset = self._time = 0.0
+
+    def start(self, strength: float) -> None:
+        """From 0 to 1."""
+        self._upset = max(self._upset, min(1.0, strength))
+
+    def angles(self, seconds: float) -> list[float]:
+        """What to add to the yaw and the pitch, so many seconds on."""
+        self._time += seconds
+        self._upset = max(0.0, self._upset - _CALMING * seconds)
+        return (_SHAKE * self._upset**2 * np.sin(_SHAKE_RATES * self._time)).tolist()
+
+
 class FollowCamera:
     """It lies on the line through the crosshair, however long its arm is just now."""
 
     def __init__(self, rooms: Rooms) -> None:
         self._rooms, self._aside, self._behind = rooms, 1.0, _BEHIND
-        self._upset = self._time = 0.0
-
-    def shake(self, strength: float) -> None:
-        """From 0 to 1. It only turns the camera, so it cannot push it into a wall."""
-        self._upset = max(self._upset, min(1.0, strength))
+        self._tremor = Tremor()
+        self.shake = self._tremor.start
 
     def follow(
         self, centre: Floats, room: int, shift: Floats, controls: Controls, seconds: float
@@ -66,9 +80,7 @@ class FollowCamera:
         self._aside *= pivot.share[0]
         self._behind *= eye.share[0]
 
-        self._time += seconds
-        self._upset = max(0.0, self._upset - _CALMING * seconds)
-        turn, tilt = (_SHAKE * self._upset**2 * np.sin(_SHAKE_RATES * self._time)).tolist()
+        turn, tilt = self._tremor.angles(seconds)
         look = controls.yaw + turn, controls.pitch + tilt
         return Shot(eye.position[0], int(eye.room[0]), *look, math.dist(eye.position[0], head))
 

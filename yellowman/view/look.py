@@ -67,7 +67,7 @@ def set_look(
 
     files = {"colours": "colour", "reliefs": "relief"} if quality else {"colours": "embossed"}
     has_sky = look.sky and (not level.cubes.kind.size or level.cubes.sky)
-    files = (files if look.materials else {}) | ({"sky": "sky"} if has_sky else {})
+    files = (files if look.materials and not look.sea else {}) | ({"sky": "sky"} if has_sky else {})
     files = {name: f"{look.game}/{file}" for name, file in files.items()}
     if level.cubes.kind.size:
         files |= {name: name for name in ("claddings", "cladding_reliefs")[: 1 + bool(quality)]}

@@ -35,11 +35,11 @@ _BUILT, _SKY, _POOL, _DETAIL, _PROP, _GLOWING, _BEAM, _LEAF = range(8)
 def triangles_node(columns: dict[str, Floats], triangles: Ints) -> NodePath:
     """A node that draws triangles (T, 3) over named vertex columns, each (V, width)."""
     node = GeomNode("triangles")
-    node.add_geom(_geom(columns, triangles))
+    node.add_geom(triangles_geom(columns, triangles))
     return NodePath(node)
 
 
-def _geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
+def triangles_geom(columns: dict[str, Floats], triangles: Ints) -> Geom:
     """A column of bytes reaches the shader as shares from 0 to 1."""
     layout, (used, corners) = GeomVertexArrayFormat(), np.unique(triangles, return_inverse=True)
     parts = []
@@ -70,7 +70,7 @@ def skyline_node(mesh: Mesh, look: Look, part: int) -> NodePath:
     triangles = mesh.triangles[mesh.room[mesh.triangles[:, 0]] == part]
     squares = mesh.position[triangles[:, 0], :2] // _SKYLINE_PATCH @ (1, 1000)
     for square in np.unique(squares):
-        node.add_geom(_geom(columns, triangles[squares == square]))
+        node.add_geom(triangles_geom(columns, triangles[squares == square]))
     return NodePath(node)
 
 
@@ -97,7 +97,7 @@ def look_columns(mesh: Mesh, look: Look) -> dict[str, Floats]:
 
 def light_columns(light: Light) -> dict[str, Floats]:
     return {
-        name: _bytes(values, 1 / 255 if name == "fire" else 1)
+        name: packed_bytes(values, 1 / 255 if name == "fire" else 1)
         for name, values in light._asdict().items()
     }
 
@@ -107,17 +107,17 @@ def mesh_columns(mesh: Mesh) -> dict[str, Floats]:
     return {
         "vertex": mesh.position,
         "texel": mesh.texel,
-        "packed_normal": _bytes(mesh.normal, 0.5, 0.5),
-        "packed_tangent": _bytes(mesh.tangent, 0.5, 0.5),
+        "packed_normal": packed_bytes(mesh.normal, 0.5, 0.5),
+        "packed_tangent": packed_bytes(mesh.tangent, 0.5, 0.5),
         "packed_tint": packed_tints(mesh.tint, mesh.fades),
     }
 
 
 def packed_tints(tint: Floats, fades: Bools | bool = False) -> Floats:
-    return _bytes(np.c_[np.sqrt(tint), np.full(len(tint), 2) * fades], 0.5)
+    return packed_bytes(np.c_[np.sqrt(tint), np.full(len(tint), 2) * fades], 0.5)
 
 
-def _bytes(values: Floats, scale: float = 1.0, shift: float = 0.0) -> Floats:
+def packed_bytes(values: Floats, scale: float = 1.0, shift: float = 0.0) -> Floats:
     """Up to four values a vertex, which the scale and shift bring between 0 and 1."""
     packed = np.zeros((len(values), 4), np.uint8)
     levels = values.astype(np.float32) * (255 * scale) + (255 * shift + 0.5)
@@ -166,7 +166,7 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
             switch.add_switch(detail_range, 0)
             switch.set_center(tuple(mesh.position[first[patch]].mean(axis=0)))
             node = node.attach_new_node(switch).attach_new_node(GeomNode(""))
-        node.node().add_geom(_geom(columns, mesh.triangles[patch]))
+        node.node().add_geom(triangles_geom(columns, mesh.triangles[patch]))
     return nodes
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from panda3d.core import (
@@ -10,7 +9,6 @@ from panda3d.core import (
     BitMask32,
     Camera,
     ConfigVariableBool,
-    CullBinManager,
     CullFaceAttrib,
     DepthOffsetAttrib,
     GraphicsOutput,
@@ -28,9 +26,11 @@ from panda3d.core import (
 
 from yellowman.arrays import Bools, Floats
 from yellowman.view.gates import MovingGates
+from yellowman.view.layers import DEPTHS, near_to_far, put_behind
 from yellowman.view.look import Pictures, fog_colour, set_look
 from yellowman.view.resources import load_shader
 from yellowman.view.scenery import level_nodes, plane_node, sky_node, skyline_node
+from yellowman.view.sea import Sea
 from yellowman.view.shadows import ShadowMap, remove_shadow_maps, skip_shadow_maps
 from yellowman.view.sprites import SpriteBatch
 from yellowman.view.stereo import Stereo, Viewpoint
@@ -47,8 +47,6 @@ MAX_GLOWS = 4
 FIELD_OF_VIEW = math.radians(58)
 """From the bottom of the picture to its top."""
 _FROM_INSIDE, _FROM_ABOVE = BitMask32.bit(4), BitMask32.bit(5)
-_DEPTHS = ((0.0, 0.5), (0.5, 0.99), (0.995, 0.995))
-"""The parts of the depth buffer for the rooms, the skyline and the sky."""
 _FURTHEST = 1500.0
 _MOON_TEXELS_A_METRE, _LARGEST_MOON_MAP = (12, 20, 26), (4096, 4096, 8192)
 _SHADOW_BATCHES = 8
@@ -65,20 +63,6 @@ def _without_mesh(level: Level) -> Level:
     mesh = Mesh._make(array[:0].copy() for array in level.mesh)
     light = Light._make(array[:0].copy() for array in level.light)
     return level._replace(mesh=mesh, light=light)
-
-
-@cache
-def _near_to_far() -> str:
-    """The name of a bin in which near patches are drawn first, to save shading what they hide."""
-    bins = CullBinManager.get_global_ptr()
-    bins.add_bin("scenery", CullBinManager.BT_front_to_back, 25)  # After figures, before glass.
-    return "scenery"
-
-
-def _put_behind(node: NodePath, layer: int) -> None:
-    """Draw it late and far away, so that it fills only what nearer layers leave bare."""
-    node.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[layer]))
-    node.set_bin("fixed", layer - len(_DEPTHS), 1)
 
 
 def _reflect(room: NodePath, built: NodePath, pool: NodePath, height: float) -> None:
@@ -117,7 +101,7 @@ class Stage:
         self.output, self.level, self.quality = output, level, quality
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
-        self.root.set_attrib(DepthOffsetAttrib.make(0, *_DEPTHS[0]))
+        self.root.set_attrib(DepthOffsetAttrib.make(0, *DEPTHS[0]))
         self._is_software = is_software(output)
         self._can_filter = quality > 0 and not self._is_software
         # For the sake of some Intel drivers, Panda3D gives shadow maps colours that nothing reads.
@@ -167,7 +151,10 @@ class Stage:
         self._scenery.set_shader(self._whole)
         self._sheens: list[NodePath] = []
         self._gates, casters = MovingGates(level.leaves, []), NodePath("casters")
-        self._rooms = self._build_rooms(casters) if len(level.mesh.room) else []
+        self.sea = Sea(self.root, level, quality, self._can_filter) if level.look.sea else None
+        if self.sea:
+            self.level = _without_mesh(level)
+        self._rooms = self._build_rooms(casters) if len(self.level.mesh.room) else []
         """None if the level has no mesh. Then the game draws its rooms, under `root`."""
         self._cast_moon_shadows(casters)
         self._rain = Rain(self.root, level.fires, level.look.rain) if level.look.rain else None
@@ -209,6 +196,9 @@ class Stage:
         views = [Viewpoint(self.camera, eye, room)]
         if self._stereo:
             views = self._stereo.look(views[0], None if eagle else self.sight)
+        if self.sea:  # Its rock is not where the rooms' walls are, so portals say little.
+            self.sea.look(eye)
+            return
         windows = windows_from_above(self.level.rooms, room) if eagle else self._windows(views)
         visible = windows[:, 0] < windows[:, 2]
         if self._rooms:
@@ -284,7 +274,7 @@ class Stage:
 
         A software renderer keeps, for good, the memory that its largest frame needed.
         """
-        if not any(self.level.look.moonlight):
+        if self.sea or not any(self.level.look.moonlight):
             return
         buffer, parts = self._moon.buffer, list(self._casters.find_all_matches("+GeomNode"))
         for batch in range(_SHADOW_BATCHES):
@@ -346,7 +336,7 @@ class Stage:
         heavens = load_shader("plain.vert", "sky.frag")
         *parts, leaves = level_nodes(self.level, _DETAIL_RANGE[self.quality])
         for built, sky, pool, detail, props, glowing, beams in zip(*parts, strict=True):
-            _put_behind(sky, 2)
+            put_behind(sky, 2)
             sky.hide(_FROM_ABOVE if look.sky else BitMask32.all_on())
             if look.rain:
                 self._sheens.append(sheen_node(self.level, len(rooms), glowing))
@@ -358,7 +348,7 @@ class Stage:
             for fading in (props, detail):
                 fading.set_shader(self._cutaway)
             rooms.append(self._scenery.attach_new_node("room"))
-            rooms[-1].set_bin(_near_to_far(), 0)
+            rooms[-1].set_bin(near_to_far(), 0)
             for node in (built, pool, detail, sky, glowing, beams):
                 node.reparent_to(rooms[-1])
             sky.set_shader(heavens)
@@ -372,14 +362,14 @@ class Stage:
     def _build_skyline(self) -> NodePath:
         """An eagle sees the crag without the buildings, and has no room's sky to show the land."""
         mesh, skyline = self.level.skyline, self.root.attach_new_node("skyline")
-        _put_behind(skyline, 1)
+        put_behind(skyline, 1)
         if not len(mesh.room):
             self.root.set_shader_input("valley", float(self.level.rooms.cell_box[:, 2].min()) - 30)
             if self.level.look.sky and not self._rooms and self._outdoors.any():
                 sky = sky_node(_FURTHEST / 2)
                 sky.reparent_to(self.root)
                 sky.set_shader(load_shader("plain.vert", "sky.frag"))
-                _put_behind(sky, 2)
+                put_behind(sky, 2)
             return skyline
         for part, shader in ((BUILDINGS, "skyline.frag"), (CRAG, "crag.frag")):
             node = skyline_node(mesh, self.level.look, part)
@@ -393,7 +383,7 @@ class Stage:
         land = plane_node(valley, _FURTHEST)
         land.reparent_to(self.root)
         land.set_shader(load_shader("plain.vert", "sky.frag"))
-        _put_behind(land, 2)
+        put_behind(land, 2)
         land.hide(_FROM_INSIDE)
         return skyline
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from panda3d.core import ColorBlendAttrib, GeomEnums, Texture
+from panda3d.core import ColorBlendAttrib, GeomEnums, Texture, TransparencyAttrib
 
 from yellowman.animation.animator import Animator
 from yellowman.animation.packing import PROBES
@@ -20,7 +20,7 @@ from yellowman.world.mesh import UP
 
 DYES = 3
 LACQUER, METAL = 1, 2
-_TEXELS = 5 + DYES
+_DYED, _TEXELS = slice(5, 5 + DYES), 6 + DYES
 """For each character. See shaders/throng.glsl."""
 _RELIT_A_FRAME = 24
 _Light = tuple[float, float, float]
@@ -41,6 +41,8 @@ class Style(NamedTuple):
     """Light that comes from the eye."""
     rim: _Light = (0.0, 0.0, 0.0)
     """Light round their edges, which keeps their outlines in the dark."""
+    opacity: float = 1.0
+    """Under a sea, they may be translucent."""
 
 
 _PLAIN = Style()
@@ -58,6 +60,8 @@ class Likenesses:
         """The sRGB colours, from 0 to 1, of each one's parts with `dye` 1, 2 and 3."""
         self.finish = np.zeros((count, DYES))
         """For each dye: 0 for matt, or LACQUER or METAL, which mirror an open sky."""
+        self.shadow = np.ones((count, 2))
+        """The size and the darkness of each one's shadow, as shares of a person's."""
         self.clear_within = 0.0
         """Whatever is nearer to the eye than this fades away."""
         self.shown: Ints = np.zeros(0, np.int64)
@@ -76,9 +80,15 @@ class Likenesses:
             edge=(*style.rim, style.fill),
             weathering=style.weathering,
             gloss=style.gloss,
+            opacity=style.opacity,
         )
         self._figure = Figure(asset.model, len(asset.skeleton), count)
-        self._figure.set_shader(load_shader("throng.vert", "throng.frag"))
+        shading = "sea_figure.frag" if stage.sea else "throng.frag"
+        self._figure.set_shader(load_shader("throng.vert", shading))
+        if style.opacity < 1:
+            self._figure.node.set_transparency(TransparencyAttrib.M_alpha)
+            self._figure.node.set_depth_write(False)
+            self._figure.node.set_bin("fixed", -3)  # After the open water, before the surface.
         self._figure.node.reparent_to(self._root)
 
         square = np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
@@ -116,8 +126,9 @@ class Likenesses:
         looks = self.glow, self.anger, self.flash, self.decay
         fields = (light.fire, light.direct, *looks, feet, light.sky, ground[:, :2], self.lean)
         rows = np.zeros((len(shown), _TEXELS, 4), np.float32)
-        rows[:, :-DYES] = np.column_stack(fields)[shown].reshape(-1, _TEXELS - DYES, 4)
-        rows[:, -DYES:, :3], rows[:, -DYES:, 3] = self.dyes[shown], self.finish[shown]
+        rows[:, : _DYED.start] = np.column_stack(fields)[shown].reshape(-1, _DYED.start, 4)
+        rows[:, _DYED, :3], rows[:, _DYED, 3] = self.dyes[shown], self.finish[shown]
+        rows[:, -1, :2] = self.shadow[shown]
         # Shadows lie on the noses of the steps.
         rows[:, 3, 2] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
         image: Any = self._rows.modify_ram_image()

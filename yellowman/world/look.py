@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from yellowman.arrays import Ints
 from yellowman.world.plan import Material
+from yellowman.world.things import Colour
 
 _Amount = Annotated[float, Meta(ge=0, le=100)]
 Tone = tuple[_Amount, _Amount, _Amount]
@@ -33,6 +34,18 @@ class Lights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """From r metres away, 1 / (1 + r × the first + r² × the second) of the light arrives."""
 
 
+class Garden(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Copies of a prop that grow by themselves on a seabed. They are not solid."""
+
+    prop: str
+    on: str
+    """`rock`, `sand`, `land`, or a kind of thing, whose `radius` and `height` they fill."""
+    density: _Amount
+    """Copies a square metre."""
+    size: tuple[_Amount, _Amount] = (1, 1)
+    colours: tuple[Colour, ...] = ("#ffffff",)
+
+
 class Look(Lights, frozen=True, kw_only=True):
     game: str
     materials: tuple[str, ...] = ()
@@ -49,6 +62,7 @@ class Look(Lights, frozen=True, kw_only=True):
     """Whether a level has a `surface`. Then no prop fades, since it would still stop a shot."""
     sea: bool = False
     """Whether water lies up to z = 0. Then the rooms are drawn as one seabed, under the sun."""
+    gardens: tuple[Garden, ...] = ()
 
     def layers(self) -> Ints:
         """Indexed by material: its layer in the textures, or -1 if it has none."""

@@ -17,7 +17,8 @@ SPRITE_FIELDS = 12
 """A sprite is a row of float32: centre and half width; red, green and blue light, and how much it
 hides; the streak from its centre to its tip, and its frame. A frame's fraction is its turn."""
 FLAME_FRAMES, SMOKE_FRAMES, GLOW_FRAME, SPARK_FRAME = range(10), range(10, 14), 14, 15
-SHEET_COLUMNS = 4
+BUBBLE_FRAME, STAR_FRAME, RING_FRAME, HEART_FRAME = range(16, 20)
+SHEET_COLUMNS, SHEET_ROWS = 4, 5
 _RAMP_STEPS = 32
 _RADIUS = 0.01
 

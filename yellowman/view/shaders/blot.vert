@@ -27,8 +27,9 @@ void main() {
     float reach = 0.3 + 1.9 * strength;
 
     v_place = vec2(p3d_Vertex.x * MARGIN, p3d_Vertex.y < 0.0 ? -MARGIN : reach + MARGIN);
-    v_shape = vec3(reach, vec2(0.5 * strength, 0.6) * (1.0 - self.looks.w));
-    vec2 offset = away * v_place.y + vec2(away.y, -away.x) * v_place.x;
+    vec2 shadow = shadow_of(gl_InstanceID);
+    v_shape = vec3(reach, vec2(0.5 * strength, 0.6) * (1.0 - self.looks.w) * shadow.y);
+    vec2 offset = shadow.x * (away * v_place.y + vec2(away.y, -away.x) * v_place.x);
     float rise = -dot(offset, self.ground) * inversesqrt(1.0 - dot(self.ground, self.ground));
     gl_Position = p3d_ModelViewProjectionMatrix * vec4(self.feet + vec3(offset, rise + 0.03), 1.0);
 }

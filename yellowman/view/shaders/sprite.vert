@@ -10,6 +10,7 @@ out vec2 v_texel;
 out vec4 v_colour;
 
 const int COLUMNS = 4;
+const int ROWS = 5;
 const int FLAMES = 10;
 
 void main() {
@@ -32,5 +33,5 @@ void main() {
     gl_Position = p3d_ProjectionMatrix * vec4(corner, 1.0);
 
     v_colour = texelFetch(sprites, 3 * gl_InstanceID + 1) * smoothstep(0.15, 0.7, range);
-    v_texel = (vec2(frame % COLUMNS, frame / COLUMNS) + 0.5 + 0.495 * p3d_Vertex.xy) / COLUMNS;
+    v_texel = (vec2(frame % COLUMNS, frame / COLUMNS) + 0.5 + 0.495 * p3d_Vertex.xy) / vec2(COLUMNS, ROWS);
 }

@@ -1,7 +1,7 @@
 // What view/throng.py says about the character that is being drawn.
 
 uniform samplerBuffer throng;
-const int TEXELS = 8;
+const int TEXELS = 9;
 
 struct Member {
     vec4 fire;
@@ -25,4 +25,9 @@ Member member(int shown) {
 // Its colour, and its finish.
 vec4 dye(int shown, int which) {
     return which == 0 ? vec4(1.0, 1.0, 1.0, 0.0) : texelFetch(throng, TEXELS * shown + 4 + which);
+}
+
+// Its size and its darkness.
+vec2 shadow_of(int shown) {
+    return texelFetch(throng, TEXELS * shown + 8).xy;
 }
