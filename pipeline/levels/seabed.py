@@ -4,7 +4,7 @@ In its mesh, u is the size of the thing that a vertex is part of, and v is how f
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -32,8 +32,10 @@ _SHORE, _BEACH = 16, 0.5
 """How far the land reaches past the rooms, and its least height."""
 _CLEAR = 1.4
 """Nothing grows this near to a thing of the game's."""
+_ON_PROPS = 2.2
+"""Corals grow this much more thickly on the stone of props."""
 _SAND = linear("#f8dc9c")
-_ROCKS = np.array([linear(each) for each in ("#b09a80", "#c0709a", "#6faa78", "#d8945a")])
+_ROCKS = np.array([linear(each) for each in ("#b09c88", "#c878a8", "#6fb088", "#dc9c68")])
 _GRASS = linear("#5c9a3a")
 
 
@@ -56,18 +58,34 @@ class Ground(NamedTuple):
     """(V,): from 0 on sand to 1 on rock."""
 
 
+class Bed(NamedTuple):
+    """Places where a garden may grow."""
+
+    points: Floats
+    normal: Floats
+    area: Floats
+    """How many square metres of good soil each stands for."""
+
+
+_Plots = Iterator[tuple[Floats, Floats, float]]
+"""The foot, the upward direction and the size of each plant."""
+
+
 def seabed(rooms: Sequence[Room], furnisher: Furnisher, look: Look) -> tuple[Mesh, Light]:
     water, mesh = _water(rooms), MeshBuilder()
     things = KDTree([mark.position for mark in furnisher.marks])
     ground = _roughened(*_boundary(water), things)
     sizes = np.c_[np.full(len(ground.points), LANDMARK), ground.rock] * TEXTURE_METRES
     mesh.add(ground.points, ground.normal, UP, sizes, ground.triangles, SEABED, _colours(ground))
-    if furnisher.mesh.count:
-        mesh.stamp(_sized(furnisher.mesh.finish(), LANDMARK, 1.0), np.eye(3), np.zeros(3))
+    props = furnisher.mesh.finish()
+    mesh.stamp(_sized(props, LANDMARK, 1.0), np.eye(3), np.zeros(3))
+    beds = _beds(ground, props)
     for garden in look.gardens:
         model = furnisher.library.model(garden.prop).mesh
         random = seeded(f"{garden.prop} on {garden.on}")
-        for foot, up, size in _plots(garden, ground, things, furnisher):
+        is_wild = garden.on in beds
+        plots = _sown(garden, beds[garden.on], things) if is_wild else _around(garden, furnisher)
+        for foot, up, size in plots:
             frame = np.transpose([*axes(tuple(up)), up]) @ turned(random.uniform(0, math.tau))
             dye = linear(str(random.choice(garden.colours))) * random.uniform(0.8, 1.1)
             mesh.stamp(_sized(model, size, size), frame * size, foot, dye)
@@ -160,37 +178,49 @@ def _colours(ground: Ground) -> Floats:
     return sand + (stone - sand) * ground.rock[:, None]
 
 
-def _plots(
-    garden: Garden, ground: Ground, things: KDTree, furnisher: Furnisher
-) -> list[tuple[Floats, Floats, float]]:
-    """The foot, the upward direction and the size of each plant."""
-    random = seeded(garden)
-    if garden.on not in ("rock", "sand", "land"):
-        plots = []
-        for mark in furnisher.marks:
-            if kind_name(type(mark.thing)) == garden.on:
-                radius, height = (getattr(mark.thing, key, 1.0) for key in ("radius", "height"))
-                count = math.ceil(garden.density * math.pi * radius**2)
-                for each in range(count):
-                    out = turned(2.4 * each)[0] * radius * math.sqrt(each / count)
-                    plots.append((mark.position + out, UP, height * random.uniform(*garden.size)))
-        return plots
+def _beds(ground: Ground, props: Mesh) -> dict[str, Bed]:
+    """Corals like what faces the light, in shallow water."""
     points, normal, _, rock = ground
-    is_wet, clumps = points[:, 2] < -1.5, np.exp(0.7 * waves(points, 12, random) - 0.25)
-    light = np.exp(points[:, 2] / 25)
-    suits = {
-        "rock": is_wet * light * rock**2 * (0.3 + 0.9 * normal[:, 2]).clip(0),
-        "sand": is_wet * (1 - rock),
-        "land": points[:, 2] > 1,
-    }[garden.on]
-    chosen = np.flatnonzero(random.random(len(points)) < garden.density * suits * clumps)
+    is_wet, light = points[:, 2] < -1.5, np.exp(points[:, 2] / 25)
+    upward = (0.3 + 0.9 * normal[:, 2]).clip(0)
+    a, b, c = props.position[props.triangles.T]
+    faces, middles = np.cross(b - a, c - a) / 2, (a + b + c) / 3
+    is_stone = (props.texel[props.triangles[:, 0], 2] == Material.DRESSED) & (middles[:, 2] < -1.5)
+    ledges = (faces[:, 2] + 0.15 * np.linalg.norm(faces, axis=1)).clip(0) * is_stone
+    return {
+        "rock": Bed(
+            np.r_[points, middles],
+            np.r_[normal, unit(faces)],
+            np.r_[is_wet * light * upward * rock**2, _ON_PROPS * ledges],
+        ),
+        "sand": Bed(points, normal, is_wet * (1 - rock)),
+        "land": Bed(points, normal, (points[:, 2] > 1) * 1.0),
+    }
+
+
+def _sown(garden: Garden, bed: Bed, things: KDTree) -> _Plots:
+    random, (points, normal, area) = seeded(garden), bed
+    clumps = np.exp(0.7 * waves(points, 12, random) - 0.25)
+    chosen = np.flatnonzero(random.random(len(points)) < garden.density * area * clumps)
     size = np.interp(random.random(len(chosen)) ** 2, (0, 1), garden.size)
     if garden.on != "land":
         size = np.minimum(size, -0.6 * points[chosen, 2])
     is_clear = things.query(points[chosen])[0] > _CLEAR + 0.6 * size
     chosen, size = chosen[is_clear], size[is_clear]
-    feet = points[chosen] + np.cross(normal[chosen], random.uniform(-0.4, 0.4, (len(chosen), 3)))
-    return list(zip(feet, unit(normal[chosen] + 1.2 * UP), size.tolist(), strict=True))
+    feet = points[chosen] + np.cross(normal[chosen], random.uniform(-0.3, 0.3, (len(chosen), 3)))
+    return zip(feet, unit(normal[chosen] + 1.2 * UP), size.tolist(), strict=True)
+
+
+def _around(garden: Garden, furnisher: Furnisher) -> _Plots:
+    """In a spiral that fills each thing of the garden's kind."""
+    random = seeded(garden)
+    for thing, _, position in furnisher.marks:
+        if kind_name(type(thing)) == garden.on:
+            radius, height = (getattr(thing, key, 1.0) for key in ("radius", "height"))
+            count = math.ceil(garden.density * math.pi * radius**2)
+            for each in range(count):
+                out = turned(2.4 * each)[0] * radius * math.sqrt(each / count)
+                yield position + out, UP, min(height * random.uniform(*garden.size), LANDMARK - 1)
 
 
 def _daylight(mesh: Mesh, water: Volume, ground: int) -> Floats:

@@ -13,8 +13,8 @@ from yellowman.world.rooms import Rooms
 
 CLEARANCE = 0.4
 """From the rooms' faces. Less than a swimmer's own, and more than rough rock stands out."""
-_ABOVE, _BEHIND = 1.15, 3.3
-_DOWNWARD = math.radians(-7)
+_ABOVE, _BEHIND = 1.05, 3.7
+_DOWNWARD = math.radians(-8)
 _TURNING, _GLIDING = 9.0, 3.0
 _FILM = 0.13
 """It keeps this far from the surface at z = 0, which would otherwise cut the picture in two."""

@@ -20,13 +20,13 @@ from yellowman.view.weather import add_light
 from yellowman.world.level import Level
 from yellowman.world.mesh import grid_triangles
 from yellowman.world.plan import Material
-from yellowman.world.sea import SEABED, SUN
+from yellowman.world.sea import LANDMARK, SEABED, SUN
 
-MURK = (46.0, 56.0, 64.0)
+MURK = (42.0, 56.0, 64.0)
 """At each quality, the metres of water through which anything shows."""
-_SIGHT = (15.0, 24.0, 36.0)
+_SIGHT = (14.0, 24.0, 36.0)
 """A plant is drawn from this many times its size away."""
-_SIZES = np.array([0.6, 1.1, 1.8, 3.0])
+_SIZES = np.array([0.7, 1.2, 2.0, LANDMARK - 1])
 """Plants are drawn, or left out, in classes that end at these sizes."""
 _PATCH, _HORIZON = 10.0, 700.0
 _SHAFTS, _MOTES = (26, 40, 54), (350, 600, 900)
@@ -45,7 +45,7 @@ class Sea:
         patterns.anisotropic_degree = 8 * can_filter
         sun = LVector3f(*SUN)
         root.set_shader_inputs(
-            patterns=patterns, sun=sun, moon=sun, murk=self.murk, sight=_SIGHT[quality]
+            patterns=patterns, LANDMARK=LANDMARK, sun=sun, moon=sun, murk=self.murk, sight=_SIGHT[quality]
         )
         bed = root.attach_new_node("seabed")
         bed.set_shader(load_shader("seabed.vert", "seabed.frag"))
@@ -85,10 +85,12 @@ class Sea:
     def _lay_bed(self, bed: NodePath, level: Level, sight: float) -> None:
         """In patches, each drawn only while it is in the picture and near enough for its size."""
         mesh, columns = level.mesh, _columns(level)
+        plants = bed.attach_new_node("plants")
+        plants.set_shader(load_shader("seabed.vert", "plants.frag"))
         first, heights = mesh.triangles[:, 0], mesh.position[mesh.triangles, 2]
         kind = np.searchsorted(_SIZES, mesh.texel[first, 0])
-        is_shore = heights.max(axis=1) > -2
-        kind[is_shore], kind[heights.min(axis=1) > 0] = _SHORE, _DRY
+        kind[(heights.max(axis=1) > -2) & (kind == len(_SIZES))] = _SHORE
+        kind[heights.min(axis=1) > 0] = _DRY
         sides = np.where(kind >= _SHORE, 3 * _PATCH, _PATCH)[:, None]
         keys = np.c_[kind, mesh.position[first, :2] // sides].astype(np.int16)
         # The ground is listed last, so that what stands on it saves shading it.
@@ -101,7 +103,8 @@ class Sea:
                 (self._islands if kind == _DRY else bed).attach_new_node(node)
             else:
                 middle = mesh.position[first[patch]].mean(axis=0)
-                _within(bed, middle, ranges[kind] + _PATCH / 2).attach_new_node(node)
+                parent = plants if kind < len(_SIZES) else bed
+                _within(parent, middle, ranges[kind] + _PATCH / 2).attach_new_node(node)
 
 
 _SHORE, _DRY = len(_SIZES) + 1, len(_SIZES) + 2

@@ -12,7 +12,7 @@ from yellowman.view.adrift import Adrift
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style
 
-_STYLE = Style(angry=(1.6, 0.08, 0.02), aura=0.35, fill=0.2, rim=(0.06, 0.14, 0.17))
+_STYLE = Style(angry=(1.6, 0.08, 0.02), aura=0.35, fill=0.4, rim=(0.06, 0.14, 0.17))
 _JELLY = Style(fill=0.6, rim=(0.9, 0.5, 1.1), opacity=0.4)
 _FISHES = ("tang", "clownfish", "angelfish")
 _FISH_DYES = (

@@ -17,7 +17,7 @@ from yellowman.view.throng import Style
 from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, RING_FRAME, STAR_FRAME
 
-_STYLE = Style(gloss=0.8, fill=0.25, rim=(0.05, 0.1, 0.12))
+_STYLE = Style(gloss=0.8, fill=0.4, rim=(0.05, 0.1, 0.12))
 _MODELS = {
     "pearl": (PEARL, 1.45),
     "sea_key": (KEY, 1.3),
@@ -103,10 +103,10 @@ class ItemView:
         """What is worth having twinkles from afar, and what she faces has a ring."""
         who = np.flatnonzero(is_shown & self._shine.any(axis=1) & (ranges < 1.4 * _SIGHT))
         twinkle = 0.6 + 0.4 * np.sin(3.1 * self._clock + 2 * who)
-        light, at = self._shine[who], middle[who] + 0.12 * UP
+        light, at = self._shine[who], middle[who] + 0.08 * UP
         rows = [
-            sprites(at, 0.65, 0.35 * light, GLOW_FRAME),
-            sprites(at, (0.2 + 0.022 * ranges[who]) * twinkle, 0.8 * light, STAR_FRAME),
+            sprites(at, 0.6, 0.2 * light, GLOW_FRAME),
+            sprites(at, (0.12 + 0.026 * ranges[who]) * twinkle, 0.7 * light, STAR_FRAME),
         ]
         if faced >= 0:
             size = (

@@ -12,7 +12,7 @@ from yellowman.view.adrift import Adrift
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style
 
-_STYLE = Style(angry=(2.5, 0.1, 0.05), gloss=0.5, fill=0.22, rim=(0.12, 0.25, 0.28))
+_STYLE = Style(angry=(2.5, 0.1, 0.05), gloss=0.5, fill=0.42, rim=(0.12, 0.25, 0.28))
 _GESTURES = {"cough": "cough"} | dict.fromkeys(WOUNDS, "hurt")
 _GESTURES |= dict.fromkeys(("take", "pearl", "drop", "unlock", "crack", "eat", "zap"), "reach")
 _IDLE_SPEED, _IDLE_AFTER = 0.5, 0.7

@@ -9,7 +9,7 @@ uniform vec3 SKYLIGHT;
 uniform vec3 GLOOM;
 uniform float murk;  // nothing under water is seen from further away
 
-const vec3 DIMMING = vec3(0.022, 0.012, 0.008);  // of daylight, for each metre of depth
+const vec3 DIMMING = vec3(0.04, 0.013, 0.004);  // of daylight, for each metre of depth
 const vec3 HORIZON = vec3(0.62, 0.85, 1.1);
 
 // Endless water, as it is seen in some direction.
@@ -55,7 +55,8 @@ float caustics(vec4 places) {
 }
 
 vec4 toned(vec3 colour) {
-    return develop(colour, 1.0);
+    // The tone curve pales what is bright, so colours go in richer.
+    return develop(max(1.3 * colour - 0.075 * (colour.r + colour.g + colour.b), 0.0), 1.0);
 }
 
 // `way` points upwards.

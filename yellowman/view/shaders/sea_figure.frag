@@ -29,7 +29,7 @@ void main() {
     float shine = pow(max(dot(reflect(way, normal), sun), 0.0), 24.0) * (gloss + ice);
     vec3 colour = paint * (surroundings(v_position, normal, v_rest.w) + sunlit + edge.a * facing) + sunlit * shine;
     colour += (edge.rgb + angry.rgb * angry.a * anger + ice) * rim * rim;
-    colour += mix(1.5 * paint, angry.rgb, anger) * glow * v_colour.a + flash * (0.15 + 2.0 * rim) * vec3(1.0, 0.9, 0.6);
+    colour += mix(0.55 * paint, angry.rgb, anger) * glow * v_colour.a + flash * (0.15 + 2.0 * rim) * vec3(1.0, 0.9, 0.6);
     colour = mix(water_colour(way), colour, passing(wet_range(v_position)));
     float cover = mix(opacity, 1.0, max(rim, max(ice, v_colour.a)));
     pixel = vec4(toned(colour).rgb, cover);

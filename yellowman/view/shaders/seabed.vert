@@ -6,6 +6,7 @@ uniform vec4 hero;
 uniform vec4 glows[4];
 uniform int glow_count;
 uniform vec3 GLOW;
+uniform float LANDMARK;  // the size of the ground, and of props
 uniform float sight;  // a thing is drawn from this many times its size away
 
 in vec4 p3d_Vertex;
@@ -19,6 +20,7 @@ out vec3 v_sunlit;
 out vec3 v_fog;
 out vec4 v_caustics;
 out vec3 v_rest;
+out float v_range;
 out vec2 v_grain;  // how much it shows of sand's pattern, and of rock's
 flat out vec2 v_laid;
 
@@ -28,10 +30,9 @@ void main() {
     float limber = growth.y / (1.0 + 0.15 * growth.y);
     float swell = 1.1 * osg_FrameTime + 0.35 * (position.x + position.y) - 0.7 * growth.y;
     position.xy += 0.13 * limber * vec2(sin(swell), cos(0.7 * swell));
-    // Plants part for the swimmer, and for the camera behind her.
+    // Plants part for the swimmer.
     vec3 aside = position - hero.xyz, near = position - eye;
-    position += min(growth.y, 1.0) * (aside * (0.6 / (0.3 + dot(aside, aside) * dot(aside, aside)))
-        + normalize(near) * max(2.0 - length(near), 0.0));
+    position += min(growth.y, 1.0) * aside * (0.6 / (0.3 + dot(aside, aside) * dot(aside, aside)));
     // Before a small thing is left out, it sinks away.
     float range = length(near), furthest = sight * growth.x;
     position.z -= 1.3 * growth.x * smoothstep(0.75 * furthest, furthest, range) * step(growth.x, 3.0);
@@ -39,7 +40,9 @@ void main() {
 
     vec3 light = surroundings(position, normal, ambient.y) * ambient.x;
     light += colour * SKYLIGHT.g * min(growth.y, 0.8);  // Leaves let light through.
-    light += 0.25 * max(-dot(normal, near) / range, 0.0) * vec3(1.0, 0.85, 0.75) / (1.0 + 0.012 * range * range);
+    // Light from the eye brings out the colours of what grows.
+    vec3 fill = growth.x < LANDMARK ? vec3(0.55, 0.48, 0.42) : vec3(0.13, 0.16, 0.2);
+    light += fill * max(-dot(normal, near) / range, 0.0) / (1.0 + 0.006 * range * range);
     for (int i = 0; i < glow_count; ++i) {
         vec3 way = glows[i].xyz - position;
         light += GLOW * glows[i].w * max(1.0 / (1.5 + dot(way, way)) - 0.02, 0.0);
@@ -52,6 +55,7 @@ void main() {
     v_sunlit = sunlit * (1.0 - is_plain);
     v_fog = water_colour(near / range) * (1.0 - passed);
     v_caustics = caustic_places(position);
+    v_range = range;
     v_rest = p3d_Vertex.xyz / 6.0;
     v_grain = packed_tint.a * vec2(packed_normal.a, 2.0 - 2.0 * packed_normal.a);
     // A steep triangle is laid flat, the way that it faces most, before it is given its pattern.

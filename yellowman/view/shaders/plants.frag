@@ -1,0 +1,3 @@
+#version 150
+#define FADES
+#pragma include "seabed_fragment.glsl"
