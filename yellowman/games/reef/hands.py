@@ -75,8 +75,8 @@ class Hands:
     def on_use(self) -> Act | None:
         """What the key for using would do now."""
         items, faced, held = self._items, self.faced, self.held
-        if faced >= 0 and items.kind[faced] == CHEST and (act := self.on_take()):
-            return act
+        if faced >= 0 and items.kind[faced] == CHEST:
+            return self.on_take() or (Act("zap", held) if self._holds(WAND) else None)
         if faced >= 0 and items.kind[faced] == URCHIN:
             if items.is_open[faced]:
                 return Act("eat", faced)
