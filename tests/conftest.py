@@ -9,7 +9,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-pytest_plugins = ["tests.graphics", "tests.alleys"]
+pytest_plugins = ["tests.graphics", "tests.alleys", "tests.watched"]
 
 
 @pytest.hookimpl(wrapper=True)

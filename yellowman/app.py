@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 HEADLESS_SECONDS = 600.0
 """When a run with no window and no limit gives up."""
 _SCREENSHOT_SIZE, _SOFTWARE_SIZE = (1280, 720), (960, 540)
-_RUN_UP, _STRIDE = 180, 30
+_RUN_UP, _STRIDE, _AFTERMATH = 180, 30, 30
 _MOST_COMPLAINTS = 20
 
 
@@ -146,7 +146,7 @@ class Photographer:
         self.match.follow(events)
         self._hud.follow(events)
         if rules.controls.throw:
-            self._busy_until = rules.steps + 2 * _STRIDE
+            self._busy_until = rules.steps + 2 * _AFTERMATH
         # Only what may still show in the picture is animated finely.
         behind = rules.steps - self._drawn
         if is_near_end or rules.steps < self._busy_until or behind >= _STRIDE:
@@ -154,7 +154,7 @@ class Photographer:
             self._drawn = rules.steps
 
     def shoot(self, path: Path) -> None:
-        for _ in range(0 if self.match.rules.outcome == "unfinished" else _STRIDE):
+        for _ in range(0 if self.match.rules.outcome == "unfinished" else _AFTERMATH):
             self._draw(STEP)
         _save_screenshot(self._buffer, path, 2)
 

@@ -18,7 +18,15 @@ from typing import Literal, NamedTuple, get_args
 
 import platformdirs
 
-from yellowman.bindings import Bindings, Device, are_rivals, default_bindings, parse_inputs
+from yellowman.bindings import (
+    HOT_KEYS,
+    SCHEMES,
+    Bindings,
+    Device,
+    are_rivals,
+    default_bindings,
+    parse_inputs,
+)
 from yellowman.choices import Option, Value, spelling
 from yellowman.errors import UserError
 from yellowman.files import replacing
@@ -195,6 +203,8 @@ class SettingsFile:
                 else:
                     bindings[place] = tuple(other for other in bindings[place] if other != name)
                     cause = f"{owner} takes {name} from {key}. Give that another."
+                    if rival in HOT_KEYS and action not in SCHEMES["hero"].values():
+                        continue  # The file may be older than that action's game.
                 self.complaints.append(UserError(cause, self.path, lines[owner]))
 
 

@@ -204,3 +204,8 @@ def test_no_text_breaks_reading_or_is_lost_by_saving(tmp_path_factory, text):
     else:
         assert file.path.read_bytes().startswith(text.encode())
         assert SettingsFile(file.path).settings.invert_look
+
+
+def test_a_file_from_before_a_game_was_added_draws_no_complaint(tmp_path):
+    file = opened(tmp_path / "setup.ini", "keyFrameRate = f\nkeyWiden = plus\n")
+    assert not file.complaints and file.settings.bindings["key", "swimTake"] == ("mouse-left",)

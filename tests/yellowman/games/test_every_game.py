@@ -1,4 +1,4 @@
-"""What each registered game owes the shell. Its window and its kernels are tested with theirs."""
+"""What each registered game owes the shell. Its window is tested in test_window.py."""
 
 import json
 import shutil
@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.watched import MARK
 from yellowman.bindings import SCHEMES
 from yellowman.games.game import NAMES, find_game
 from yellowman.paths import SOURCES
 from yellowman.settings import Difficulty
 from yellowman.sounds import SOUNDS, game_of
+from yellowman.world.controls import STEP
 
 
 def test_every_game_is_registered_and_help_loads_nothing_heavy(python):
@@ -27,24 +29,35 @@ def test_every_game_is_registered_and_help_loads_nothing_heavy(python):
 def test_it_names_only_what_exists(name):
     game = find_game(name)
     assert game.name == name and game.instructions
-    assert set(game.actions) <= set(SCHEMES[game.scheme])
-    assert set(game.difficulties) == set(get_args(Difficulty))
+    assert set(" ".join(game.actions).split()) <= set(SCHEMES[game.scheme])
+    assert game.usual_difficulty() in set(game.difficulties) <= set(get_args(Difficulty))
+    assert game.difficulty or len(game.difficulties) == len(get_args(Difficulty))
     for loop in (game.music, game.ambience):
         assert SOUNDS[loop].loops and game_of(loop) in ("", name)
     assert np.asarray(Image.open(game.poster)).std() > 8
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("name", NAMES)
-def test_a_seed_repeats_its_run_drawn_or_not(python, assets, opengl, tmp_path, name):
-    def run(*options):
-        usual = "--headless", "--autoplay", "--json", "--seconds", 4, "--difficulty", "hard"
-        return json.loads(python("-m", "yellowman", name, *usual, *options, env=assets).stdout)
+def test_it_is_won_repeats_from_its_seed_drawn_or_not_and_loads_no_kernel_in_play(
+    watched, built_kernels, opengl, soak, tmp_path, name
+):
+    """A scene may load a kernel that the rules forgot, so they also play a while without one."""
+    usual = name, "--headless", "--autoplay", "--json", "--seconds"
+    hard = [(*usual, 4, "--difficulty", "hard", "--seed", seed) for seed in (1, 1, 2)]
+    bare = watched("yellowman", (*usual, MARK * STEP), *hard, *[(*usual, 900)] * soak)
+    whole = *usual, 900, "--screenshot", tmp_path / "last.png"
+    drawn = watched("yellowman", whole, glance=30 if soak else 120)
 
-    report = run("--seed", 1)
+    opening, first, again, other, *rest, end = map(json.loads, bare["printed"] + drawn["printed"])
     wanted = {"game": name, "seed": 1, "outcome": "unfinished", "seconds": 4, "difficulty": "hard"}
-    assert wanted.items() <= report.items()
-    assert run("--seed", 1, "--screenshot", tmp_path / "last.png") == report
-    assert run("--seed", 2)["state_hash"] != report["state_hash"]
+    assert wanted.items() <= first.items()
+    assert first == again and first["state_hash"] != other["state_hash"]
+    assert opening == {"game": name, "seed": 0} | drawn["at the mark"]
+    assert end["outcome"] == "won" and rest == [end] * soak
+    for found in (bare, drawn):
+        assert set(found["at the end"]) - set(found["at the start"]) == set()
+        assert set(found["at the end"]) - built_kernels == set()
     picture = np.asarray(Image.open(tmp_path / "last.png"))
     assert picture.shape == (720, 1280, 3) and picture[150:550].std() > 8
 
