@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
-from scipy.signal import lfilter
 
 from pipeline.media.music import hertz_of
 from pipeline.media.synthesis import (
     RATE,
     Parts,
     clock,
-    contour,
+    cry,
     debris,
     envelope,
     glide,
@@ -57,16 +56,7 @@ def _click(random: Generator, hertz: float) -> Floats:
 
 
 def _cry(random: Generator, seconds: float, tune: Sequence[float], vowel: Sequence[int]) -> Floats:
-    """A rough voice whose pitch passes through `tune`, shaped by a mouth."""
-    phase = phase_of(contour(seconds, tune) * (1 + 0.022 * noise(random, seconds, 4, 45)))
-    pulses = np.diff(np.maximum(np.sin(phase), 0) ** 3, prepend=0)
-    throat = pulses / pulses.std() * (1 + 0.3 * np.sin(phase / 2))
-    voice = np.diff(throat, prepend=0) + 0.02 * noise(random, seconds, 300, 6000)
-    for formant in vowel:
-        pole = np.exp(-np.pi * (70 + formant / 14) / RATE)
-        voice = lfilter([1], [1, -2 * pole * np.cos(2 * np.pi * formant / RATE), pole**2], voice)
-    voice = np.tanh(0.6 * voice / voice.std()) * envelope(seconds, 0.025, 0.7 * seconds)
-    return in_hall(random, voice, 1.1, 0.25)
+    return in_hall(random, cry(random, seconds, tune, vowel), 1.1, 0.25)
 
 
 def shot(random: Generator) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from pipeline.media.music import hertz_of
+from pipeline.media.music import hertz_of, pad
 from pipeline.media.synthesis import (
     Parts,
     clock,
@@ -32,14 +32,6 @@ def _chimes(notes: tuple[int, ...], gap: float, decay: float, start: float = 0) 
     return run_of(
         notes, lambda note: ringing(hertz_of(note), _GLASS, decay, 0.003), gap, 0.7, start
     )
-
-
-def _pad(notes: tuple[int, ...], seconds: float) -> Floats:
-    """Each note is two voices, a little apart, which beat."""
-    time = clock(seconds)
-    swell = np.sin(np.pi * time / seconds) ** 2
-    phases = [2 * np.pi * (hertz_of(note) + off) * time for note in notes for off in (-0.4, 0.4)]
-    return swell * np.mean([np.sin(phase + swell * np.sin(2 * phase)) for phase in phases], axis=0)
 
 
 def _cry(random: Generator, seconds: float, pitches: tuple[float, ...], rattle: float) -> Floats:
@@ -230,7 +222,7 @@ def theme(random: Generator) -> Floats:
     )
     parts: Parts = []
     for bar, (chord, tune) in enumerate(bars):
-        parts += [(4 * bar, 1.0, _pad(chord, 6)), *_chimes(tune, 0.75, 0.4, 4 * bar + 1)]
+        parts += [(4 * bar, 1.0, pad(chord, 6)), *_chimes(tune, 0.75, 0.4, 4 * bar + 1)]
     return looped(in_stereo(random, mix(parts), 3.0, 0.7), 4 * len(bars))
 
 
@@ -244,19 +236,19 @@ def chase(random: Generator) -> Floats:
         parts.append((index * pulse, 0.15, puff(random, 5000, 10000, 0.001, 0.01)))
         if index % 4 < 2:
             parts.append((index * pulse, 1 - 0.4 * (index % 4), glide(110, 45, 0.003, 0.06)))
-    parts.append((0, 0.2, _pad((76, 77), len(line) * pulse)))
+    parts.append((0, 0.2, pad((76, 77), len(line) * pulse)))
     return looped(in_stereo(random, mix(parts), 1.0, 0.3), len(line) * pulse)
 
 
 def won(random: Generator) -> Floats:
-    parts = [(0.0, 1.0, _pad((48, 55, 64), 2.4)), (1.2, 1, _pad((50, 57, 66), 2.4))]
+    parts = [(0.0, 1.0, pad((48, 55, 64), 2.4)), (1.2, 1, pad((50, 57, 66), 2.4))]
     parts += [
-        (2.2, 1.4, _pad((40, 52, 59, 68), 5)),
+        (2.2, 1.4, pad((40, 52, 59, 68), 5)),
         *_chimes((67, 72, 76, 69, 74, 78, 80, 83, 88), 0.4, 0.4, 0.3),
     ]
     return in_stereo(random, mix(parts), 2.6, 0.55)
 
 
 def lost(random: Generator) -> Floats:
-    parts = [(0.6, 1.3, _pad((40, 41, 46, 52), 3.5)), *_chimes((65, 64, 58, 52), 0.45, 0.4, 0.9)]
+    parts = [(0.6, 1.3, pad((40, 41, 46, 52), 3.5)), *_chimes((65, 64, 58, 52), 0.45, 0.4, 0.9)]
     return in_stereo(random, mix(parts), 2.4, 0.5)

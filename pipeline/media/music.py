@@ -57,6 +57,14 @@ def horn(note: float, seconds: float) -> Floats:
     return level * np.sin(phase + 1.8 * level * np.sin(phase))
 
 
+def pad(notes: tuple[int, ...], seconds: float) -> Floats:
+    """Each note is two voices, a little apart, which beat."""
+    time = clock(seconds)
+    swell = np.sin(np.pi * time / seconds) ** 2
+    phases = [2 * np.pi * (hertz_of(note) + off) * time for note in notes for off in (-0.4, 0.4)]
+    return swell * np.mean([np.sin(phase + swell * np.sin(2 * phase)) for phase in phases], axis=0)
+
+
 def drum(random: Generator, hertz: float) -> Floats:
     skin, stick = ringing(1.5 * hertz, _DRUMSKIN, 0.09), puff(random, 200, 1500, 0.001, 0.012)
     return mix([(0, 1, glide(1.6 * hertz, hertz, 0.002, 0.1)), (0, 0.7, skin), (0, 0.5, stick)])

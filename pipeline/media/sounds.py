@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from pipeline.media import alley_sounds, dungeon_sounds, effects, fuse_sounds, music
+from pipeline.media import alley_sounds, dungeon_sounds, effects, fuse_sounds, music, reef_sounds
 from pipeline.media.synthesis import RATE
 from yellowman.arrays import Floats
 from yellowman.sounds import SOUNDS
@@ -20,6 +20,7 @@ _MODULES = {
     "": (effects, music),
     "alley": (alley_sounds,),
     "dungeon": (dungeon_sounds,),
+    "reef": (reef_sounds,),
     "fuse": (fuse_sounds,),
 }
 """Where each game's own sounds are made. The build follows only plain imports."""

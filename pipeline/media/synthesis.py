@@ -78,6 +78,20 @@ def ringing(hertz: float, ratios: Sequence[float], decay: float, attack: float =
     return np.sum(modes, axis=0) / 2
 
 
+def cry(random: Generator, seconds: float, tune: Sequence[float], vowel: Sequence[int]) -> Floats:
+    """A rough voice whose pitch passes through `tune`, shaped by a mouth."""
+    from scipy.signal import lfilter
+
+    phase = phase_of(contour(seconds, tune) * (1 + 0.022 * noise(random, seconds, 4, 45)))
+    pulses = np.diff(np.maximum(np.sin(phase), 0) ** 3, prepend=0)
+    throat = pulses / pulses.std() * (1 + 0.3 * np.sin(phase / 2))
+    voice = np.diff(throat, prepend=0) + 0.02 * noise(random, seconds, 300, 6000)
+    for formant in vowel:
+        pole = np.exp(-np.pi * (70 + formant / 14) / RATE)
+        voice = lfilter([1], [1, -2 * pole * np.cos(2 * np.pi * formant / RATE), pole**2], voice)
+    return np.tanh(0.6 * voice / voice.std()) * envelope(seconds, 0.025, 0.7 * seconds)
+
+
 def mix(parts: Iterable[tuple[float, float, Floats]]) -> Floats:
     """Each part is its start, its gain and its signal."""
     placed = [(round(start * RATE), gain * signal) for start, gain, signal in parts]

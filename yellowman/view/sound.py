@@ -57,9 +57,11 @@ class Sound:
         self._game = game
         self._manager.clear_cache()
 
-    def listen(self, position: Floats, yaw: float) -> None:
+    def listen(self, position: Floats, yaw: float, axes: Floats | None = None) -> None:
+        """`axes` (2, 3) are ahead and up, for one who is not upright."""
         self._ear = position
-        facts = np.concatenate([position, np.zeros(3), direction(yaw), UP])
+        ahead, up = (direction(yaw), UP) if axes is None else axes
+        facts = np.concatenate([position, np.zeros(3), ahead, up])
         self._manager.audio_3d_set_listener_attributes(*facts)
 
     def play(self, name: str, position: Floats | None = None) -> None:
