@@ -103,9 +103,8 @@ class Bot:
             wanted |= (items.kind == URCHIN) & (items.is_open | has_rock)
         way = items.position - game.swimmer.position
         length = np.linalg.norm(way, axis=1)
-        for item in sorted(
-            np.flatnonzero(wanted & items.is_out & (length < _DETOUR)), key=length.item
-        ):
+        near = np.flatnonzero(wanted & items.is_out & (length < _DETOUR))
+        for item in near[np.argsort(length[near])].tolist():
             place = items.resting_place(item)
             if self._approach(place, int(items.room[item])) > 1.3 * _DETOUR:
                 continue

@@ -123,7 +123,7 @@ class Creatures:
         self.is_awake = (self.distance < AWAKE) & ~self.is_carried
         is_moving = self.is_awake & (self.frozen == 0)
         self.is_chasing &= is_moving
-        if self._steps % _LOOKS_EVERY == 1:
+        if self._steps % _LOOKS_EVERY == 0:
             self._look(her, np.flatnonzero(is_moving & self.is_hunter), events)
         self._bodies.velocity[:] = 0
         self.speed *= is_moving

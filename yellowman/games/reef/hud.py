@@ -105,7 +105,7 @@ class ReefHud:
         canvas.glow(Box.about(120, canvas.height - 50, 560, 290), _DEEP.faded(0.4), 1.4)
         for number in range(PEARLS):
             row, column = divmod(number, 5)
-            x, y = 40 + _SHELL * column, canvas.height - 88 + _SHELL * row
+            x, y = 40.0 + _SHELL * column, canvas.height - 88 + _SHELL * row
             age = self._clock - self._found[number] if number < len(self._found) else -1.0
             if age < 0:
                 self._icon(canvas, "shut shell", x, y - 3, _SHELL + 6)

@@ -94,7 +94,7 @@ class Reef:
 
     def step(self, controls: Controls) -> list[Event]:
         self.steps += 1
-        self._events = events = []
+        events = self._events = list[Event]()
         self._swim(controls)
         self.items.step(events)
         self.bubbles.step(events)
@@ -192,9 +192,9 @@ class Reef:
         is_near = ((items.position - her.position) ** 2).sum(axis=1) < 1.0
         for item in np.flatnonzero(is_near & items.is_out & (is_spiny | (items.kind == CHEST))):
             place, reach = items.position[item], RADIUS[items.kind[item]] + swimming.RADIUS + 0.12
-            if is_spiny[item] and math.dist(place, her.position) < reach:
-                if self.seconds > self._hurt + _GRACE:
-                    self._tell("prick", place)
+            pricks = is_spiny[item] and self.seconds > self._hurt + _GRACE
+            if pricks and math.dist(place, her.position) < reach:
+                self._tell("prick", place)
             self._bump(her.rebound(place, reach))
         reach = creatures.radius + swimming.RADIUS
         is_solid = creatures.is_hunter | (creatures.kind == fauna.TURTLE)
@@ -306,9 +306,11 @@ class Reef:
             return self._refuse("recharging")
         her, creatures, mark = self.swimmer, self.creatures, self.hands.hunter_ahead()
         way = WAND_RANGE * her.forward if mark < 0 else creatures.position[mark] - her.position
-        end = cast(self.level.rooms, her.room, her.position, way).position[0]
+        hits = cast(self.level.rooms, her.room, her.position, way)
+        end = hits.position[0]
         self.recharge = RECHARGE
         is_caught = np.linalg.norm(creatures.position - end, axis=1) < _FROST_SPREAD
+        is_caught &= cast(self.level.rooms, hits.room, end, creatures.position - end).share == 1
         for who in np.flatnonzero(is_caught & creatures.is_hunter):
             creatures.frozen[who], creatures.is_chasing[who] = self.tuning.freeze, False
             self._events.append(creatures.event("freeze", who))
