@@ -88,12 +88,12 @@ def _antlers(random: Generator) -> _Sheets:
 
 
 def _fan(random: Generator) -> _Sheets:
-    for angle in np.linspace(-1.15, 1.15, 11):
+    for angle in np.linspace(-1.15, 1.15, 9):
         reach = random.uniform(0.85, 1.05) * (1 - 0.15 * angle**2) * np.array([-0.1, 0.45, 0.85, 1])
         bend = angle * np.array([0, 0.75, 1, 1.05])
         path = reach[:, None] * np.c_[np.sin(bend), 0.2 * angle**2 * reach, np.cos(bend)]
         across = np.c_[np.cos(bend), np.full(4, random.normal(0, 0.3)), -np.sin(bend)]
-        yield _ribbon(path, across, [0.02, 0.03, 0.085, 0.03])
+        yield _ribbon(path, across, [0.02, 0.035, 0.1, 0.04])
 
 
 def _pipes(random: Generator) -> _Sheets:
@@ -123,8 +123,8 @@ def _tuft(random: Generator) -> _Sheets:
 def _kelp(random: Generator) -> _Sheets:
     """It is slender, to be scaled up."""
     rise = np.linspace(-0.03, 0.95, 8)
-    yield _tube(np.outer(rise, UP), [0.004] * len(rise), 3)
-    for leaf, height in enumerate(np.linspace(0.06, 0.9, 17)):
+    yield _tube(np.outer(rise, UP), [0.003] * len(rise), 3)
+    for leaf, height in enumerate(np.linspace(0.06, 0.9, 15)):
         turn, long = turned(2.4 * leaf), random.uniform(0.8, 1.2)
         path = long * np.array([(0, 0, 0), (0.04, 0, 0.025), (0.07, 0, 0.08), (0.11, 0, 0.14)])
         yield _ribbon(path @ turn + height * UP, turn[1], [0, 0.02, 0.017, 0])

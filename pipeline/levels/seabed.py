@@ -32,7 +32,7 @@ _SHORE, _BEACH = 16, 0.5
 """How far the land reaches past the rooms, and its least height."""
 _CLEAR = 1.4
 """Nothing grows this near to a thing of the game's."""
-_ON_PROPS = 2.2
+_ON_PROPS = 1.6
 """Corals grow this much more thickly on the stone of props."""
 _SAND = linear("#f8dc9c")
 _ROCKS = np.array([linear(each) for each in ("#b09c88", "#c878a8", "#6fb088", "#dc9c68")])

@@ -44,10 +44,10 @@ class Adrift(Likenesses):
             self._animator.root_motion = False
         return self._animator
 
-    def joint(self, name: str, who: int = 0) -> Floats:
-        """Where it is in the world."""
-        inside = self.animator.joint_transform(name, who)[:, 3]
-        return self.position[who] + self.size[who] * inside @ self.axes[who]
+    def joint(self, name: str, who: int = 0) -> tuple[Floats, Floats]:
+        """Its position and its attitude in the world."""
+        rows = self.animator.joint_transform(name, who).T @ self.axes[who]
+        return self.position[who] + self.size[who] * rows[3], rows[:3]
 
     def draw(self, seconds: float, wanted: Bools) -> None:
         """Pose and show those `wanted` that are in the picture."""

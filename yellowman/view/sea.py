@@ -26,9 +26,11 @@ MURK = (42.0, 56.0, 64.0)
 """At each quality, the metres of water through which anything shows."""
 _SIGHT = (14.0, 24.0, 36.0)
 """A plant is drawn from this many times its size away."""
-_SIZES = np.array([0.7, 1.2, 2.0, LANDMARK - 1])
+_LARGE = 2.0
+"""A larger one is seen from no further."""
+_SIZES = np.array([0.8, 1.3, LANDMARK - 1])
 """Plants are drawn, or left out, in classes that end at these sizes."""
-_PATCH, _HORIZON = 10.0, 700.0
+_PATCH, _HORIZON = 9.0, 700.0
 _SHAFTS, _MOTES = (26, 40, 54), (350, 600, 900)
 _SHOAL, _SHOAL_WATER = 70, 7.0
 """The fish in each, and the depth that they need."""
@@ -45,7 +47,13 @@ class Sea:
         patterns.anisotropic_degree = 8 * can_filter
         sun = LVector3f(*SUN)
         root.set_shader_inputs(
-            patterns=patterns, LANDMARK=LANDMARK, sun=sun, moon=sun, murk=self.murk, sight=_SIGHT[quality]
+            patterns=patterns,
+            LANDMARK=LANDMARK,
+            LARGE=_LARGE,
+            sun=sun,
+            moon=sun,
+            murk=self.murk,
+            sight=_SIGHT[quality],
         )
         bed = root.attach_new_node("seabed")
         bed.set_shader(load_shader("seabed.vert", "seabed.frag"))
@@ -95,7 +103,7 @@ class Sea:
         keys = np.c_[kind, mesh.position[first, :2] // sides].astype(np.int16)
         # The ground is listed last, so that what stands on it saves shading it.
         order = np.lexsort((mesh.texel[first, 2] == SEABED, *keys.T[::-1]))
-        ranges = [*np.minimum(sight * _SIZES, self.murk), self.murk]
+        ranges = [*np.minimum(sight * _SIZES.clip(0, _LARGE), self.murk), self.murk]
         for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
             node, kind = GeomNode("patch"), keys[patch[0], 0]
             node.add_geom(triangles_geom(columns, mesh.triangles[patch]))
@@ -104,7 +112,7 @@ class Sea:
             else:
                 middle = mesh.position[first[patch]].mean(axis=0)
                 parent = plants if kind < len(_SIZES) else bed
-                _within(parent, middle, ranges[kind] + _PATCH / 2).attach_new_node(node)
+                _within(parent, middle, ranges[kind] + _PATCH / 3).attach_new_node(node)
 
 
 _SHORE, _DRY = len(_SIZES) + 1, len(_SIZES) + 2

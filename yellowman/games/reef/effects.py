@@ -68,7 +68,7 @@ SHOWERS: dict[str, tuple[tuple[Kind, int, float], ...]] = {
     "bump": ((_SILT, 5, 1.2), (_FIZZ, 8, 1.5)),
     "splash": ((_SPRAY, 70, 2.6), (_FOAM, 6, 1.8), (_BUBBLE, 24, 2.5)),
     "breathe": ((_SPRAY, 14, 1.2),),
-    "gulp": ((_BUBBLE, 30, 3), (_CHILL, 1, 0)),
+    "gulp": ((_BUBBLE, 30, 3), (_FIZZ, 30, 4)),
     "pop": ((_SPRAY, 12, 1.4), (_FIZZ, 6, 1.5)),
     "cough": ((_BUBBLE, 18, 1.3),),
     "alert": ((_ALARM, 1, 0),),

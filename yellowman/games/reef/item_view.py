@@ -31,6 +31,11 @@ _MODELS = {
 }
 """The kind of item that each stands for, and its size."""
 _HINGE, _OPEN = np.array([0, -0.35, 0.45]), math.radians(105)
+_GRIP, _PALM = attitude(0, -math.pi / 2), 0.08
+"""What she holds points along her fingers, from this far past her wrist."""
+_IN_HAND = dict.fromkeys((ROCK, URCHIN), np.array([0, 0.16, -0.18])) | {
+    TURTLE: np.array([0, 0.2, 0])
+}
 _SIGHT = 30.0
 _SHINES = {PEARL: (1.0, 0.85, 0.95, 0), KEY: (1.0, 0.8, 0.25, 0), WAND: (0.4, 0.8, 1.0, 0)}
 
@@ -70,9 +75,10 @@ class ItemView:
             middle[who], is_shown[who], room[who] = crown, True, her.room[0]
             foot[who] = crown - RADIUS[PEARL] * UP
         elif held >= 0:
-            middle[held], axes[held] = her.joint("RightHand"), her.axes[0]
-            is_lump = items.kind[held] in (ROCK, URCHIN)
-            foot[held] = middle[held] + np.array([0, 0.15, -0.15]) @ her.axes[0] * is_lump
+            wrist, hand = her.joint("RightHand")
+            axes[held] = _GRIP @ hand
+            middle[held] = wrist + _PALM * axes[held, 1]
+            foot[held] = middle[held] + _IN_HAND.get(items.kind[held], 0 * UP) @ axes[held]
             is_shown[held], room[held] = True, her.room[0]
         ranges = np.linalg.norm(middle - eye, axis=1)
         wanted = is_shown & (ranges < _SIGHT)

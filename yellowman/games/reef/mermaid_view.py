@@ -58,6 +58,7 @@ class MermaidView(Adrift):
 
     def act(self, verb: str, position: Floats, axes: Floats, room: int, seconds: float) -> None:
         self.animator.play(verb)
+        self.animator.set(upright=float(verb != "swim"))
         self.position[0], self.axes[0], self.room[0] = position, axes, room
         for fading in (self.anger, self.flash):
             fading *= math.exp(-4 * seconds)

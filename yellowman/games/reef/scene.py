@@ -114,7 +114,7 @@ class ReefScene:
         ring: tuple[Floats, int, float] | None = None,
         crown: Floats | None = None,
     ) -> None:
-        eye, self._mouth = self.eye[0], self.mermaid.joint("Head")
+        eye, self._mouth = self.eye[0], self.mermaid.joint("Head")[0]
         self._clock += seconds
         self.creatures.draw(eye, blend, seconds, ring)
         rows = self.items.draw(self.mermaid, eye, blend, seconds, crown)

@@ -7,6 +7,7 @@ uniform vec4 glows[4];
 uniform int glow_count;
 uniform vec3 GLOW;
 uniform float LANDMARK;  // the size of the ground, and of props
+uniform float LARGE;  // a larger plant is seen from no further
 uniform float sight;  // a thing is drawn from this many times its size away
 
 in vec4 p3d_Vertex;
@@ -33,9 +34,10 @@ void main() {
     // Plants part for the swimmer.
     vec3 aside = position - hero.xyz, near = position - eye;
     position += min(growth.y, 1.0) * aside * (0.6 / (0.3 + dot(aside, aside) * dot(aside, aside)));
-    // Before a small thing is left out, it sinks away.
-    float range = length(near), furthest = sight * growth.x;
-    position.z -= 1.3 * growth.x * smoothstep(0.75 * furthest, furthest, range) * step(growth.x, 3.0);
+    // Before a plant is left out, a small one sinks away and a large one is lost in the fog.
+    float range = length(near), furthest = sight * min(growth.x, LARGE);
+    float gone = smoothstep(0.75 * furthest, furthest, range) * float(growth.x < LANDMARK && position.z < 0.0);
+    position.z -= 1.3 * growth.x * gone * step(growth.x, LARGE);
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
 
     vec3 light = surroundings(position, normal, ambient.y) * ambient.x;
@@ -47,7 +49,7 @@ void main() {
         vec3 way = glows[i].xyz - position;
         light += GLOW * glows[i].w * max(1.0 / (1.5 + dot(way, way)) - 0.02, 0.0);
     }
-    vec3 passed = passing(wet_range(position));
+    vec3 passed = passing(wet_range(position)) * (1.0 - gone * step(LARGE, growth.x));
     // No caustics fall on land, and they would be smeared down a wall.
     float is_plain = max(smoothstep(-0.5, 0.1, position.z), smoothstep(0.55, 0.1, normal.z));
     vec3 sunlit = colour * passed * sunlight(position, normal) * ambient.z;
