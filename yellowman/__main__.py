@@ -20,8 +20,8 @@ from yellowman.settings import Difficulty
 
 _ABOUT = """Small games on one runtime. W A S D move, the mouse looks and its left button attacks.
 Esc opens the menu, which has the instructions, the options and all the controls."""
-_SEED = """One seed gives the same run every time. By default 0, but a game that builds its own
-levels gives a person new ones."""
+_SEED = """One seed gives the same run every time. By default 0, but a person gets a new one
+for a game with random levels."""
 
 
 def _parser() -> ArgumentParser:
@@ -97,8 +97,6 @@ def play(
     options = _own_options(named, own)
     if named and difficulty and difficulty not in named.difficulties:
         raise UserError(f"--difficulty for {game} is {' or '.join(named.difficulties)}.")
-    if named and map_file and not named.levels:
-        raise UserError(f"{game} builds its own levels, and takes no map. Leave out --map.")
     if seconds is not None and not math.isfinite(seconds):
         raise UserError("--seconds needs a number, such as 30.")
     if screenshot and screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):

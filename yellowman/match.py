@@ -9,13 +9,13 @@ from numba.core import event
 from panda3d.core import GraphicsOutput, RenderState
 
 from yellowman.choices import Picture, Values
-from yellowman.games.game import Builder, Game
+from yellowman.games.game import Game
 from yellowman.games.maps import bare_levels
 from yellowman.memory import tidy_memory
 from yellowman.settings import Difficulty, Settings
 from yellowman.view.look import Pictures
 from yellowman.view.stage import Stage
-from yellowman.world.level import Level, load_level
+from yellowman.world.level import load_level
 from yellowman.world.play import Event
 
 Progress = Callable[[str, float, bool], None]
@@ -52,14 +52,10 @@ class Match:
         self.game, self._files, self.seed = game, level_files, seed
         self._output, self._progress = output, progress
         self._take(options or {})
-        self._levels: list[Level] = []
-        if level_files:
-            # The stage comes first, since it needs the most memory while it is built.
-            self._build_stages(0, quality)
-            self._levels = [self.stage.level, *bare_levels(level_files[1:])]
+        # The stages come first, since they need the most memory while they are built.
+        self._build_stages(0, quality)
+        self._levels = [self.stage.level, *bare_levels(level_files[1:])]
         self._make_rules(difficulty)
-        if not level_files:
-            self._build_stages(self.rules.level_index, quality)
         self._build_scene()
 
     @property
@@ -71,12 +67,11 @@ class Match:
         return cast(int, self.options.get("players", 1))
 
     def restart(self, difficulty: Difficulty, options: Values) -> None:
-        """Levels that the rules build are not played twice."""
         painted, quality = self._pictures.own, self.stage.quality
-        self.seed += bool(self.rules.steps and not self._files)
+        self.seed += bool(self.rules.steps and self.game.is_random)
         self._take(options)
         self._make_rules(difficulty)
-        if not self._files or painted != self._pictures.own:
+        if painted != self._pictures.own:
             self._rebuild(quality)
         elif not self.fit(quality):
             for stage in self.stages:
@@ -87,10 +82,7 @@ class Match:
         """Build anew if the rules have gone to another level, or for another quality."""
         if (self.rules.level_index, quality) == (self._staged, self.stage.quality):
             return False
-        if self._files or quality != self.stage.quality:
-            self._rebuild(quality)
-        else:
-            self._next_round()
+        self._rebuild(quality)
         return True
 
     def follow(self, events: Sequence[Event[Any]]) -> None:
@@ -109,7 +101,9 @@ class Match:
 
     def destroy(self) -> None:
         """Only the rules are left."""
-        self._strike()
+        for stage in self.stages:
+            stage.destroy()
+        del self.scene, self.stages
         self._pictures.loaded.clear()
         tidy_memory()
         # Cached states hold on to textures, and each sweep takes only a tenth of them.
@@ -130,23 +124,10 @@ class Match:
         }
         self._pictures = Pictures(own)
 
-    def _strike(self) -> None:
-        for stage in self.stages:
-            stage.destroy()
-        del self.scene, self.stages
-
     def _rebuild(self, quality: int) -> None:
         self.destroy()
         self._build_stages(self.rules.level_index, quality)
         self._build_scene()
-
-    def _next_round(self) -> None:
-        """It keeps the textures, and so needs no loading screen."""
-        quality, progress, self._progress = self.stage.quality, self._progress, None
-        self._strike()
-        self._build_stages(self.rules.level_index, quality)
-        self._build_scene()
-        self._progress = progress
 
     def _make_rules(self, difficulty: Difficulty) -> None:
         self._show(1, 0.6)
@@ -161,7 +142,7 @@ class Match:
         self._show(0, 0.1)
         tidy_memory()
         self.stages = [
-            Stage(self._output, self._level(index), quality, self._pictures)
+            Stage(self._output, load_level(self._files[index]), quality, self._pictures)
             for _ in range(self.game.views)
         ]
         self._staged = index
@@ -170,9 +151,6 @@ class Match:
             for stage in self.stages:
                 stage.cast_shadows(partial(self._show, 0, 0.4))
             tidy_memory()
-
-    def _level(self, index: int) -> Level:
-        return load_level(self._files[index]) if self._files else cast(Builder, self.rules).level
 
     def _build_scene(self) -> None:
         self.scene = self.game.make_scene(self.rules, *self.stages)

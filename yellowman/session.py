@@ -55,7 +55,7 @@ class Session:
     ) -> None:
         """Next, `load` a game or have `screens` show the list of them.
 
-        With no `seed`, a person at a game that builds its own levels gets new ones each time.
+        With no `seed`, a person at a random game gets a new one each time.
         """
         self.window, self.settings = window, settings
         self.preferences = Preferences(settings, difficulty, autoplay)
@@ -79,7 +79,7 @@ class Session:
         self.canvas.theme, self.window.input.scheme = game.theme, game.scheme
         seed, self._detail = self._seed, len(game.details) - 1
         if seed is None:
-            seed = 0 if game.levels or self._autoplay else random.randrange(1_000_000)
+            seed = random.randrange(1_000_000) if game.is_random and not self._autoplay else 0
         start = game, files or level_files(game), seed, self.preferences.difficulty(game)
         drawing = self.window.output, self._wanted_quality(), partial(self._show_loading, game)
         self.match = Match(*start, *drawing, self._options(game))

@@ -76,14 +76,6 @@ class Checkpoints(Protocol):
     def retry(self) -> None: ...
 
 
-class Builder(Protocol):
-    """What the rules also have if their game has no map."""
-
-    @property
-    def level(self) -> Level:
-        """The one that `level_index` stands for, with all that a stage draws."""
-
-
 @runtime_checkable
 class Contest(Protocol):
     """Rules in which one player's loss is another's win."""
@@ -176,7 +168,7 @@ class Game:
     ambience: str
     """The loops in `yellowman.sounds` that play under its title, and while it is paused."""
     levels: Sequence[str]
-    """The stems of its files in maps/. With none, its rules are a `Builder`."""
+    """The stems of its files in maps/."""
     rules: str
     """`(levels, seed, difficulty, **options) -> Rules`. The levels come with empty meshes."""
     bot: str
@@ -202,6 +194,8 @@ class Game:
     autoplay: Values = field(default_factory=dict)
     """The options that must be so while the bot plays."""
     autoplay_difficulty: Difficulty | None = None
+    is_random: bool = False
+    """Whether the seed lays it out, so that a person is to have a new seed for each play."""
     details: Sequence[str] = ()
     """The names of the levels of detail that + and - step through, the plainest first."""
 

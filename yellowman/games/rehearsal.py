@@ -1,8 +1,6 @@
 """Starts a game unseen, so that the build compiles its kernels."""
 
-from typing import cast
-
-from yellowman.games.game import Builder, find_game
+from yellowman.games.game import find_game
 from yellowman.games.maps import bare_levels, level_files
 from yellowman.settings import Settings
 from yellowman.view.offscreen import blind_buffer
@@ -15,7 +13,7 @@ def rehearse(name: str) -> None:
     game = find_game(name)
     files = level_files(game)
     rules = game.make_rules(bare_levels(files), 0, game.usual_difficulty(True), **game.autoplay)
-    level = load_level(files[0]) if files else cast(Builder, rules).level
+    level = load_level(files[0])
     with blind_buffer() as output:
         stages = [Stage(output, level, 0) for _ in range(game.views)]
         scene = game.make_scene(rules, *stages)
