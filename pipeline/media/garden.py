@@ -25,7 +25,7 @@ def _chequer(random: Generator) -> Surface:
     """Cream and biscuit tiles, with a terracotta lozenge where four meet."""
     column, row = (X // _TILE).astype(int), (Y // _TILE).astype(int)
     x, y = (_TILE / 2 - np.abs(axis % _TILE - _TILE / 2) for axis in (X, Y))
-    colour = mix((0.66, 0.55, 0.36), (0.5, 0.33, 0.16), (column + row) % 2)
+    colour = mix((0.8, 0.64, 0.38), (0.66, 0.4, 0.16), (column + row) % 2)
     colour *= random.uniform(0.94, 1.06, (5, 5, 1))[row, column]
     lozenge = (x + y - 0.11) / np.sqrt(2)
     colour = mix(colour, (0.5, 0.12, 0.05), lozenge < 0)

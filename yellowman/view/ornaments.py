@@ -71,8 +71,16 @@ def cap(canvas: Canvas, label: str, box: Box, opacity: float = 1) -> None:
     canvas.text(label, x, y, box.height * 0.7, canvas.theme.text.faded(opacity), room=box.width - 8)
 
 
-def phrase(canvas: Canvas, parts: Phrase, x: float, y: float, size: float, colour: Colour) -> None:
-    """Words and keys in one centred line, on a patch of shade."""
+def phrase(
+    canvas: Canvas,
+    parts: Phrase,
+    x: float,
+    y: float,
+    size: float,
+    colour: Colour,
+    room: float = math.inf,
+) -> None:
+    """Words and keys in one centred line, on a patch of shade. It shrinks to fit `room`."""
     widths = [
         max(1.3, canvas.measure(part.label, 0.91) + 0.7)
         if isinstance(part, Cap)
@@ -81,7 +89,7 @@ def phrase(canvas: Canvas, parts: Phrase, x: float, y: float, size: float, colou
     ]
     gap = 0.35
     ems = sum(widths) + gap * (len(parts) - 1)
-    size = min(size, (canvas.width - 40) / ems)
+    size = min(size, min(room, canvas.width - 40) / ems)
     shade = Box.about(x, y, 1.5 * ems * size + 120, 4 * size)
     canvas.glow(shade, NIGHT.faded(0.6 * colour.alpha), 1.6)
     x -= ems * size / 2

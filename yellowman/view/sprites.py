@@ -54,6 +54,7 @@ class SpriteBatch:
         node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
         node.set_depth_write(False)
         node.set_two_sided(True)
+        node.set_render_mode_filled()
         node.set_bin("fixed", 0)
         never_cull(node)
 

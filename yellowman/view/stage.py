@@ -17,6 +17,8 @@ from panda3d.core import (
     PerspectiveLens,
     PTA_LVecBase3f,
     PTA_LVecBase4f,
+    RenderModeAttrib,
+    SamplerState,
 )
 
 from yellowman.arrays import Bools, Floats
@@ -37,6 +39,9 @@ from yellowman.world.visibility import room_windows, windows_from_above
 MAX_GLOWS = 4
 FIELD_OF_VIEW = math.radians(58)
 """From the bottom of the picture to its top."""
+_FILLS = RenderModeAttrib.M_wireframe, RenderModeAttrib.M_filled
+"""Lines stay one pixel wide, since OpenGL's core profile has no others."""
+_BLUEPRINT = LVector3f(0.03, 0.06, 0.16)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -196,6 +201,20 @@ class Stage:
     def set_built(self, node: NodePath) -> None:
         """Draw a copy of scenery that was built in play, in place of the last, with its shadows."""
         self._structure.set_built(node)
+
+    def set_detail(self, detail: int) -> None:
+        """0 draws wireframes, 1 gives each material one flat colour, and 2 is the usual picture."""
+        self.root.set_attrib(RenderModeAttrib.make(_FILLS[detail > 0]))
+        background = fog_colour(self.level.look) if detail else _BLUEPRINT
+        self.output.set_clear_color(LVector4f(background, 1))
+        # A picture's smallest mipmap is its mean.
+        mean = SamplerState()
+        mean.minfilter, mean.min_lod = SamplerState.FT_nearest_mipmap_nearest, 16
+        for name in ("colours", "reliefs")[: 1 + bool(self.quality)]:
+            picture = self.root.get_shader_input(name).get_texture()
+            self.root.set_shader_input(
+                name, picture, mean if detail < 2 else picture.default_sampler
+            )
 
     def cast_shadows(self, draw_frame: Callable[[], None]) -> None:
         """Draw the moon's shadows over several frames, and not all in the first.
