@@ -23,6 +23,8 @@ from yellowman.world.look import Garden, Look
 from yellowman.world.mesh import TEXTURE_METRES, UP, Mesh, MeshBuilder, turned, unit
 from yellowman.world.plan import Material, Room
 from yellowman.world.polygons import axes
+from yellowman.world.queries import cast, locate
+from yellowman.world.rooms import NOWHERE, Rooms, build_rooms
 from yellowman.world.sea import LANDMARK, SEABED, SUN
 from yellowman.world.things import kind_name
 
@@ -30,11 +32,13 @@ MAX_VOLUME = 6_000_000
 """Cubic metres, of the box round all the rooms."""
 _SHORE, _BEACH = 16, 0.5
 """How far the land reaches past the rooms, and its least height."""
+INTRUSION, _DEEPEST = 0.2, 2.0
+"""How far the ground may stand out from a room's faces, and how far it could if left alone."""
 _CLEAR = 1.4
 """Nothing grows this near to a thing of the game's."""
 _ON_PROPS = 1.6
 """Corals grow this much more thickly on the stone of props."""
-_SAND = linear("#f8dc9c")
+_SAND = linear("#f8dea8")
 _ROCKS = np.array([linear(each) for each in ("#b09c88", "#c878a8", "#6fb088", "#dc9c68")])
 _GRASS = linear("#5c9a3a")
 
@@ -75,6 +79,7 @@ def seabed(rooms: Sequence[Room], furnisher: Furnisher, look: Look) -> tuple[Mes
     water, mesh = _water(rooms), MeshBuilder()
     things = KDTree([mark.position for mark in furnisher.marks])
     ground = _roughened(*_boundary(water), things)
+    ground = ground._replace(points=_held_back(ground, build_rooms(rooms)))
     sizes = np.c_[np.full(len(ground.points), LANDMARK), ground.rock] * TEXTURE_METRES
     mesh.add(ground.points, ground.normal, UP, sizes, ground.triangles, SEABED, _colours(ground))
     props = furnisher.mesh.finish()
@@ -161,12 +166,20 @@ def _roughened(points: Floats, triangles: Ints, things: KDTree) -> Ground:
     patches = 0.9 * waves(points * (1, 1, 0), 12, random) + 0.3 * waves(points, 5, random)
     rock = np.clip(2 * patches - 0.5 + 3 * np.exp(-from_rim / 2.5), 0, 1) * apart
     rock = np.maximum(steep, rock) * np.clip(0.2 - points[:, 2], 0, 1)
-    cut = steep * (0.9 * np.tanh(0.7 * ledges) - 0.55) * np.clip(0.5 - points[:, 2] / 3, 0, 1)
+    cut = steep * (0.7 * np.tanh(0.8 * ledges) - 0.35) * np.clip(0.5 - points[:, 2] / 3, 0, 1)
     swell = 0.22 * np.tanh(0.7 * dunes) - 0.1 + 0.1 * rock * np.tanh(ledges)
     points = points + normal * (cut + (1 - steep) * apart * swell)[:, None]
     # Dunes are shaded as if they were higher than they are.
     steeper = points + np.outer((1 - steep) * 0.2 * dunes, UP)
     return Ground(points, smooth_normals(steeper, triangles), triangles, rock)
+
+
+def _held_back(ground: Ground, rooms: Rooms) -> Floats:
+    """Its points, with none so far into a room that a camera could get behind it."""
+    room, inward = locate(rooms, ground.points), -_DEEPEST * ground.normal
+    hits = cast(rooms, room, ground.points, inward)
+    excess = np.maximum(hits.share - INTRUSION / _DEEPEST, 0) * (hits.face != NOWHERE)
+    return ground.points + inward * excess[:, None]
 
 
 def _colours(ground: Ground) -> Floats:

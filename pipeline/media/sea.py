@@ -11,7 +11,7 @@ from pipeline.media.noise import clouds, save_picture, smoothstep
 from yellowman.arrays import Floats
 
 SIZE = 512
-_PLACES = np.dstack(np.mgrid[:SIZE, :SIZE]) / SIZE
+_PLACES = np.indices((SIZE, SIZE)).transpose(1, 2, 0) / SIZE
 
 
 def write_patterns(out: Path) -> None:

@@ -29,7 +29,7 @@ class Adrift(Likenesses):
         """Their attitudes."""
         self.size, self.is_still = np.ones(count), np.zeros(count, bool)
         """One that is still keeps its pose."""
-        self.counts = np.zeros(1, np.int64)
+        self.counts: Ints = np.zeros(1, np.int64)
         """How many were last drawn with each mesh, from the finest."""
         self._asset, self._is_open = asset, stage.level.rooms.is_outdoors()
         self._rest = np.tile(np.eye(3, 4, dtype=np.float32), (count, len(asset.skeleton), 1, 1))

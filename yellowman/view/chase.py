@@ -13,7 +13,9 @@ from yellowman.world.rooms import Rooms
 
 CLEARANCE = 0.4
 """From the rooms' faces. Less than a swimmer's own, and more than rough rock stands out."""
-_ABOVE, _BEHIND = 1.05, 3.7
+_ABOVE, _BEHIND = 1.05, 4.0
+_SPARE = 0.3
+"""It sits this far short of the end of its arm, since a drawn corner is rounded."""
 _DOWNWARD = math.radians(-8)
 _TURNING, _GLIDING = 9.0, 3.0
 _FILM = 0.13
@@ -41,9 +43,10 @@ class ChaseCamera:
         pivot = cast(self._rooms, room, centre, _ABOVE * up, CLEARANCE)
         eye = cast(self._rooms, pivot.room, pivot.position, -self._behind * forward, CLEARANCE)
         self._behind *= eye.share[0]
+        spare = min(_SPARE, self._behind)
         turn, tilt = self._tremor.angles(seconds)
         yaw, pitch, roll = angles_of(attitude(turn, _DOWNWARD + tilt) @ self._axes)
-        place = off_the_surface(eye.position[0])
+        place = off_the_surface(eye.position[0] + spare * forward)
         return Shot(place, int(eye.room[0]), yaw, pitch, math.dist(place, centre), roll)
 
     def watch(self, target: Floats, room: int, away: Floats) -> Shot:

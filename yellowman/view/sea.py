@@ -88,7 +88,7 @@ class Sea:
         for node, is_shown in ((self._under, is_under), (self._over, not is_under)):
             (node.show if is_shown else node.hide)()
         (self._islands.hide if is_under else self._islands.show)()
-        self._ceiling.set_pos(*(eye[:2] // 4 * 4).tolist(), 0)
+        self._ceiling.set_pos(eye[0], eye[1], 0)
 
     def _lay_bed(self, bed: NodePath, level: Level, sight: float) -> None:
         """In patches, each drawn only while it is in the picture and near enough for its size."""
@@ -163,7 +163,7 @@ def _add_shoals(root: NodePath, level: Level, murk: float) -> None:
     shoals.set_two_sided(True)
     is_wide = (boxes[:, 3:5] - boxes[:, :2]).min(axis=1) > 12
     triangles = np.array([(0, 1, 2), (1, 3, 2), (3, 4, 5)]) + 6 * np.arange(_SHOAL)[:, None, None]
-    for room in np.flatnonzero(is_wide & level.rooms.is_outdoors()):
+    for room in np.flatnonzero(is_wide & level.rooms.is_outdoors()).tolist():
         random, plan = np.random.default_rng(room), (boxes[room, :2] + boxes[room, 3:5]) / 2
         *lean, upright, offset = level.rooms.planes_of(room)[0]
         floor = -(plan @ lean + offset) / upright

@@ -64,9 +64,8 @@ class CreatureView:
         """Some fish leave their patches to circle a `ring`: its middle, its room and its clock."""
         life = self._creatures
         position = life.before + blend * (life.position - life.before) - self._lift
-        yaw, pitch, speed, room = (
-            each.copy() for each in (life.yaw, life.pitch, life.speed, life.room)
-        )
+        yaw, pitch, speed = np.array([life.yaw, life.pitch, life.speed])
+        room = life.room.copy()
         if ring:
             middle, home, clock = ring
             who, each = self._escort, np.arange(len(self._escort))
@@ -106,7 +105,6 @@ class CreatureView:
         if name == "jellyfish":
             figures.flash[:] = np.exp(-3 * np.minimum(life.bite[rows], 9))
         elif life.kind[rows[0]] in (SHARK, LOBSTER):
-            animator.play(animator.verbs[0], animator.happened("finished"))
             animator.play("bite", bites, restart=True)
             figures.anger += (life.is_chasing[rows] - figures.anger) * min(1, 4 * seconds)
         # Its ice flickers before it thaws.

@@ -33,7 +33,7 @@ def _bits(frame: int, size: float, colour: _Colour, weight: float, life: float =
 
 
 def _cloud(size: float, colour: _Colour) -> Kind:
-    thick, thin = (np.multiply((*colour, 1), cover).tolist() for cover in (0.5, 0.25))
+    thick, thin = (np.multiply((*colour, 1), cover).tolist() for cover in (0.75, 0.35))
     ramp = (0.3 * size, *thick), (0.8 * size, *thin), (size, 0, 0, 0, 0)
     return Kind(ramp, (0.9, 1.8), SMOKE_FRAMES, Substance(weight=0.0, bounce=0.0, drag=2.5))
 
@@ -54,7 +54,7 @@ _LEAVES = _bits(SPARK_FRAME, 0.03, (0.35, 0.5, 0.08), 0.03)._replace(streak=0.1)
 _SPRAY = _bits(SPARK_FRAME, 0.035, (0.9, 0.97, 1), 0.9, 1.1)._replace(streak=0.015)
 _HEARTS = _bits(HEART_FRAME, 0.16, (1, 0.2, 0.4), -0.1, 3)
 _BLOOD, _SILT, _FOAM = (
-    _cloud(0.6, (0.7, 0.05, 0.1)),
+    _cloud(0.9, (0.9, 0.06, 0.12)),
     _cloud(0.5, (0.8, 0.75, 0.6)),
     _cloud(0.6, (1, 1, 1)),
 )
@@ -72,7 +72,7 @@ SHOWERS: dict[str, tuple[tuple[Kind, int, float], ...]] = {
     "pop": ((_SPRAY, 12, 1.4), (_FIZZ, 6, 1.5)),
     "cough": ((_BUBBLE, 18, 1.3),),
     "alert": ((_ALARM, 1, 0),),
-    "bite": ((_BLOOD, 12, 2.2), (_BUBBLE, 24, 3)),
+    "bite": ((_BLOOD, 16, 3.2), (_BUBBLE, 24, 3)),
     "pinch": ((_BLOOD, 5, 1.4), (_SILT, 4, 1.5)),
     "sting": ((_SHOCK, 50, 6), (_ROSE, 8, 2)),
     "prick": ((_BLOOD, 3, 0.8), (_SPINES, 8, 2.5)),

@@ -8,6 +8,7 @@ from yellowman.animation.attitudes import attitude
 from yellowman.arrays import Floats
 from yellowman.games.reef.events import WOUNDS, Event
 from yellowman.games.reef.rules import Reef
+from yellowman.games.reef.things import SURFACE
 from yellowman.view.adrift import Adrift
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style
@@ -18,8 +19,8 @@ _GESTURES |= dict.fromkeys(("take", "pearl", "drop", "unlock", "crack", "eat", "
 _IDLE_SPEED, _IDLE_AFTER = 0.5, 0.7
 _BANK = 0.16
 """Radians that she leans into a turn of a radian a second."""
-_TREADING_DEPTH = 0.45
-"""At the surface she is drawn lower by this, so that only her head and shoulders are out."""
+_TREADING = SURFACE - 0.28
+"""The height at which she is drawn treading the surface, with her head and shoulders out."""
 
 
 class MermaidView(Adrift):
@@ -50,9 +51,8 @@ class MermaidView(Adrift):
         self.animator.set(speed=speed * (0.3 + 0.7 * abs(her.effort)), turn=math.degrees(turn))
         bank = -0.7 * math.tanh(_BANK * turn * speed / 1.5)
         self._bank += (bank - self._bank) * easing
-        self._sunk += (
-            _TREADING_DEPTH * (her.is_surfaced and verb == "tread") - self._sunk
-        ) * easing
+        treads = her.is_surfaced and verb == "tread"
+        self._sunk += ((position[2] - _TREADING) * treads - self._sunk) * easing
         leaning = attitude(0, 0, self._bank) @ axes
         self.act(verb, position - (0, 0, self._sunk), leaning, her.room, seconds)
 

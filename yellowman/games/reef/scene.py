@@ -16,7 +16,7 @@ from yellowman.games.reef.mermaid_view import MermaidView
 from yellowman.games.reef.rules import Reef
 from yellowman.games.reef.things import SURFACE
 from yellowman.view.camera import Shot
-from yellowman.view.chase import ChaseCamera
+from yellowman.view.chase import ChaseCamera, off_the_surface
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
 from yellowman.world.controls import Controls, direction
 from yellowman.world.mesh import UP
@@ -27,7 +27,7 @@ _SHAKES = {"bite": 1.0, "pinch": 0.7, "sting": 0.8, "prick": 0.5, "bump": 0.45, 
 _CUES = ((ending.BREACH, "splash"), (ending.PLUNGE, "splash"), (ending.RISEN, "won"))
 _RUSH = 0.09
 """How much wider the view is at her top speed."""
-_SPARKLES_EVERY = 0.07
+_SPARKLES_EVERY, _SHALLOW = 0.07, 1.2
 
 
 class ReefScene:
@@ -70,11 +70,12 @@ class ReefScene:
         self._rush += (speed - self._rush) * min(1.0, 2 * seconds)
         # Once she is lost, it draws back and looks down on her.
         gone = 1 - math.exp(-self._since_end)
-        behind = attitude(0.3 * self._since_end, -0.5 * gone) @ axes
+        # It levels out as she comes up, so that it leaves the water with her.
+        climb = max(0.0, angles_of(axes)[1]) * (axes[2, 2] > 0)
+        levelling = climb * min(1.0, max(0.0, 1 + (position[2] - SURFACE + 0.4) / _SHALLOW))
+        behind = attitude(0.3 * self._since_end, -0.5 * gone - levelling) @ axes
         shot = self._camera.follow(her.position, her.room, behind, seconds, 1.5 * gone)
-        shot = shot._replace(
-            eye=shot.eye + (position - her.position) * (1, 1, abs(shot.eye[2]) > 0.25)
-        )
+        shot = shot._replace(eye=off_the_surface(shot.eye + position - her.position))
         self._look(shot, math.radians(fov) * (1 + _RUSH * self._rush))
         self.mermaid.swim(position, axes, seconds)
         self._show(blend, seconds)
