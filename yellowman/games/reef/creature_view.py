@@ -73,13 +73,8 @@ class CreatureView:
             radius = 1.7 + 0.45 * (each % 3) + 9 * math.exp(-2 * clock)
             height = np.minimum(middle[2] + 1.1 * np.sin(1.7 * each + 0.4 * clock), -0.4)
             position[who, :2] = middle[:2] + (radius * (np.cos(angle), np.sin(angle))).T
-            position[who, 2], yaw[who], pitch[who], speed[who], room[who] = (
-                height,
-                angle,
-                0,
-                1.2,
-                home,
-            )
+            position[who, 2], room[who] = height, home
+            yaw[who], pitch[who], speed[who] = angle, 0, 1.2
         pitch = np.where(life.kind == JELLYFISH, -0.2, pitch * (life.kind != LOBSTER))
         is_free = life.frozen == 0
         banks = (life.kind != LOBSTER) & (life.kind != JELLYFISH)

@@ -91,18 +91,15 @@ def water(shown):
 
 
 def jellyfish(shown):
-    """How much its bell changes with what is behind it."""
-    bell = shown.figures("jellyfish")
-    shown.at(bell.position[0] - (0, 0.6, 0.9))
-    x, y = shown.scene.project(bell.position[0] + (0, 0, 0.15))
-    bed, spot = shown.stage.root.find("seabed"), (int(180 * y), int(320 * x))
-    before = picture()[spot]
+    """Its pixels, and the share of them that change with what is behind it."""
+    bell, bed = shown.figures("jellyfish"), shown.stage.root.find("seabed")
+    before = shown.at(bell.position[0] + (1, 0, -0.6), 0, -0.2)
     bed.hide()
-    through = picture()[spot]
+    through = picture()
     bell.draw(0.0, np.zeros(1, bool))
-    bare = picture()[spot]
+    covered = (through != picture()).any(axis=2)
     bed.show()
-    return [np.abs(through - before).sum(), np.abs(through - bare).sum()]
+    return [int(covered.sum()), (through != before).any(axis=2)[covered].mean()]
 
 
 def ending(shown):

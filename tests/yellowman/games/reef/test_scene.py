@@ -58,7 +58,8 @@ def test_caustics_move_over_a_sandy_floor(seen):
 
 
 def test_a_jellyfish_is_seen_and_seen_through(seen):
-    assert min(seen["jellyfish"]) > 3
+    pixels, seen_through = seen["jellyfish"]
+    assert pixels > 300 and seen_through > 0.4
 
 
 def test_the_ending_shows_her_with_ten_pearls_under_water_in_the_air_and_at_the_surface(seen):
