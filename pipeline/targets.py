@@ -57,7 +57,13 @@ def load_performer(target: str | Path, takes: Iterable[Path]) -> Target | Creatu
     """As `load_target`, but of any skeleton if none of the takes needs a humanoid."""
     path = find_target(target)
     if any(map(_needs_humanoid, takes)):
-        return load_target(path)
+        try:
+            return load_target(path)
+        except UserError as error:
+            if error.path != path or not path.is_dir():
+                raise
+            advice = "If it is no humanoid, give it verbs of keyed clips that name its own joints."
+            raise UserError(f"{error.cause} {advice}", error.path, error.line) from error
     if path.is_dir():
         character = cached_character(path)
         is_humanoid = set(character.skeleton.names) >= set(REQUIRED)

@@ -81,12 +81,14 @@ def joint_values(joints: Mapping[str, JointPose]) -> dict[Channel, float]:
 
 
 def sines(waves: tuple[Wave, ...], symmetric: bool) -> dict[Channel, tuple[Sine, ...]]:
-    """Waves on one channel add up."""
+    """Waves on one channel add up. Symmetry adds the twins that a wave does not name itself."""
     channels: dict[Channel, tuple[Sine, ...]] = {}
     for wave in waves:
-        for joint, name, sine in _spread(wave):
+        spread = list(_spread(wave))
+        named = {joint for joint, _, _ in spread}
+        for joint, name, sine in spread:
             found = {joint: sine}
-            if symmetric and other_side(joint) != joint:
+            if symmetric and other_side(joint) not in named:
                 found[other_side(joint)] = sine._replace(delay=sine.delay + sine.beats / 2)
             for each, own in found.items():
                 channels[PREFIX + each, name] = (*channels.get((PREFIX + each, name), ()), own)

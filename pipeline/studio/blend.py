@@ -66,7 +66,8 @@ class Blend:
             lambda now: footprints.extend(new_footprints(animator, now - 1 / SAMPLE_FPS)),
             " ".join([self.verb.name, *labels]),
         )
-        return replace(own_act(self.character, clip), footprints=footprints).excerpt(start, seconds)
+        act = own_act(self.character, clip, may_walk=len(self.repertoire.body.legs) > 0)
+        return replace(act, footprints=footprints).excerpt(start, seconds)
 
 
 def has_verbs(path: Path) -> bool:

@@ -70,9 +70,8 @@ def _all_scenes(path: Path, target: str | None) -> list[Scene]:
                 return [[_bare_act(clip if len(clip) else rest_clip(clip.skeleton))]]
         case ".toml" if target and names_joints(path):
             character = load_performer(target, [path]).character
-            return _own_scenes(
-                character, [animate_joints(read_keyed(path), character.skeleton, path)]
-            )
+            clip = animate_joints(read_keyed(path), character.skeleton, path)
+            return [[own_act(character, clip, may_walk=False)]]
     return _take_scenes(path, target or "yellowman")
 
 
@@ -110,20 +109,27 @@ def _own_scenes(character: Character, clips: list[Clip]) -> list[Scene]:
     return [[own_act(character, clip)] for clip in clips]
 
 
-def own_act(character: Character, clip: Clip) -> Act:
+def own_act(character: Character, clip: Clip, may_walk: bool = True) -> Act:
     act = Act(character, clip)
     if len(clip) == 1 and clip.name == "rest":
         # A model need not be typed standing on the floor.
         return Act(character, clip.placed(rot.IDENTITY, -act.bounds[0, 0, 2] * rot.UP))
+    if not may_walk:
+        return _afloat(act)
     try:
         take = normalise(clip, map_joints(clip), "+Z")
     except UserError:
-        # Any skeleton can be shown, but only a humanoid has contacts. A swimmer clears the floor.
-        depth = -act.bounds[:, 0, 2].min()
-        is_sunk = depth > _SUNK * act.size
-        return Act(character, clip.placed(rot.IDENTITY, depth * rot.UP)) if is_sunk else act
+        return _afloat(act)  # Any skeleton can be shown, but only a humanoid has contacts.
     contacts = np.pad(take.contacts, ((take.first_frame, 0), (0, 0), (0, 0)))
     return _with_contacts(replace(act, mapping=take.mapping), contacts)
+
+
+def _afloat(act: Act) -> Act:
+    """A swimmer's origin is in its middle, so it is lifted clear of the floor."""
+    depth = -act.bounds[:, 0, 2].min()
+    if depth <= _SUNK * act.size:
+        return act
+    return replace(act, clip=act.clip.placed(rot.IDENTITY, depth * rot.UP))
 
 
 def _with_contacts(act: Act, contacts: Bools) -> Act:
