@@ -46,11 +46,11 @@ def track(creature, verb, joint, seconds):
 def test_it_is_light_and_sound_and_every_verb_moves_it_without_a_jump(player, name, caplog):
     assert len(load_character(SOURCES / "characters" / name).meshes[0].triangles) < BUDGETS[name]
     assert not caplog.text
-    creature = player(name, speed=0.5)
+    creature = player(name)
     size = np.ptp(creature.mesh.positions, axis=0).max()
     for verb in creature.animator.verbs:
-        steps = np.linalg.norm(np.diff(creature.skins(verb, 1.0), axis=0), axis=-1).max(axis=1)
-        assert 0.002 * size < steps.max() < 0.17 * size, verb
+        steps = np.linalg.norm(np.diff(player(name, speed=0.5).skins(verb, 1), axis=0), axis=-1)
+        assert 0.002 * size < steps.max() < 0.1 * size, verb
 
 
 @pytest.mark.parametrize(
