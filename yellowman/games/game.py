@@ -33,6 +33,7 @@ NAMES = [
     "keep",
     "dungeon",
     "alley",
+    "reef",
     "fuse",
 ]
 """In the order of the title menu."""
