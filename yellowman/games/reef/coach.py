@@ -29,6 +29,14 @@ _AIMS: dict[Aim, str] = {
     "mother": "To the turtle's mother",
 }
 _DEEDS = {"crack": "Crack the urchin", "eat": "Eat the urchin", "unlock": "Unlock", "open": "Open"}
+_USES = {
+    "key": "it opens a chest.",
+    "rock": "it cracks urchins.",
+    "urchin": "a rock cracks it.",
+    "cracked urchin": "it heals you.",
+    "wand": "it freezes sharks and lobsters.",
+    "turtle": "his mother is on the map.",
+}
 _LAST_FEW = 2
 _STEERS_EVERY, _CHOOSES_EVERY = 10, 120
 """Steps."""
@@ -75,6 +83,13 @@ class Coach:
             items.kind[faced] == TURTLE
         )
         return (state + self.name(faced)).capitalize() if faced >= 0 else ""
+
+    def in_hand(self) -> Phrase:
+        """What she holds, and what it is for."""
+        if (held := self._game.held) < 0:
+            return []
+        name = self.name(held)
+        return [f"{name.capitalize()}: {_USES[name]}", *self._caps("drop"), "Drop"]
 
     def prompt(self) -> Phrase:
         """What the keys would do now."""

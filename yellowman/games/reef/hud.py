@@ -47,6 +47,8 @@ class ReefHud:
         self._found = [-math.inf] * game.pearls
         """When each pearl was."""
         self._slots: list[Box] = []
+        self._beacon = game.swimmer.position.copy()
+        """It glides to where she is led to swim."""
         self._announce("Ten pearls", "lie hidden in the lagoon, and the map shows where.", 5)
 
     def follow(self, events: list[Event]) -> None:
@@ -64,7 +66,7 @@ class ReefHud:
                 if game.pearls == PEARLS - 1:
                     self._announce("One pearl is left", "The compass leads to it.", 4)
             elif kind in ("take", "choose"):
-                self._choice.show(self._coach.name(game.held).capitalize() * (game.held >= 0), 2)
+                self._choice.show("", 2.5)
             if kind == "take" and game.items.kind[game.held] == TURTLE:
                 self._announce("A lost turtle", "Carry him home to his mother.", 4)
 
@@ -82,8 +84,8 @@ class ReefHud:
         if game.outcome != "unfinished":
             return
         self._draw_map(canvas)
-        self._draw_bag(canvas, seconds)
-        self._draw_sights(canvas, scene)
+        self._draw_bag(canvas)
+        self._draw_sights(canvas, scene, seconds)
         self._draw_words(canvas, seconds)
 
     def _announce(self, words: str, tidings: str, seconds: float) -> None:
@@ -148,7 +150,7 @@ class ReefHud:
         words = "At the surface" if her.is_surfaced else f"{depth:.0f} m down"
         canvas.text(words, right, 63, 21, canvas.theme.text, 1)
 
-    def _draw_bag(self, canvas: Canvas, seconds: float) -> None:
+    def _draw_bag(self, canvas: Canvas) -> None:
         game, theme, y = self._game, canvas.theme, canvas.height - 50
         xs = [canvas.width / 2 + (slot - (SLOTS - 1) / 2) * _SLOT for slot in range(SLOTS)]
         self._slots = [Box.about(x, y, _SLOT, _SLOT + 14) for x in xs]
@@ -158,7 +160,7 @@ class ReefHud:
             radius = 29 if is_chosen or slot == pointed else 25
             if is_chosen:
                 canvas.glow(Box.about(x, y, 125, 125), theme.glow.faded(0.8))
-            canvas.ring(x, y, radius, radius + 1, _DEEP.faded(0.72 if item >= 0 else 0.45))
+            canvas.ring(x, y, radius, radius + 1, _DEEP.faded(0.72 if item >= 0 else 0.3))
             rim = theme.accent if is_chosen else theme.trim.faded(1 if slot == pointed else 0.7)
             is_wand = item >= 0 and game.items.kind[item] == WAND
             charge = 1 - game.recharge / RECHARGE * is_wand
@@ -168,11 +170,9 @@ class ReefHud:
             if self._input.device == "key":
                 (label,) = self._input.labels(f"slot{slot + 1}")
                 canvas.text(label, x, y + 37, 16, rim, room=_SLOT)
-        colour = theme.accent.faded(self._choice.opacity(seconds))
-        canvas.text(self._choice.words, xs[game.hands.slot], y - 45, 21, colour)
 
-    def _draw_sights(self, canvas: Canvas, scene: View) -> None:
-        """Rings round what she faces and what the wand would strike, and which way is up."""
+    def _draw_sights(self, canvas: Canvas, scene: View, seconds: float) -> None:
+        """Marks for what she faces, the way on, the wand's aim, and which way is up."""
         game, theme = self._game, canvas.theme
 
         def on_screen(position: Floats) -> tuple[float, float] | None:
@@ -182,6 +182,11 @@ class ReefHud:
         if game.faced >= 0 and (place := on_screen(game.items.position[game.faced])):
             canvas.ring(*place, 31 + 2 * math.sin(6 * self._clock), 2, theme.accent.faded(0.9))
             canvas.text(self._coach.caption(), place[0], place[1] - 50, 24, theme.accent)
+        elif (lead := self._coach.lead) and lead.metres > 3:
+            self._beacon += (lead.point - self._beacon) * min(1.0, 8 * seconds)
+            if place := on_screen(self._beacon):
+                bob = 26 + 4 * math.sin(4 * self._clock)
+                canvas.text("▼", place[0], place[1] - bob, 30, theme.accent.faded(0.9))
         act = game.hands.on_use()
         mark = game.hands.hunter_ahead() if act and act.deed == "zap" else -1
         if mark >= 0 and (place := on_screen(game.creatures.position[mark])):
@@ -223,11 +228,13 @@ class ReefHud:
         if opacity := self._news.opacity(seconds):
             canvas.glow(Box.about(x, 185, 1000, 260), _DEEP.faded(0.4 * opacity), 1.4)
             ornaments.heading(canvas, self._news.words, self._tidings, 155, 46, opacity)
-        y = canvas.height - 134
+        y, chosen = canvas.height - 104, self._choice.opacity(seconds)
         if opacity := self._refusal.opacity(seconds):
             ornaments.phrase(canvas, [self._refusal.words], x, y, 24, _CORAL.faded(opacity))
-        elif words := self._coach.prompt() or self._coach.lesson():
+        elif words := self._coach.prompt() or ([] if chosen else self._coach.lesson()):
             ornaments.phrase(canvas, words, x, y, 24, theme.text)
+        elif chosen and (words := self._coach.in_hand()):
+            ornaments.phrase(canvas, words, x, y, 24, theme.accent.faded(chosen))
 
     def _yaw(self) -> float:
         """Of the top of the picture, when she looks straight down."""
