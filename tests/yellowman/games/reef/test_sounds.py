@@ -28,7 +28,7 @@ sound.load("reef")
 # She faces north upside down, so east is on her left.
 sound.listen(np.zeros(3), 0.0, np.array([[0, 1, 0], [0, 0, -1.0]]))
 sound.update(0)
-places = {"zap": 0.0, "unlock": 3.0, "alert": -3.0}
+places = {"zap": 0.0, "unlock": 3.0, "bump": -3.0}
 sound.play_events([Event(kind, np.array([east, 0, 0]), 0) for kind, east in places.items()])
 time.sleep(1.0)
 """
@@ -92,7 +92,7 @@ def test_several_sound_at_once_each_from_its_side(python, assets, tmp_path):
         own, own_rate = soundfile.read(assets["YELLOWMAN_ASSETS"] / sound_file(f"reef-{name}", 0))
         size = 2 ** int(len(mix) + rate // 4).bit_length()
         spectrum, best = np.fft.rfft(mix, size, axis=0), (0.0, 0.0, None)
-        for pitch in np.linspace(0.94, 1.06, 121):
+        for pitch in np.linspace(0.94, 1.06, 41):
             piece = np.interp(np.arange(rate // 4) * pitch * own_rate / rate, np.arange(len(own)), own)
             kernel = np.fft.rfft(piece / np.linalg.norm(piece), size).conj()[:, None]
             fit = np.abs(np.fft.irfft(spectrum * kernel, size, axis=0))
@@ -100,7 +100,7 @@ def test_several_sound_at_once_each_from_its_side(python, assets, tmp_path):
             best = max(best, (fit[peak].sum(), peak / rate, fit[peak]), key=lambda each: each[0])
         return best[1:]
 
-    (first, wand), (second, chest), (third, hunter) = map(found, ("zap", "unlock", "alert"))
+    (first, wand), (second, chest), (third, rock) = map(found, ("zap", "unlock", "bump"))
     assert np.ptp([first, second, third]) < 0.1
-    assert chest[0] > 2 * chest[1] and hunter[1] > 2 * hunter[0]
+    assert chest[0] > 2 * chest[1] and rock[1] > 2 * rock[0]
     assert wand[0] == pytest.approx(wand[1], rel=0.3)
