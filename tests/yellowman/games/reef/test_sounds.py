@@ -93,7 +93,9 @@ def test_several_sound_at_once_each_from_its_side(python, assets, tmp_path):
         size = 2 ** int(len(mix) + rate // 4).bit_length()
         spectrum, best = np.fft.rfft(mix, size, axis=0), (0.0, 0.0, None)
         for pitch in np.linspace(0.94, 1.06, 41):
-            piece = np.interp(np.arange(rate // 4) * pitch * own_rate / rate, np.arange(len(own)), own)
+            piece = np.interp(
+                np.arange(rate // 4) * pitch * own_rate / rate, np.arange(len(own)), own
+            )
             kernel = np.fft.rfft(piece / np.linalg.norm(piece), size).conj()[:, None]
             fit = np.abs(np.fft.irfft(spectrum * kernel, size, axis=0))
             peak = fit.sum(axis=1).argmax()
