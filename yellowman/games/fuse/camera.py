@@ -9,7 +9,7 @@ from yellowman.view.camera import Shot
 from yellowman.world.controls import direction, turn_between
 from yellowman.world.mesh import UP
 
-CHASE = np.array([0.0, 4.2, 4.1, math.radians(-23)])
+CHASE = np.array([0.0, 4.2, 4.6, math.radians(-25)])
 """A stance: radians round the bomb from behind, metres away and up, and the pitch."""
 FACE = np.array([math.pi + 0.35, 2.7, 2.15, math.radians(-19)])
 WIDE = np.array([0.0, 4.3, 8.0, math.radians(-52)])

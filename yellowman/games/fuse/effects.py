@@ -1,4 +1,4 @@
-"""All that is drawn as sprites: sparks, blasts, confetti, and the dots that mark the bombs' trails."""
+"""All that is drawn as sprites: sparks, blasts, confetti, and the dots of the bombs' trails."""
 
 import math
 from collections.abc import Sequence

@@ -54,7 +54,7 @@ class Cast:
             hovering[..., 3] = centres[laid] + lift
             # What is held has its shadow under the ground, since its bomb has one already.
             places = np.r_[feet - 0.1 * UP, centres[laid]]
-            wanted = np.r_[alive & carried, np.isin(laid, lying) & bool(contest.steps)]
+            wanted = np.r_[alive & carried, np.isin(laid, lying)]
             self.items.append((np.r_[np.array(held), hovering][:, None], places, wanted))
 
 

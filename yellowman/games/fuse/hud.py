@@ -3,7 +3,7 @@
 import math
 
 from yellowman.bindings import WALKING
-from yellowman.games.fuse.bomb import FUSE_SECONDS
+from yellowman.games.fuse.bomb import BLAST_REACH, FUSE_SECONDS
 from yellowman.games.fuse.events import Event
 from yellowman.games.fuse.rules import COUNTDOWN_SECONDS, WINNING_SCORE, Contest
 from yellowman.games.fuse.scene import FuseScene
@@ -15,7 +15,7 @@ from yellowman.world.controls import turn_between, yaw_of
 
 BOMB = "●"
 _WHITE, _ALARM = Colour(1, 1, 1), Colour(1.0, 0.36, 0.2)
-_PLATE, _PALE_PLATE = Colour(0.04, 0.07, 0.16, 0.88), Colour(1.0, 0.98, 0.92, 0.96)
+_PLATE = Colour(0.04, 0.07, 0.16, 0.88)
 _GO_SECONDS, _ADVICE_SECONDS, _NEWS_SECONDS = 0.8, 7.0, 2.2
 _NEWS = {"match": "A match!", "scissors": "Scissors!", "cut": "Snip!", "armed": "Armed!"}
 _CAUSES = {
@@ -58,7 +58,7 @@ class FuseHud:
         if seat in contest.computers or me.doom is not None:
             return []
         if not other.is_alive or other.doom is not None:
-            return ["Keep clear of the blast!"]
+            return ["Run from the blast!"] * (math.dist(me.feet, other.feet) < BLAST_REACH + 2)
         if me.fuse is not None and not me.has_scissors:
             first = "Find scissors, or reach" if play.scissors else "Reach"
             return [f"{first} the {rival} detonator, or stay close to {rival}"]
@@ -94,14 +94,15 @@ class FuseHud:
         return [Cap(label) for label in self._input.labels(*actions, seat=seat)]
 
     def _plate(self, canvas: Canvas, box: Box, seat: int | None) -> Colour:
-        """A ground on which a bomb's colour can be read. Returns that colour."""
+        """A bright colour frames a dark plate, and any other fills it. Returns that for words."""
         paint = None if seat is None else self._contest.paints[seat]
         colour = paint.colour if paint else canvas.theme.accent
         red, green, blue, _ = colour
         is_bright = 0.3 * red + 0.6 * green + 0.1 * blue > 0.5
-        canvas.box(box, _PLATE if is_bright else _PALE_PLATE, 12)
-        canvas.box(box, colour, 12, 3)
-        return colour
+        ink = colour if is_bright else _WHITE
+        canvas.box(box, _PLATE if is_bright else colour, 12)
+        canvas.box(box, ink, 12, 3)
+        return ink
 
     def _score(self, canvas: Canvas, seat: int, x: float) -> None:
         contest = self._contest
@@ -120,7 +121,7 @@ class FuseHud:
         play = self._contest.round
         way = play.garden.centres[play.maze.detonators[1 - seat]] - play.bombs[seat].feet
         turn = turn_between(yaw, yaw_of(way))
-        if abs(turn) > 0.6:
+        if abs(turn) > 0.6 and self._contest.phase == "play":
             x -= math.copysign(canvas.width / 4 - 32, turn)
             colour = self._plate(canvas, Box.about(x, 130, 42, 42), 1 - seat)
             canvas.text("◀" if turn > 0 else "▶", x, 130, 36, colour)

@@ -12,7 +12,7 @@ from yellowman.world.controls import direction
 from yellowman.world.mesh import UP
 
 _OWN_PACE = 1.75
-"""The speed of a run on such short legs. A faster bomb plays it faster, so its feet do not slide."""
+"""The speed of a run on such short legs. Above it the clip is hastened, so no foot slides."""
 _STANDING_SPEED = 0.25
 _WADDLE, _MOST_WADDLE = 1.5, 0.2
 """Radians of roll for each metre that one foot is above the other, and at most."""

@@ -10,6 +10,7 @@ from yellowman.games.fuse import camera
 from yellowman.games.fuse.bomb import Bomb
 from yellowman.games.fuse.effects import Effects
 from yellowman.games.fuse.events import Event
+from yellowman.games.fuse.garden import CELL
 from yellowman.games.fuse.half import Cast, Half
 from yellowman.games.fuse.hedges import HedgeMesh
 from yellowman.games.fuse.poses import Pose
@@ -26,7 +27,7 @@ _WIDENING, _WIDEST = 1.22, 110.0
 _GREETING_SECONDS = 1.4
 """Each round begins with a look at the bomb's face."""
 _SHAKES = {"blast": 9.0, "lit": 1.6, "bump": 1.0}
-_TITLE_YAW = math.radians(-36)
+_TITLE_YAW = math.radians(-80)
 
 
 class FuseScene:
@@ -69,20 +70,20 @@ class FuseScene:
         self._show(self._round.bombs, places, winner, fov, seconds)
 
     def draw_title(self, seconds: float) -> None:
-        """In the court, one bomb with a match, and one that has just met it."""
+        """On the lawn, one bomb with a match, and one that has just met it."""
         garden, yaw = self._contest.garden, _TITLE_YAW + 0.05 * math.sin(self._clock / 3)
         ahead, aside = direction(_TITLE_YAW), rightward(_TITLE_YAW)
-        spot = garden.middle + np.array((3.0, -0.2, 0))
+        spot = garden.middle + np.array((3.0, -garden.side * CELL / 2 - 2.9, 0))
         places = np.array(
             [
-                (*(spot - 0.65 * aside + 0.25 * ahead), _TITLE_YAW + math.pi + 0.45),
-                (*(spot + 0.75 * aside - 0.1 * ahead), _TITLE_YAW + math.pi - 0.55),
+                (*(spot - 0.65 * aside + 0.25 * ahead), _TITLE_YAW + math.pi + 0.05),
+                (*(spot + 0.75 * aside - 0.1 * ahead), _TITLE_YAW + math.pi - 0.75),
             ]
         )
         left, right = self._round.bombs
         bombs = [replace(left, has_match=True), replace(right, fuse=100.0)]
-        eye = spot - 3.7 * direction(yaw) - 1.45 * aside + 2.2 * UP
-        self.shots = [Shot(eye, garden.room, yaw, -0.16, 0.0)]
+        eye = spot - 3.9 * direction(yaw) - 1.5 * aside + 1.75 * UP
+        self.shots = [Shot(eye, garden.room, yaw, -0.05, 0.0)]
         self._show(bombs, places, None, FIELD_OF_VIEW, seconds)
 
     def _places(self) -> Floats:
