@@ -43,7 +43,7 @@ walls = "redbrick"
 def characters(tmp_path_factory):
     """A folder with the alley's people, which takes far less than a whole build."""
     folder = tmp_path_factory.mktemp("people")
-    for name in ("gunman", "clerk", "lady"):
+    for name in ("gunman", "clerk", "lady", "first_aid"):
         step = character_step(SOURCES / "characters" / name)
         build_character(folder / step.output, *step.arguments)
     return folder

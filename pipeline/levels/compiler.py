@@ -189,7 +189,9 @@ def _draft(source: Source) -> Draft:
     kinds = source.own_kinds
     own = [mark for mark in furnisher.marks if isinstance(mark.thing, kinds)]
     source.check(own)
-    play = hung, leaves, posts, start, checkpoints, whole.spires, pack_things(own)
+    things = pack_things(own)
+    source.check_level(bare_level(rooms, names, start, things, source.look))
+    play = hung, leaves, posts, start, checkpoints, whole.spires, things
     return Draft(texts, shapes, passages, furnisher, rooms, fires, *play, source.look, fronted)
 
 

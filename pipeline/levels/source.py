@@ -15,6 +15,7 @@ from pipeline.files import read_toml
 from pipeline.levels import schema
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
+from yellowman.world.level import Level
 from yellowman.world.look import Lights, Look
 from yellowman.world.things import Placed, Start, Thing
 
@@ -49,6 +50,11 @@ class Source(NamedTuple):
         """Let the game refuse what its own things are as a whole."""
         if check := getattr(self._module(), "check", None):
             check(placed)
+
+    def check_level(self, level: Level) -> None:
+        """Let the game refuse rooms that it could not play in. The level has no mesh yet."""
+        if check := getattr(self._module(), "check_level", None):
+            check(level)
 
     def _module(self) -> object:
         package = f"yellowman.games.{self.look.game}"

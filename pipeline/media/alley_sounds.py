@@ -123,6 +123,18 @@ def yell(random: Generator) -> Floats:
     return _cry(random, 0.8, (210, 310, 295, 255, 190, 120), _AH)
 
 
+def howl(random: Generator) -> Floats:
+    return _cry(random, 0.9, (300, 450, 470, 410, 330, 200), _EH)
+
+
+def moan(random: Generator) -> Floats:
+    return _cry(random, 0.7, (300, 330, 270, 230, 195, 170), _UH)
+
+
+def wail(random: Generator) -> Floats:
+    return _cry(random, 0.85, (400, 560, 530, 470, 380, 280), _AH)
+
+
 def scream(random: Generator) -> Floats:
     return _cry(random, 0.95, (480, 760, 790, 720, 600, 380), _EH)
 

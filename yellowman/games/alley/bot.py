@@ -79,8 +79,8 @@ class Bot:
         """Where the compass leads, once it has reloaded."""
         game = self._game
         if game.steps % _REPLAN == 0 and (place := game.goal):
-            goal = game.needed_box or game.quarry
-            if goal is not self._goal or self._pilot.is_lost:
+            goal = game.quarry if (box := game.needed_box) is None else box
+            if goal != self._goal or self._pilot.is_lost:
                 self._pilot.forget()
             self._goal, self._routes = goal, game.street.routes_to(*place)
         way, jump = self._pilot.way(self._routes)

@@ -68,7 +68,7 @@ class Troop(NamedTuple):
 
 
 @cache
-def _load(path: Path) -> tuple[Asset, HitShape]:
+def load_figure(path: Path) -> tuple[Asset, HitShape]:
     asset = load_asset(path)
     return asset, asset.hit_shape()
 
@@ -80,7 +80,7 @@ class Cast:
         self._places: list[tuple[Troop, int]] = []
         for figure in FIGURES:
             if own := [look for look in looks if look.figure == figure]:
-                asset, shape = _load(assets_folder() / f"{figure}.bam")
+                asset, shape = load_figure(assets_folder() / f"{figure}.bam")
                 animator = Animator(asset.repertoire(), len(own))
                 animator.response = 0.2
                 sizes = [look.height / _MODEL_HEIGHT for look in own]
@@ -89,6 +89,7 @@ class Cast:
                 self.troops.append(Troop(who, asset, shape, animator, builds))
                 self._places += [(self.troops[-1], index) for index in range(len(own))]
                 animator.scatter()
+        self._before = self._now = [troop.builds.matrices() for troop in self.troops]
 
     def play(self, who: int, verb: str) -> None:
         troop, index = self._places[who]
@@ -119,12 +120,18 @@ class Cast:
             if "aim" in animator.verbs:  # Only gunmen step sideways.
                 animator.set(heading=heading[who])
             animator.update(seconds, ground and _shrunk(ground, builds.size))
+        self._before, self._now = self._now, [troop.builds.matrices() for troop in self.troops]
 
-    def strike(self, start: Floats, way: Floats, limit: float) -> Strike | None:
+    def poses(self, blend: float) -> list[Floats]:
+        """Each troop's matrices, `blend` of the way from the last pose but one to the last."""
+        pairs = zip(self._before, self._now, strict=True)
+        return [now + (before - now) * np.float32(1 - blend) for before, now in pairs]
+
+    def strike(self, blend: float, start: Floats, way: Floats, limit: float) -> Strike | None:
         """The nearest limb of anyone, living or dead."""
         nearest = None
-        for troop in self.troops:
-            if found := troop.shape.strike(troop.builds.matrices(), start, way, limit):
+        for troop, posed in zip(self.troops, self.poses(blend), strict=True):
+            if found := troop.shape.strike(posed, start, way, limit):
                 nearest, limit = found._replace(who=troop.who.start + found.who), found.distance
         return nearest
 

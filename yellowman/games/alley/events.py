@@ -4,8 +4,9 @@ from typing import Literal
 
 from yellowman.world import play
 
-Cry = Literal["groan", "yell", "scream"]
-CRIES: tuple[Cry, ...] = ("groan", "yell", "scream")
+Cry = Literal["groan", "yell", "howl", "moan", "wail", "scream"]
+CRIES: tuple[Cry, ...] = ("groan", "yell", "howl")
+LADIES_CRIES: tuple[Cry, ...] = ("moan", "wail", "scream")
 Kind = Literal[
     "shot",  # The player's. `vector` is its whole path.
     "volley",  # A gunman's, likewise.

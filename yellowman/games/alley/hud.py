@@ -61,7 +61,7 @@ class AlleyHud:
         if (way := game.way_on()) is not None:
             turn = turn_between(scene.eye[1], yaw_of(way[0] - scene.eye[0]))
             compass(canvas, turn, way[1], 0, self._clock)
-            if game.needed_box:
+            if game.needed_box is not None:
                 canvas.text("To first aid", canvas.width / 2, 96, 22, _SOUND)
         if opacity := self._blame.opacity(seconds):
             x, cost = canvas.width / 2, f"It costs you {game.tuning.penalty:.0%} of your life."

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.games.alley.events import CRIES
+from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.person import ALL_ROUND, Person
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Innocent
@@ -40,7 +40,7 @@ class InnocentMind(Person):
 
     def struck(self, joint: str, way: Floats) -> None:
         self.tell("wrong", self.head)
-        self._die(way, ("scream",) if self._thing.figure == "lady" else CRIES)
+        self._die(way, LADIES_CRIES if self._thing.figure == "lady" else CRIES)
 
     def _decide(self) -> None:
         way = self.street.eye - self.head

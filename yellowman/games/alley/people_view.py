@@ -5,12 +5,10 @@ import numpy as np
 from yellowman.arrays import Floats
 from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.rules import RANGE, Alley
-from yellowman.paths import assets_folder
-from yellowman.view.asset import load_asset
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Likenesses, Style
-from yellowman.world.controls import direction, rightward
+from yellowman.world.controls import rightward
 from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
@@ -31,31 +29,23 @@ class PeopleView:
             self.groups.append(Likenesses(stage, troop.asset, len(looks), style))
             self.groups[-1].dyes[:] = [look.dyes for look in looks]
             self.groups[-1].clear_within = _FADING
-        self._boxes = list(game.boxes)
-        asset = load_asset(assets_folder() / "first_aid.bam")
-        self._aid = Likenesses(stage, asset, len(self._boxes), _INNOCENT)
-        self._aid.glow[:], self._clock = 1, 0.0
-        self._before = self._now = _poses(game.cast)
+        self._aid = Likenesses(stage, game.boxes.asset, len(game.boxes.feet), _INNOCENT)
+        self._aid.glow[:] = 1
 
-    def follow(self, cast: Cast) -> None:
-        self._before, self._now = self._now, _poses(cast)
-
-    def draw(self, blend: float, seconds: float, eye: Floats) -> list[Floats]:
+    def draw(self, cast: Cast, blend: float, seconds: float, eye: Floats) -> list[Floats]:
         """Returns sprites."""
         game, street = self._game, self._game.street
         feet, room, ground = street.feet, street.walkers.bodies.room, street.walkers.ground
         is_near = np.square(feet - eye).sum(axis=1) < RANGE**2
         is_aiming = np.isin(np.arange(len(feet)), list(street.aiming))
-        each = zip(game.cast.troops, self.groups, self._before, self._now, strict=True)
-        for troop, group, before, now in each:
+        for troop, group, posed in zip(cast.troops, self.groups, cast.poses(blend), strict=True):
             who = troop.who
             group.glow += (street.standing[who] - group.glow) * min(1.0, 4 * seconds)
             group.anger += (is_aiming[who] - group.anger) * min(1.0, 8 * seconds)
             detail = group.choose(feet[who], is_near[who], room[who])
-            posed = before + (now - before) * np.float32(blend)
             group.show(seconds, detail, posed, feet[who], room[who], ground[who], self._stage.lamps)
         glints = [self._glint(who, eye) for who in street.aiming if game.outcome == "unfinished"]
-        return [*glints, self._draw_boxes(seconds)]
+        return [*glints, self._draw_boxes(blend, seconds)]
 
     def footsteps(self) -> Floats:
         """(N, 3): where feet came down in the last step."""
@@ -76,20 +66,10 @@ class PeopleView:
         widths, frames = size * np.array([1.3, 0.2, 0.2]), (GLOW_FRAME, SPARK_FRAME, SPARK_FRAME)
         return sprites(np.tile(muzzle, (3, 1)), widths, colours * min(1, 3 * swell), frames, arms)
 
-    def _draw_boxes(self, seconds: float) -> Floats:
-        """They turn, a little off the ground, in a green glow."""
-        self._clock += seconds
-        feet = np.reshape([box.position for box in self._boxes], (-1, 3))
-        room = np.array([box.room for box in self._boxes], np.int64)
-        left = {id(box) for box in self._game.boxes}
-        is_left = np.array([id(box) in left for box in self._boxes], bool)
-        matrices = np.zeros((len(feet), 1, 3, 4))
-        matrices[..., :3] = np.transpose([rightward(self._clock), direction(self._clock), UP])
-        matrices[:, 0, :, 3] = feet + (0.3 + 0.04 * np.sin(2 * self._clock)) * UP
-        detail, ground = self._aid.choose(feet, is_left, room), np.tile(UP, (len(feet), 1))
+    def _draw_boxes(self, blend: float, seconds: float) -> Floats:
+        """Returns their green glow."""
+        boxes = self._game.boxes
+        feet, room, matrices = boxes.feet, boxes.room, boxes.matrices(self._game.time_at(blend))
+        detail, ground = self._aid.choose(feet, boxes.is_left, room), np.tile(UP, (len(feet), 1))
         self._aid.show(seconds, detail, matrices, feet, room, ground, self._stage.lamps)
         return sprites(feet[detail.shown] + 0.45 * UP, 0.8, (0.02, 0.2, 0.08, 0), GLOW_FRAME)
-
-
-def _poses(cast: Cast) -> list[Floats]:
-    return [troop.builds.matrices() for troop in cast.troops]

@@ -6,15 +6,13 @@ from itertools import cycle
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.errors import UserError
+from yellowman.games.alley.beats import stops
 from yellowman.games.alley.events import CRIES, Event, Kind
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Townsman
 from yellowman.world.controls import direction, turn_between, yaw_of
 from yellowman.world.mesh import UP
 from yellowman.world.navigation import Routes
-from yellowman.world.queries import floor_heights, locate
-from yellowman.world.rooms import NOWHERE
 from yellowman.world.things import Placed
 
 THINKING_STEPS = 6
@@ -27,8 +25,7 @@ class Person:
     def __init__(self, street: Street, who: int, placed: Placed[Townsman]) -> None:
         self.street, self.who, self._placed = street, who, placed
         self.height = street.cast.looks[who].height
-        self.stops = [self._stop(*point) for point in placed.thing.route]
-        self.stops.append((placed.position, placed.room))
+        self.stops = stops(street.rooms, placed)
         self.state = ""
         self.begin()
 
@@ -112,13 +109,3 @@ class Person:
         self.enter("dead", "crumple" if is_forward else "die", _FALL_SECONDS)
         street.standing[self.who] = False
         self.tell(cries[street.random.integers(len(cries))], self.head)
-
-    def _stop(self, x: float, y: float) -> tuple[Floats, int]:
-        rooms, point = self.street.rooms, np.array([x, y, self._placed.position[2]])
-        point[2] = floor_heights(rooms, point + UP)[0]
-        if (room := int(locate(rooms, point + 0.5 * UP)[0])) == NOWHERE:
-            who = "the route of the person at ({:g}, {:g})".format(*self._placed.thing.at)
-            raise UserError(
-                f"In the map, {who} leaves the streets at ({x:g}, {y:g}). Move that point."
-            )
-        return point, room

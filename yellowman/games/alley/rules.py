@@ -8,7 +8,7 @@ import numpy as np
 
 from yellowman.animation.hits import Strike
 from yellowman.arrays import Floats
-from yellowman.errors import UserError
+from yellowman.games.alley.aid import Boxes
 from yellowman.games.alley.cast import FIGURES, Cast, appearance
 from yellowman.games.alley.difficulty import TUNING
 from yellowman.games.alley.events import Event, Kind
@@ -17,14 +17,13 @@ from yellowman.games.alley.innocents import InnocentMind
 from yellowman.games.alley.person import THINKING_STEPS, Person
 from yellowman.games.alley.revolver import Revolver
 from yellowman.games.alley.street import Street
-from yellowman.games.alley.things import Aid, Gunman, Innocent
+from yellowman.games.alley.things import Gunman, Innocent
 from yellowman.settings import Difficulty
 from yellowman.world.controls import STEP, Controls, direction
 from yellowman.world.grid import give_way
 from yellowman.world.level import Level
 from yellowman.world.mesh import UP
 from yellowman.world.play import Outcome, basic_report, wish_of
-from yellowman.world.things import Placed
 
 WALK_SPEED, RUN_SPEED = 2.6, 4.4
 RANGE = 50.0
@@ -32,7 +31,7 @@ RANGE = 50.0
 _RECOVERY, _RECOVERS_TO, _REST_SECONDS = 0.05, 0.4, 5.0
 _PATIENCE, _STRAGGLERS, _THEIR_PATIENCE = 45.0, 3, 15.0
 """After so many quiet seconds the next gunman comes looking, and the last few come sooner."""
-_REACH, _WOUNDED, _DETOUR = 1.2, 0.55, 25.0
+_WOUNDED, _DETOUR = 0.55, 25.0
 _SPACING, _SHOVE, _TURN_RATE = 0.8, 5.0, 7.0
 _REROUTE = 20
 
@@ -42,8 +41,9 @@ class Target(NamedTuple):
 
     position: Floats
     normal: Floats | None
-    """None if nothing is within range."""
-    limb: Strike | None
+    """Of the scenery. None for anything that a bullet leaves no hole in."""
+    limb: Strike | None = None
+    is_box: bool = False
 
 
 def start(levels: Sequence[Level], seed: int, difficulty: Difficulty) -> "Alley":
@@ -67,13 +67,7 @@ class Alley:
         self.people: list[Person] = [*self.gunmen, *self.innocents]
         self.facing = np.array([person.look for person in self.people])
         self._from_start = street.on_foot(np.arange(len(gunmen)))
-        if len(cut_off := np.flatnonzero(self._from_start == math.inf)):
-            where = "({:g}, {:g})".format(*gunmen[cut_off[0]].thing.at)
-            raise UserError(
-                f"In the map, the gunman at {where} cannot walk to the start. Move him."
-            )
-        self.boxes = level.things.of(Aid)
-        """The first-aid boxes that he has not used."""
+        self.boxes = Boxes(level)
         self.steps = self.shots = self.hits = self.retries = 0
         self.has_checkpoint, self._checkpoint = False, level.places.start
         self._way: tuple[Floats, float] | None = None
@@ -106,25 +100,33 @@ class Alley:
         return "won" if self.gunmen and not self.left else "unfinished"
 
     @property
-    def needed_box(self) -> Placed[Aid] | None:
+    def needed_box(self) -> int | None:
         """First aid that is close by, when he is badly hurt."""
-        away = [math.dist(box.position, self.street.eye) for box in self.boxes]
-        is_needed = self.life < _WOUNDED and min(away, default=math.inf) < _DETOUR
-        return self.boxes[int(np.argmin(away))] if is_needed else None
+        return self.boxes.nearest(self.street.eye, _DETOUR) if self.life < _WOUNDED else None
 
     @property
     def goal(self) -> tuple[Floats, int] | None:
         """The place and the room of that box, or else of the next gunman."""
-        if box := self.needed_box:
-            return box.position, box.room
+        if (box := self.needed_box) is not None:
+            return self.boxes.feet[box], int(self.boxes.room[box])
         return (self.quarry.feet, self.quarry.room) if self.quarry else None
 
+    def time_at(self, blend: float) -> float:
+        return self.seconds - STEP * (1 - blend)
+
+    def eye_at(self, blend: float) -> Floats:
+        return self.street.eye + (self._last_eye - self.street.eye) * (1 - blend)
+
     def aim(self, controls: Controls) -> Target:
-        eye, way = self.street.eye, direction(controls.yaw, controls.pitch)
+        """He and all that moves are taken back to where the player has `seen` them."""
+        eye, way = self.eye_at(controls.seen), direction(controls.yaw, controls.pitch)
         free, normal = self.street.ray(eye, RANGE * way)
-        if limb := self.cast.strike(eye, way, RANGE * free):
-            return Target(limb.position, limb.normal, limb)
-        return Target(eye + RANGE * free * way, normal if free < 1 else None, None)
+        box = self.boxes.strike(self.time_at(controls.seen), eye, way, RANGE * free)
+        if limb := self.cast.strike(controls.seen, eye, way, box.distance if box else RANGE * free):
+            return Target(limb.position, None, limb)
+        if box:
+            return Target(box.position, None, is_box=True)
+        return Target(eye + RANGE * free * way, normal if free < 1 else None)
 
     def way_on(self) -> tuple[Floats, float] | None:
         """For the compass: the next landmark on the way to the goal, and how far off that is."""
@@ -137,13 +139,14 @@ class Alley:
         if self.outcome != "unfinished":
             return []
         street = self.street
-        self.steps, self.controls, street.events = self.steps + 1, controls, []
+        self.controls, street.events = controls, []
         street.gaze = direction(controls.yaw, controls.pitch)
         # The shot comes before anybody moves, so that it meets the poses that the player saw.
         if (deed := self.revolver.step(controls.shoot)) == "shot":
             self._shoot(controls)
         elif deed:
             self._tell("load", street.eye)
+        self.steps, self._last_eye = self.steps + 1, street.eye
         if self.steps % _REROUTE == 0:
             self._find_quarry()
         self._think()
@@ -199,7 +202,7 @@ class Alley:
 
     def _begin(self) -> None:
         self.street.hero.stand(self._checkpoint[:3])
-        self.controls = Controls(float(self._checkpoint[3]))
+        self.controls, self._last_eye = Controls(float(self._checkpoint[3])), self.street.eye
         self.life, self.revolver = 1.0, Revolver()
         self._since_hurt = self._quiet_for = 0.0
         self._find_quarry()
@@ -215,8 +218,10 @@ class Alley:
             self.hits += isinstance(person, GunmanMind)
             person.tell("hit", target.position, street.gaze)
             person.struck(target.limb.joint, street.gaze)
+        elif target.limb or target.is_box:
+            self._tell("thud", target.position)
         elif target.normal is not None:
-            self._tell("thud" if target.limb else "ricochet", target.position, target.normal)
+            self._tell("ricochet", target.position, target.normal)
 
     def _find_quarry(self) -> None:
         """Where the compass leads: to a fight, or else so as to leave no side street uncleared."""
@@ -279,11 +284,9 @@ class Alley:
 
     def _take_aid(self) -> None:
         """Any box that he reaches is his checkpoint, but one that he does not need stays there."""
-        feet = self.street.hero.feet[0].tolist()
-        for index, box in enumerate(self.boxes):
-            if self.life > 0 and math.dist(box.position.tolist(), feet) < _REACH:
-                self.has_checkpoint, self._checkpoint = True, np.append(feet, self.controls.yaw)
-                if self.life < 1:
-                    self.life = 1.0
-                    self._tell("aid", self.boxes.pop(index).position)
-                return
+        feet = self.street.hero.feet[0]
+        if self.life > 0 and (box := self.boxes.nearest(feet)) is not None:
+            self.has_checkpoint, self._checkpoint = True, np.append(feet, self.controls.yaw)
+            if self.life < 1:
+                self.life, self.boxes.is_left[box] = 1.0, False
+                self._tell("aid", self.boxes.feet[box])

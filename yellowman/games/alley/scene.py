@@ -49,7 +49,6 @@ class AlleyScene:
         if self._game.outcome != "unfinished" and not events:
             self._game.linger()
         self._follow_hero()
-        self.people.follow(self._game.cast)
         self.footsteps = [*self.footsteps[-8:], *self.people.footsteps()]
         for event in events:
             self._gunfire.follow(event)
@@ -70,14 +69,13 @@ class AlleyScene:
         flash = 0.15 * min(7.0, self._gunfire.glows[:, 3].sum())
         lit = min(1.0, 2 * self._light.power.sum()) + flash
         self._held.update(shot, self._eye, seconds, _DARK + (_LAMPLIT - _DARK) * lit)
-        self._show(shot, blend, seconds)
+        self._show(shot, game.cast, blend, seconds)
 
     def draw_title(self, seconds: float) -> None:
         """The first gunman, to the right of the menu, while the camera drifts."""
         game, street = self._game, self._game.street
         self._title_time += seconds
         self._extras.pose(street.feet, game.facing, np.zeros_like(street.feet), None, seconds)
-        self.people.follow(self._extras)
         feet, room, facing = street.hero.feet[0], street.room, game.controls.yaw + math.pi
         for star in game.gunmen[:1]:
             feet, room, facing = star.feet, star.room, star.look
@@ -86,7 +84,7 @@ class AlleyScene:
         eye = cast(street.rooms, room, np.add(feet, (0, 0, 1.15)), arm, CLEARANCE)
         shot = Shot(eye.position[0], int(eye.room[0]), yaw, 0.14, 0.0)
         self._look(shot, FIELD_OF_VIEW)
-        self._show(shot, 1.0, seconds)
+        self._show(shot, self._extras, 1.0, seconds)
 
     def _follow_hero(self) -> None:
         hero = self._game.street.hero
@@ -96,8 +94,8 @@ class AlleyScene:
         self.eye = shot.eye, shot.yaw
         self.stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, roll=shot.roll)
 
-    def _show(self, shot: Shot, blend: float, seconds: float) -> None:
-        rows = self.people.draw(blend, seconds, shot.eye)
+    def _show(self, shot: Shot, posed: Cast, blend: float, seconds: float) -> None:
+        rows = self.people.draw(posed, blend, seconds, shot.eye)
         rows += self._gunfire.update(self._held.muzzle, seconds)
         self.stage.set_glows(self._gunfire.glows)
         self.stage.set_sprites(np.concatenate(rows))

@@ -1,10 +1,13 @@
 """What a map of the alley places. A colour or build that is left out is chosen for each person."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
 from yellowman.world.things import Colour, Person, Point, Thing
+
+if TYPE_CHECKING:
+    from yellowman.world.level import Level
 
 Route = Annotated[tuple[Point, ...], Meta(max_length=100)]
 Height = Annotated[float, Meta(ge=1.5, le=2.1)]
@@ -39,3 +42,9 @@ class Aid(Thing, frozen=True):
 
 
 KINDS = (Gunman, Innocent, Aid)
+
+
+def check_level(level: "Level") -> None:
+    from yellowman.games.alley.beats import check_beats
+
+    check_beats(level)

@@ -48,6 +48,8 @@ void main() {
     pixel = vec4(vec3(number, range / 256, range % 256) / 255.0, 1.0);
 }"""
 A_GROUP = 64
+AROUND = [(x / 128, y / 128) for x in (-1, 1) for y in (-1, 1)]
+"""Pixels. The rasteriser rounds corners to a 256th of one."""
 
 
 def paint(stage, people):
@@ -62,7 +64,6 @@ def paint(stage, people):
         number = f"{1 + A_GROUP * index} + crowd_first + gl_InstanceID"
         vertex = VERTEX % (SKINNING, "skin_matrix() *", number)
         node.set_shader(Shader.make(Shader.SL_GLSL, vertex, FRAGMENT), 9)
-    throngs[len(people.groups)].detach_node()  # First aid, which stops no bullet.
     # Shadows, the beams of lamps and the sky are not things.
     for node in [*scenery.find_all_matches("**;+s"), *stage.root.find_all_matches("throng/*")]:
         if node.has_attrib(ColorBlendAttrib) or node.get_bin_name() == "fixed":
@@ -77,6 +78,12 @@ def stand_by(game, person, random):
     street.hero.stand((*place[:2], 0))
     way = person.feet + 0.9 * UP + random.normal(0, 0.2, 3) - street.eye
     return Controls(*look_along(way))
+
+
+def shoot_at(game, look, blend, column, row):
+    ahead, up = direction(look.yaw, (look.pitch, look.pitch + math.pi / 2))
+    x, y = math.tan(FIELD / 2) * ((2 * np.array([column, row]) + 1) / SIZE - 1)
+    return game.aim(Controls(*look_along(ahead + x * rightward(look.yaw) - y * up), seen=blend))
 
 
 def main(pictures, shots):
@@ -95,11 +102,13 @@ def main(pictures, shots):
             game.life = 1.0
             game.step(bot.controls() if picture % 2 else look._replace(shoot=picture % 4 == 0))
         look = stand_by(game, person, random)
+        game.step(look)
         if min(math.dist(each.head, game.street.eye) for each in game.people) < 0.9:
             continue
-        people.follow(game.cast)
-        stage.look(game.street.eye, game.street.room, look.yaw, look.pitch, FIELD)
-        people.draw(1.0, 0.0, game.street.eye)
+        blend = random.random()
+        eye = game.eye_at(blend)
+        stage.look(eye, game.street.room, look.yaw, look.pitch, FIELD)
+        people.draw(game.cast, blend, 0.0, eye)
         colours = np.asarray(photograph(output)).astype(int)
         numbers = {
             1 + A_GROUP * index + order: troop.who.start + who
@@ -113,15 +122,16 @@ def main(pictures, shots):
         pixels = np.argwhere(
             binary_dilation(colours[..., 0] > 0, iterations=6) & (metres < RANGE - 2)
         )
-        ahead, up = direction(look.yaw, (look.pitch, look.pitch + math.pi / 2))
         for row, column in random.permutation(pixels)[:shots]:
-            x, y = math.tan(FIELD / 2) * ((2 * np.array([column, row]) + 1) / SIZE - 1)
-            target = game.aim(Controls(*look_along(ahead + x * rightward(look.yaw) - y * up)))
+            target = shoot_at(game, look, blend, column, row)
             drawn, struck = numbers.get(colours[row, column, 0]), target.limb and target.limb.who
             tally["shots"] += 1
             tally["same_object"] += drawn == struck
+            if drawn != struck:
+                around = [shoot_at(game, look, blend, column + x, row + y) for x, y in AROUND]
+                tally["on_an_edge"] += drawn in [each.limb and each.limb.who for each in around]
             if drawn is not None:
-                error = abs(math.dist(target.position, game.street.eye) - metres[row, column])
+                error = abs(math.dist(target.position, eye) - metres[row, column])
                 tally["on_people"] += 1
                 tally["within_a_centimetre"] += bool(drawn == struck and error < 0.01)
                 states.add(game.people[drawn].state)

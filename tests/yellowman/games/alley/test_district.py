@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from yellowman.games.alley.bot import Bot
-from yellowman.games.alley.events import CRIES
+from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.rules import Alley
 from yellowman.games.maps import bare_levels
 from yellowman.sounds import sound_file
@@ -57,7 +57,7 @@ def test_a_shot_hits_what_a_picture_of_object_colours_shows(python, assets, open
     print(tally)
     assert 1000 < tally["on_people"] < 0.85 * tally["shots"] and tally["people"] > 15
     assert {"calm", "dead", "surrendering"} <= set(tally["states"])
-    # The rasteriser rounds corners to a 256th of a pixel.
+    assert tally["same_object"] + tally.get("on_an_edge", 0) == tally["shots"]
     assert tally["same_object"] >= 0.999 * tally["shots"]
     assert tally["within_a_centimetre"] >= 0.998 * tally["on_people"]
 
@@ -69,4 +69,5 @@ def test_his_gun_and_theirs_sound_different_as_do_the_three_cries(assets):
         return np.searchsorted(energy, energy[-1] / 2) * rate / len(signal)
 
     assert middle_pitch("volley") > 4 * middle_pitch("shot")
-    assert (np.diff(np.log([middle_pitch(cry) for cry in CRIES])) > 0.15).all()
+    for cries in (CRIES, LADIES_CRIES):
+        assert (np.diff(np.log([middle_pitch(cry) for cry in cries])) > 0.15).all()

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from tests.alleys import shoot, towards, until
-from tests.keeps import hold, kinds
+from tests.alleys import CORNER, shoot, towards, until
+from tests.keeps import compiled, hold, kinds
 from yellowman.errors import UserError
 from yellowman.games.alley.difficulty import TUNING
-from yellowman.games.alley.events import CRIES
+from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.things import Aid, Gunman, Innocent
 from yellowman.world.controls import Controls, direction, turn_between, yaw_of
 from yellowman.world.mesh import unit
@@ -152,9 +152,38 @@ def test_the_last_gunman_still_falls_after_the_ending(corner):
     assert height_of(game, "Head") < 0.4 and game.report() == report
 
 
-def test_a_death_picks_one_of_three_cries(corner):
-    cries = [set(CRIES) & set(kinds(shoot(corner(AHEAD, seed=seed), 0))) for seed in range(12)]
-    assert {len(each) for each in cries} == {1} and len(set.union(*cries)) == 3
+@pytest.mark.parametrize(
+    ("person", "own"),
+    [
+        (AHEAD, CRIES),
+        (Innocent(at=(5, 12)), CRIES),
+        (Innocent(at=(5, 12), figure="lady"), LADIES_CRIES),
+    ],
+)
+def test_a_death_picks_one_of_three_cries(corner, person, own):
+    deaths = (kinds(shoot(corner(person, seed=seed), 0)) for seed in range(12))
+    cries = [{*CRIES, *LADIES_CRIES} & set(each) for each in deaths]
+    assert {len(each) for each in cries} == {1} and set.union(*cries) == set(own)
+    assert len(set(own)) == 3
+
+
+def test_a_shot_meets_a_runner_where_he_was_seen_between_two_steps(corner):
+    game = corner(Innocent(at=(2, 12), route=((9, 12),)))
+    hold(game, Controls(), 2)
+    hold(game, Controls(right=1, run=True), 0.3)
+    look = towards(game, game.cast.point(0, "Head", np.array([0, 0, 0.08])))
+    struck = game.aim(look).position
+    game.step(Controls(right=1, run=True))
+    assert game.aim(look._replace(seen=0.0)).position == pytest.approx(struck, abs=1e-4)
+    assert math.dist(game.aim(look).position, struck) > 0.02
+
+
+def test_a_first_aid_box_stops_a_bullet_until_it_is_used(corner):
+    game = corner(Innocent(at=(5, 8.5)), Aid(at=(5, 8)))
+    look = towards(game, game.cast.point(0, "LeftLowerLeg"), shoot=True)
+    assert set(kinds(game.step(look))) == {"shot", "thud"}
+    game.boxes.is_left[:] = False
+    assert game.aim(look).limb.who == 0
 
 
 def test_shooting_innocents_is_punished_and_can_lose_the_game(corner):
@@ -224,7 +253,11 @@ def test_first_aid_heals_and_is_where_he_gets_up_with_the_dead_still_dead(corner
     game = corner(AHEAD, HIDDEN, Aid(at=(5, 5)))
     shoot(game, 0)
     game.life = 0.5
-    assert until(game, "aid", 3, Controls(forward=1)) and game.life == 1 and not game.boxes
+    assert (
+        until(game, "aid", 3, Controls(forward=1))
+        and game.life == 1
+        and not game.boxes.is_left.any()
+    )
     game.life = 0
     game.street.hero.stand((5, 25, 0))
     game.retry()
@@ -246,9 +279,17 @@ def test_the_compass_leads_round_the_corner_to_the_next_gunman(corner):
     assert turn_between(straight, yaw_of(place - game.street.eye)) > 0.25 and 22 < metres < 28
 
 
-def test_a_route_through_a_wall_is_refused(corner):
-    with pytest.raises(UserError, match=r"\(2, 15\).*\(-4, 15\)"):
-        corner(Innocent(at=(2, 15), route=((-4, 15),)))
+def test_the_compiler_refuses_a_route_through_a_wall(tmp_path):
+    walker = 'things = [{ kind = "innocent", at = [12, 15], route = [[-4, 15]] }]'
+    with pytest.raises(UserError, match=r"toml.*innocent at \(12, 15\).*\(-4, 15\)"):
+        compiled(tmp_path, CORNER + walker)
+
+
+def test_the_compiler_refuses_a_gunman_who_is_cut_off(tmp_path):
+    """The lane is joined to the street, but is too narrow to enter."""
+    apart = CORNER.replace("[10, 17]", "[10, 14.3]")
+    with pytest.raises(UserError, match=r"toml.*no way on foot.*gunman at \(20, 15\)"):
+        compiled(tmp_path, apart + 'things = [{ kind = "gunman", at = [20, 15] }]')
 
 
 def test_the_last_gunman_comes_looking(corner):
