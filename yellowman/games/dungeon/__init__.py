@@ -12,7 +12,7 @@ GAME = Game(
         "Shoot an amber-framed cube, and it vanishes for a while.",
         "It turns red, then returns and catches anyone inside.",
         "Nine batteries power the teleporter to the next level.",
-        "The guards are blind, but follow your scent until it fades.",
+        "The guards are blind, but follow your scent: the yellow motes.",
         "Being caught costs a chance. A chest is a bribe, worth one more.",
         "Charge refills only outside cubes. You cannot jump out of a pit.",
     ),

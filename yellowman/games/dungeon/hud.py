@@ -100,7 +100,7 @@ class DungeonHud:
         if opacity := self.remark.opacity(seconds):
             ornaments.phrase(canvas, [self.remark.words], x, y + 96, 24, text.faded(opacity))
         if opacity := self.news.opacity(seconds):
-            canvas.glow(Box.about(x, 165, 900, 240), NIGHT.faded(0.5 * opacity), 1.3)
+            canvas.glow(Box.about(x, 165, 900, 240), NIGHT.faded(0.8 * opacity), 1.3)
             ornaments.heading(canvas, self.news.words, self._tidings, 135, 44, opacity)
         if game.hint:
             self._hint.show(game.hint, 2.0)

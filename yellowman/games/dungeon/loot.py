@@ -11,7 +11,8 @@ from yellowman.world.level import Level
 from yellowman.world.mesh import UP
 from yellowman.world.rooms import NOWHERE, Rooms
 
-_RADIUS, _REACH, _HEIGHT = 0.4, 1.15, 1.3
+_RADIUS, _REACH, _HEIGHT = 0.4, 1.4, 1.3
+"""He reaches one from anywhere in its cube, even from a corner."""
 _GRIPPING = Substance(friction=2.0)
 
 

@@ -46,6 +46,7 @@ class Dungeon:
     giving_up: float
     """From 0 to 1, while its button is held."""
     _hint_left: float
+    _is_pressed: bool
 
     def __init__(
         self, levels: Sequence[Level], seed: int, difficulty: Difficulty = "normal"
@@ -202,7 +203,7 @@ class Dungeon:
         self.hero = Walkers(self.floor.rooms, start[:3])
         self.controls = Controls(float(start[3]))
         self.charge, self.giving_up, self._held = 1.0, 0.0, HOLD_SECONDS
-        self._since_shot, self._was_on_pad = _RELOAD, False
+        self._since_shot, self._is_pressed, self._was_on_pad = _RELOAD, False, False
         self._hint, self._hint_left = "", 0.0
 
     def _lose_chance(self) -> None:
@@ -221,12 +222,17 @@ class Dungeon:
         return []
 
     def _shoot(self, before: Controls) -> list[Event]:
-        """One shot a press, so that a held button does not spend the charge. A miss is free."""
+        """One shot a press, so that a held button does not spend the charge. A miss is free.
+
+        A press that comes too soon after a shot is kept until the tool is ready.
+        """
         self._since_shot += STEP
         if self.in_danger is None:
             self.charge = min(1.0, self.charge + STEP / (SHOTS * self.tuning.refill))
-        if before.shoot or not self.controls.shoot or self._since_shot < _RELOAD:
+        self._is_pressed |= self.controls.shoot and not before.shoot
+        if not self._is_pressed or self._since_shot < _RELOAD:
             return []
+        self._is_pressed = False
         if self.charge < 1 / SHOTS:
             return [self._event("empty")]
         aim, self._since_shot = self.aim(), 0.0

@@ -44,6 +44,20 @@ def test_a_held_trigger_fires_once():
     assert hold(dungeon("@oooo"), 2, EAST, shoot=True).count("shot") == 1
 
 
+def test_a_quick_second_click_is_not_lost():
+    game = dungeon("@oooo")
+    clicks = [hold(game, 0.05, EAST, shoot=is_down) for is_down in (True, False, True, False)]
+    assert sum(each.count("vanish") for each in [*clicks, hold(game, 1, EAST)]) == 2
+
+
+def test_a_battery_is_taken_from_the_corner_of_its_cube():
+    game = dungeon("@.b")
+    before, (x, y, _) = game.batteries, game.floor.loot.position[game.floor.loot.present][0]
+    game.hero.stand((x + 0.9, y + 0.9, game.hero.feet[0, 2]))
+    hold(game, 0.05)
+    assert game.batteries == before + 1
+
+
 def test_a_cube_that_returns_on_him_costs_a_chance_and_sends_him_to_the_cell():
     game = dungeon("@.o")
     shoot(game, 1, 1, 3)
