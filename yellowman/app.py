@@ -125,15 +125,22 @@ class Photographer:
         seed: int,
         difficulty: Difficulty,
         options: Values | None = None,
+        is_fine: bool = False,
     ) -> None:
+        """Unless `is_fine`, a software renderer draws on low quality, in 150 MB less memory."""
         from yellowman.match import Match
         from yellowman.view.canvas import Canvas
         from yellowman.view.input import Input
         from yellowman.view.offscreen import open_buffer
+        from yellowman.view.stage import is_software
 
+        keep_large_blocks_apart()
         # Twice the size, to be scaled down with smooth edges.
         self._buffer = open_buffer(*(2 * side for side in _SCREENSHOT_SIZE))
-        self.match = Match(game, level_files, seed, difficulty, self._buffer, 2, None, options)
+        start, quality = (game, level_files, seed, difficulty), 2
+        if is_software(self._buffer) and not is_fine:
+            quality = 0
+        self.match = Match(*start, self._buffer, quality, self._draw_loading, options)
         self._canvas, source = Canvas(self._buffer), Input(Settings())
         self._canvas.theme, source.scheme = game.theme, game.scheme
         source.people = self.match.people
@@ -165,6 +172,10 @@ class Photographer:
             self.match.scene.draw_title(STEP)
         _save_screenshot(self._buffer, path, 2)
 
+    def _draw_loading(self, *_: object) -> None:
+        """Only a frame frees the last level's textures, and draws a part of the shadows."""
+        self._buffer.engine.render_frame()
+
     def _draw(self, seconds: float) -> None:
         scene = self.match.scene
         scene.draw(self.match.rules.controls, 1.0, seconds, Settings.field_of_view)
@@ -179,6 +190,6 @@ def _warn(error: UserError) -> None:
 def _save_screenshot(output: GraphicsOutput, path: Path, shrink: int) -> None:
     from yellowman.view.offscreen import photograph
 
-    picture = photograph(output).reduce(shrink)
+    picture = photograph(output, shrink)
     with replacing(path) as scratch:
         picture.save(scratch, quality=85)

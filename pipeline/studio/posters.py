@@ -8,6 +8,6 @@ from yellowman.games.maps import level_files
 
 if __name__ == "__main__":
     for game in map(find_game, sys.argv[1:] or NAMES):
-        camera = Photographer(game, level_files(game), 0, game.usual_difficulty())
+        camera = Photographer(game, level_files(game), 0, game.usual_difficulty(), is_fine=True)
         camera.shoot_title(game.poster)
         camera.match.destroy()

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from panda3d.core import (
     FrameBufferProperties,
@@ -49,12 +50,15 @@ def blind_buffer() -> Iterator[GraphicsOutput]:
         buffer.engine.remove_window(buffer)
 
 
-def photograph(output: GraphicsOutput) -> Image.Image:
+def photograph(output: GraphicsOutput, shrink: int = 1) -> Image.Image:
     """Draw a frame and return it as RGB, since a buffer's alpha is 0 in the background."""
     output.engine.render_frame()
     shot = output.get_screenshot()
-    pixels = bytes(shot.get_ram_image_as("RGB"))
-    return Image.frombytes("RGB", (shot.x_size, shot.y_size), pixels, "raw", "RGB", 0, -1)
+    # These are read in place, since a large picture would otherwise be held four times over.
+    pixels: Any = shot.get_ram_image_as("BGRA")
+    size = shot.x_size, shot.y_size
+    picture = Image.frombuffer("RGBX", size, memoryview(pixels), "raw", "RGBX", 0, -1)
+    return Image.merge("RGB", picture.reduce(shrink).split()[2::-1])
 
 
 def draw_calls(output: GraphicsOutput) -> int:
