@@ -42,11 +42,13 @@ class Figure:
         self._meshes.set_shader_inputs(crowd_matrices=self._matrices, crowd_joints=joints)
         self._share_out([count])
         self._surroundings: dict[str, Any] = {}
+        self._has_own_shader = False
         self._match_surroundings()
 
     def set_shader(self, shader: core.Shader) -> None:
         """Draw with a shader of your own, which includes `shaders/skinning.glsl`."""
         self._meshes.set_shader(shader)
+        self._has_own_shader = True
 
     def add_coarse_meshes(self) -> None:
         """Without these, all whom a `Detail` shows have the whole mesh."""
@@ -63,7 +65,8 @@ class Figure:
         pixels: Any = self._matrices.modify_ram_image()
         image = np.frombuffer(memoryview(pixels), np.float32)
         image[: matrices.size].reshape(matrices.shape)[:] = matrices
-        self._match_surroundings()
+        if not self._has_own_shader:
+            self._match_surroundings()
 
     def _add_level(self, geoms: list[core.Geom]) -> None:
         meshes = core.GeomNode(self.node.name)

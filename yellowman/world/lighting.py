@@ -5,14 +5,14 @@ still cast its shadows.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.algebra import add, dot, put_vector, scale, vector_at
 from yellowman.arrays import Bools, Floats, Ints
-from yellowman.jit import kernel
+from yellowman.jit import inline, kernel
 from yellowman.world.mesh import UP, Mesh, unit
 from yellowman.world.pairs import spread
 from yellowman.world.rays import trace
@@ -86,14 +86,16 @@ NO_FIRES = steady_lamps(np.zeros((0, 3)), np.zeros(0, np.int64), 1, 1)
 NO_LIGHT = Light._make(np.zeros((0, width), np.float16) for width in (4, 4, 4, 3))
 
 
-def reach(size: Floats) -> Floats:
+@inline
+def reach(size: Any) -> Any:
     """How far a fire's light goes."""
     return 17.0 * np.sqrt(size)
 
 
-def falloff(distance: Floats, size: Floats) -> Floats:
+@inline
+def falloff(distance: Any, size: Any) -> Any:
     """The share of a brazier's power that arrives, as in shaders/fires.glsl."""
-    window = np.clip(1 - (distance / reach(size)) ** 2, 0, 1) ** 2
+    window = np.maximum(1 - (distance / reach(size)) ** 2, 0.0) ** 2
     return size**2 * window / (1 + distance**2)
 
 

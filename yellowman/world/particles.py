@@ -46,6 +46,7 @@ class Particles:
         self._state = np.zeros((size, 4), np.float32)
         self._ramps = np.array([_resample(kind.ramp) for kind in kinds], np.float32)
         self._sprites = np.zeros((size, SPRITE_FIELDS), np.float32)
+        self._is_idle = False
 
     def emit(
         self,
@@ -60,7 +61,7 @@ class Particles:
         random, size = self._random, len(self._kind)
         first, end = self._next, self._next + count
         slots = slice(first, end) if end <= size else np.arange(first, end) % size
-        self._next = end % size
+        self._next, self._is_idle = end % size, False
         scatter = random.normal(size=(count, 3))
         scatter *= (
             spread * random.random((count, 1)) ** 0.5 / np.linalg.norm(scatter, axis=1)[:, None]
@@ -73,8 +74,11 @@ class Particles:
 
     def step(self, seconds: float) -> Floats:
         """Move, bounce and age them. Returns their sprites, valid until the next step."""
+        if self._is_idle:
+            return self._sprites[:0]
         advance(self.rooms, self.bodies, seconds)
         count = _paint(self.bodies, self._kind, self._state, self._ramps, seconds, self._sprites)
+        self._is_idle = not count
         return self._sprites[:count]
 
 

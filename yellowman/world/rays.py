@@ -23,12 +23,12 @@ def trace(rooms: Rooms, room: Ints, starts: Floats, moves: Floats) -> Floats:
     """
     shares = np.empty(len(starts))
     for ray in range(len(starts)):
-        shares[ray] = _follow(rooms, room[ray], vector_at(starts, ray), vector_at(moves, ray))
+        shares[ray] = follow_ray(rooms, room[ray], vector_at(starts, ray), vector_at(moves, ray))
     return shares
 
 
 @subroutine
-def _follow(rooms: Rooms, room: int, start: Vector, move: Vector) -> float:
+def follow_ray(rooms: Rooms, room: int, start: Vector, move: Vector) -> float:
     free = 1.0
     for _ in range(len(rooms.solid)):  # Rooms are convex, so it enters none twice.
         leaves, side = math.inf, 0

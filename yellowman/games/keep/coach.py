@@ -15,6 +15,7 @@ from yellowman.world.navigation import Headings, routes_to, steer
 
 Advice = Literal["Higher", "Lower", "Left", "Right", "Closer", "Further back", "Try another spot"]
 
+_LOOK_SECONDS = 0.08
 _SWING = 8.0
 _MOVED, _STANDING_SPEED = 0.05, 0.2
 _ABOUT_AS_FAR = 1.0
@@ -30,7 +31,7 @@ class Trail:
         self._planned: tuple[int, int] | None = None
         self.yaw, self.metres = game.facing, 0.0
         """Which way to go, and how far it is to the brazier."""
-        self._wanted = self.yaw
+        self._wanted, self._since_look = self.yaw, 0.0
 
     def update(self, seconds: float) -> None:
         game, hearths, fire = self._game, self._game.hearths, self._game.hearths.next
@@ -43,6 +44,14 @@ class Trail:
             place, room = hearths.vantage[fire], int(hearths.vantage_room[fire])
             self.routes = routes_to(game.rooms._replace(solid=solid), game.ways, place, room)
             self._planned = plan
+        self._since_look += seconds
+        if is_new or not seconds or self._since_look >= _LOOK_SECONDS:
+            self._look(fire, is_new)
+        share = 1 - math.exp(-_SWING * seconds) if seconds else 1.0
+        self.yaw += turn_between(self.yaw, self._wanted) * share
+
+    def _look(self, fire: int, is_new: bool) -> None:
+        game, hearths, self._since_look = self._game, self._game.hearths, 0.0
         heading, feet, coals = self._heading, game.hero.feet, hearths.coals[fire]
         steer(
             game.rooms, game.ways, self.routes, feet, game.hero.bodies.room, np.arange(1), heading
@@ -54,8 +63,6 @@ class Trail:
         # In a jump or a tight corner no waypoint is in reach, and the last answer stands.
         elif game.is_at_brazier or is_new or not np.isfinite(self.routes.distance).any():
             self._wanted, self.metres = yaw_of(coals - feet[0]), math.dist(coals, feet[0])
-        share = 1 - math.exp(-_SWING * seconds) if seconds else 1.0
-        self.yaw += turn_between(self.yaw, self._wanted) * share
 
 
 class Coach:
