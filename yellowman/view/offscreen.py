@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
 
 from panda3d.core import (
     FrameBufferProperties,
@@ -21,6 +20,7 @@ from PIL import Image
 
 from yellowman.errors import UserError
 
+_STRIP = 64
 _LINUX = sys.platform == "linux"
 _REMEDY = (
     "Install a graphics driver with EGL, or Mesa's software one "
@@ -53,12 +53,17 @@ def blind_buffer() -> Iterator[GraphicsOutput]:
 def photograph(output: GraphicsOutput, shrink: int = 1) -> Image.Image:
     """Draw a frame and return it as RGB, since a buffer's alpha is 0 in the background."""
     output.engine.render_frame()
-    shot = output.get_screenshot()
-    # These are read in place, since a large picture would otherwise be held four times over.
-    pixels: Any = shot.get_ram_image_as("BGRA")
-    size = shot.x_size, shot.y_size
-    picture = Image.frombuffer("RGBX", size, memoryview(pixels), "raw", "RGBX", 0, -1)
-    return Image.merge("RGB", picture.reduce(shrink).split()[2::-1])
+    (width, height), region = output.get_size(), output.make_mono_display_region()
+    picture = Image.new("RGB", (width // shrink, height // shrink))
+    # A strip at a time, since a whole picture would be held three times over.
+    for top in range(0, height, _STRIP * shrink):
+        region.set_dimensions(0, 1, max(0, 1 - (top + _STRIP * shrink) / height), 1 - top / height)
+        shot = region.get_screenshot()
+        pixels = bytes(shot.get_ram_image_as("RGB"))
+        strip = Image.frombytes("RGB", (shot.x_size, shot.y_size), pixels, "raw", "RGB", 0, -1)
+        picture.paste(strip.reduce(shrink), (0, top // shrink))
+    output.remove_display_region(region)
+    return picture
 
 
 def draw_calls(output: GraphicsOutput) -> int:
