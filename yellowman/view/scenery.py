@@ -1,5 +1,6 @@
 """A level's mesh as Panda3D nodes."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,8 @@ from yellowman.world.plan import Material
 
 _PATCH = 6.0
 """A room is drawn in squares of this side, so that those out of sight cost nothing."""
+_BATCHES = 16
+"""A mesh is packed in so many parts, since the work on a whole one would double its memory."""
 _SKYLINE_PATCH = 45.0
 _DETAIL_AREA = 0.009
 _DETAILED = (Material.DRESSED, Material.IRON, Material.WOOD, Material.LEAF, Material.PLAIN)
@@ -144,9 +147,8 @@ class LevelNodes(NamedTuple):
 
 def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    columns = look_columns(mesh, level.look) | light_columns(level.light)
-    first = mesh.triangles[:, 0]
-    part, owner = _parts(level), mesh.room[first]
+    first, batches = mesh.triangles[:, 0], np.array_split(mesh.triangles, _BATCHES)
+    part, owner = np.concatenate([_parts(level, batch) for batch in batches]), mesh.room[first]
     leaf_of = np.full(len(mesh.room), -1, np.int32)
     for leaf, (start, end) in enumerate(level.leaves.vertices):
         leaf_of[start:end] = leaf
@@ -158,7 +160,8 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     order = np.lexsort((np.isin(mesh.texel[first, 2], _BACKING), *keys.T[::-1]))
     counts = [rooms] * _LEAF + [len(level.leaves.gate)]
     nodes = LevelNodes._make([NodePath(GeomNode("")) for _ in range(count)] for count in counts)
-    for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
+    patches = np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1)
+    for patch, geom in zip(patches, _geoms(level, patches), strict=True):
         kind, index = keys[patch[0], :2].tolist()
         node = nodes[kind][index]
         if kind == _DETAIL:
@@ -166,14 +169,29 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
             switch.add_switch(detail_range, 0)
             switch.set_center(tuple(mesh.position[first[patch]].mean(axis=0)))
             node = node.attach_new_node(switch).attach_new_node(GeomNode(""))
-        node.node().add_geom(triangles_geom(columns, mesh.triangles[patch]))
+        node.node().add_geom(geom)
     return nodes
 
 
-def _parts(level: Level) -> Ints:
+def _geoms(level: Level, patches: list[Ints]) -> Iterator[Geom]:
+    """One for each patch of triangles."""
+    mesh, size = level.mesh, len(patches) // _BATCHES + 1
+    renumbered = np.zeros(len(mesh.room), np.int32)
+    for start in range(0, len(patches), size):
+        batch, used = patches[start : start + size], np.zeros(len(mesh.room), bool)
+        used[mesh.triangles[np.concatenate(batch)]] = True
+        rows = np.flatnonzero(used)
+        renumbered[rows] = np.arange(len(rows))
+        few = Mesh._make([*(column[rows] for column in mesh[:-1]), mesh.triangles[:0]])
+        light = Light._make(column[rows] for column in level.light)
+        columns = look_columns(few, level.look) | light_columns(light)
+        yield from (triangles_geom(columns, renumbered[mesh.triangles[each]]) for each in batch)
+
+
+def _parts(level: Level, triangles: Ints) -> Ints:
     """Which field of `LevelNodes` each triangle belongs in, if it does not move."""
-    mesh, first = level.mesh, level.mesh.triangles[:, 0]
-    a, b, c = (mesh.position[corner] for corner in mesh.triangles.T)
+    mesh, first = level.mesh, triangles[:, 0]
+    a, b, c = (mesh.position[corner] for corner in triangles.T)
     small = np.linalg.norm(np.cross(b - a, c - a), axis=1) < 2 * _DETAIL_AREA
     floor = level.rooms.planes[level.rooms.first_plane[mesh.room[first]], 2:]
     still = (floor[:, 0] == 1) & (np.abs(a[:, 2] + floor[:, 1]) < 1e-3)
