@@ -12,6 +12,7 @@ from yellowman.world.mesh import UP
 CHASE = np.array([0.0, 4.2, 4.6, math.radians(-25)])
 """A stance: radians round the bomb from behind, metres away and up, and the pitch."""
 FACE = np.array([math.pi + 0.35, 2.7, 2.15, math.radians(-19)])
+REMAINS = np.array([math.pi / 2, 1.3, 2.3, math.radians(-52)])
 WIDE = np.array([0.0, 4.3, 8.0, math.radians(-52)])
 _TURNING, _MOVING, _CALMING = 7.0, 3.2, 1.4
 _SHAKE = math.radians(2)

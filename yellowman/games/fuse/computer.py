@@ -180,4 +180,4 @@ class Bot:
 
     def controls(self) -> Controls:
         contest = self._contest
-        return self._computer.controls(contest.round) if contest.phase == "play" else Controls()
+        return self._computer.controls(contest.round) if contest.phase != "verdict" else Controls()

@@ -16,6 +16,7 @@ from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     FLAME_FRAMES,
     GLOW_FRAME,
+    RING_FRAME,
     SMOKE_FRAMES,
     SPARK_FRAME,
     STAR_FRAME,
@@ -24,6 +25,8 @@ from yellowman.world.particles import (
 )
 from yellowman.world.rooms import Rooms
 
+HOVERING = 1.9
+"""How high the middle of a match or of scissors floats, so that it shows over the hedges."""
 _DOT = range(SPARK_FRAME, SPARK_FRAME + 1)
 _SPARK = Kind(
     ((0.035, 1, 1, 0.7, 1), (0.03, 1, 0.6, 0.05, 1), (0.01, 0.9, 0.15, 0, 1)),
@@ -112,7 +115,7 @@ class Effects:
         due, self._owed = np.divmod(
             self._owed + seconds * np.array((_SPARKS_A_SECOND, _CONFETTI_A_SECOND / 2)), 1
         )
-        rows, glows = [self._trails()], []
+        rows, glows = [self._trails(), self._haloes()], []
         for end in sparks:
             self._emit(_SPARK, int(due[0]), 2.6, end)
             flicker = 1 + 0.25 * math.sin(53 * self._clock)
@@ -153,6 +156,12 @@ class Effects:
     def _stars(self, feet: Floats) -> Floats:
         ring = 0.5 * direction(6 * self._clock + np.arange(5) * math.tau / 5)
         return sprites(feet + 1.6 * UP + ring, 0.17, (1, 0.95, 0.2, 1), STAR_FRAME)
+
+    def _haloes(self) -> Floats:
+        """A ring round each thing that can be picked up."""
+        play = self._contest.round
+        at = play.garden.centres[play.matches + play.scissors] + HOVERING * UP
+        return sprites(at, 1.05 + 0.07 * math.sin(5 * self._clock), (1, 0.9, 0.1, 1), RING_FRAME)
 
     def _trails(self) -> Floats:
         contest, rows = self._contest, []

@@ -6,6 +6,7 @@ import numpy as np
 
 from yellowman.arrays import Bools, Floats
 from yellowman.games.fuse.bomb import Bomb
+from yellowman.games.fuse.effects import HOVERING
 from yellowman.games.fuse.poses import Pose
 from yellowman.games.fuse.rules import Contest
 from yellowman.view.asset import Asset
@@ -40,7 +41,7 @@ class Cast:
     ) -> None:
         play, centres = contest.round, contest.garden.centres
         alive = np.array([bomb.is_alive for bomb in bombs])
-        self.bombs = np.array([pose.matrices for pose in poses]), feet, alive
+        self.bombs = np.array([pose.matrices for pose in poses]), feet, np.ones(2, bool)
         self.clock, self.items = clock, []
         """The matches, and then the scissors. Each lists the bombs' two, and then those laid."""
         hands = zip(*(pose.held() for pose in poses), strict=True)
@@ -50,7 +51,7 @@ class Cast:
         for held, carried, (laid, lying, middle) in zip(hands, has, lots, strict=True):
             hovering = np.zeros((len(laid), 3, 4))
             hovering[..., :3] = turn = 1.25 * turned(1.8 * clock) @ _TILT
-            lift = (1.25 + 0.1 * math.sin(2.4 * clock)) * UP + middle * turn[:, 2]
+            lift = (HOVERING + 0.1 * math.sin(2.4 * clock)) * UP + middle * turn[:, 2]
             hovering[..., 3] = centres[laid] + lift
             # What is held has its shadow under the ground, since its bomb has one already.
             places = np.r_[feet - 0.1 * UP, centres[laid]]

@@ -60,14 +60,16 @@ class FuseHud:
         if not other.is_alive or other.doom is not None:
             return ["Run from the blast!"] * (math.dist(me.feet, other.feet) < BLAST_REACH + 2)
         if me.fuse is not None and not me.has_scissors:
-            first = "Find scissors, or reach" if play.scissors else "Reach"
-            return [f"{first} the {rival} detonator, or stay close to {rival}"]
+            first = "Find scissors or" if play.scissors else "Find"
+            return [f"{first} the detonator, or catch {rival}"]
         if me.has_match and other.fuse is None:
             return [*self._keys(seat, "throw"), f"lights {rival}'s fuse, from close by"]
         if contest.phase == "ready" and not contest.verdicts:
             return [*self._keys(seat, *WALKING), "to walk and turn"]
         if other.fuse is not None:
-            return [f"{rival} is lit. Keep away, and guard the scissors"]
+            return [
+                f"{rival} is lit. Keep away{', and take the scissors' * bool(play.scissors and not me.has_scissors)}"
+            ]
         if contest.phase == "ready" or contest.phase_seconds < _ADVICE_SECONDS:
             return [f"Find the detonator under the {rival} balloon"]
         if me.is_armed:

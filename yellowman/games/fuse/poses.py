@@ -28,9 +28,9 @@ class Pose:
         """`offset` is in seconds, so that two do not blink together."""
         self._animator = Animator(asset.repertoire())
         self._animator.root_motion, self._animator.response = False, 0.12
-        self._index = {name: index for index, name in enumerate(asset.skeleton.names)}
+        self.joints = {name: index for index, name in enumerate(asset.skeleton.names)}
         self._pivots = asset.skeleton.rest_positions
-        self._upper = [not any(part in name for part in ("Leg", "Foot")) for name in self._index]
+        self._upper = [not any(part in name for part in ("Leg", "Foot")) for name in self.joints]
         self._clock, self._roll, self._layer = offset, 0.0, None
         self.matrices = np.zeros((len(self._pivots), 3, 4))
         self.spark = np.zeros(3)
@@ -62,14 +62,17 @@ class Pose:
         blink = 0.12 if self._clock % 3.1 < 0.12 or bomb.dizzy else 1.0
         self._resize("Eyes", (1.0, 1.0, 1.2 if is_scared and not bomb.dizzy else blink))
         self._burn(1.0 if bomb.fuse is None else bomb.fuse / FUSE_SECONDS)
+        if not bomb.is_alive:  # Only its boots are left.
+            self.matrices[self._upper, :, :3] = 1e-3 * np.eye(3)
+            self.matrices[self._upper, :, 3] = feet - UP
 
     def held(self) -> tuple[Floats, Floats]:
         """The matrices (3, 4) of a match in the right hand, and of scissors in the left."""
         return self._joint("RightHand") @ _GRIP, self._joint("LeftHand") @ _CARRIED
 
     def _joint(self, name: str) -> Floats:
-        matrix = self.matrices[self._index[name]].copy()
-        matrix[:, 3] += matrix[:, :3] @ self._pivots[self._index[name]]
+        matrix = self.matrices[self.joints[name]].copy()
+        matrix[:, 3] += matrix[:, :3] @ self._pivots[self.joints[name]]
         return matrix
 
     def _waddle(self, feet: Floats, facing: float, swelling: float, seconds: float) -> None:
@@ -88,7 +91,7 @@ class Pose:
         self.matrices[self._upper] = upper
 
     def _resize(self, joint: str, size: float | tuple[float, float, float]) -> None:
-        matrix, pivot = self.matrices[self._index[joint]], self._pivots[self._index[joint]]
+        matrix, pivot = self.matrices[self.joints[joint]], self._pivots[self.joints[joint]]
         # Never quite to nothing, which would leave its normals with no direction.
         sizes = np.maximum(size, 1e-3)
         matrix[:, 3] += matrix[:, :3] @ (pivot * (1 - sizes))

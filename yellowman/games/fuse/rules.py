@@ -37,7 +37,7 @@ class Contest:
         seats = range(options.players, 2)
         self.computers = {seat: Computer(seat, difficulty, seed) for seat in seats}
         self._random = np.random.default_rng(seed)
-        self._begin_round()
+        self.begin_round()
         self.round.step((_IDLE, _IDLE))  # This loads the kernels.
 
     @property
@@ -69,7 +69,7 @@ class Contest:
         self.controls, events = controls, list[Event]()
         middle, room = self.garden.middle, self.garden.room
         if self.phase == "verdict" and self.phase_seconds >= VERDICT_SECONDS:
-            self._begin_round()
+            self.begin_round()
         if self.phase == "ready":
             if self._phase_steps == 0:
                 events.append(Event("round", middle, room))
@@ -103,7 +103,7 @@ class Contest:
             *[f"{draws} drawn"] * bool(draws),
         ]
 
-    def _begin_round(self) -> None:
+    def begin_round(self) -> None:
         options = self.options
         maze = Maze(self.garden.side, options.matches, options.scissors, self._random)
         self.round = Round(self.garden, maze)

@@ -63,7 +63,7 @@ class FuseScene:
         places = self._before + (self._now - self._before) * blend
         winner = contest.verdicts[-1] if contest.phase == "verdict" else None
         self.shots = [
-            chase.follow(places[seat, :3], places[seat, 3], self._stance(seat, winner), seconds)
+            chase.follow(places[seat, :3], places[seat, 3], self._stance(seat), seconds)
             for seat, chase in enumerate(self._cameras)
         ]
         fov = math.radians(min(_WIDEST, _WIDENING * fov))
@@ -73,10 +73,10 @@ class FuseScene:
         """On the lawn, one bomb with a match, and one that has just met it."""
         garden, yaw = self._contest.garden, _TITLE_YAW + 0.05 * math.sin(self._clock / 3)
         ahead, aside = direction(_TITLE_YAW), rightward(_TITLE_YAW)
-        spot = garden.middle + np.array((3.0, -garden.side * CELL / 2 - 2.9, 0))
+        spot = garden.middle + np.array((3.0, -garden.side * CELL / 2 - 2.6, 0))
         places = np.array(
             [
-                (*(spot - 0.65 * aside + 0.25 * ahead), _TITLE_YAW + math.pi + 0.05),
+                (*(spot - 0.8 * aside + 0.25 * ahead), _TITLE_YAW + math.pi + 0.05),
                 (*(spot + 0.75 * aside - 0.1 * ahead), _TITLE_YAW + math.pi - 0.75),
             ]
         )
@@ -97,12 +97,15 @@ class FuseScene:
             half.stage.set_built(hedges)
             chase.cut(bomb.facing, camera.FACE)
 
-    def _stance(self, seat: int, winner: int | None) -> Floats:
+    def _stance(self, seat: int) -> Floats:
         contest = self._contest
         is_greeting = contest.phase == "ready" and contest.phase_seconds < _GREETING_SECONDS
-        if is_greeting or seat == winner or self._round.bombs[seat].doom is not None:
-            return camera.FACE if self._round.bombs[seat].is_alive else camera.WIDE
-        return camera.CHASE if self._round.bombs[seat].is_alive else camera.WIDE
+        bomb = self._round.bombs[seat]
+        if contest.phase == "verdict":
+            return camera.FACE if bomb.is_alive else camera.REMAINS
+        if not bomb.is_alive:
+            return camera.WIDE
+        return camera.FACE if is_greeting or bomb.doom is not None else camera.CHASE
 
     def _show(
         self, bombs: list[Bomb], places: Floats, winner: int | None, fov: float, seconds: float
