@@ -38,7 +38,7 @@ _CLEAR = 1.4
 """Nothing grows this near to a thing of the game's."""
 _ON_PROPS = 1.6
 """Corals grow this much more thickly on the stone of props."""
-_SAND = linear("#f8dea8")
+_SAND = linear("#f6d698")
 _ROCKS = np.array([linear(each) for each in ("#b09c88", "#c878a8", "#6fb088", "#dc9c68")])
 _GRASS = linear("#5c9a3a")
 

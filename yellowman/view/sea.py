@@ -31,7 +31,7 @@ _LARGE = 2.0
 _SIZES = np.array([0.8, 1.3, LANDMARK - 1])
 """Plants are drawn, or left out, in classes that end at these sizes."""
 _PATCH, _HORIZON = 9.0, 700.0
-_SHAFTS, _MOTES = (26, 40, 54), (350, 600, 900)
+_SHAFTS, _MOTES = (30, 56, 80), (350, 600, 900)
 _SHOAL, _SHOAL_WATER = 70, 7.0
 """The fish in each, and the depth that they need."""
 _FISH = np.array(

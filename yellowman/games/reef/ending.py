@@ -13,7 +13,9 @@ from yellowman.animation.attitudes import attitude
 from yellowman.arrays import Floats
 from yellowman.games.reef.things import PEARLS
 from yellowman.world.controls import direction, rightward
+from yellowman.world.level import Level
 from yellowman.world.mesh import UP
+from yellowman.world.queries import locate
 
 CUT, BREACH, PLUNGE, RISEN = 3.4, 4.5, 6.3, 7.4
 """Seconds from the win."""
@@ -30,6 +32,16 @@ class Moment(NamedTuple):
     target: Floats
     away: Floats
     """The camera looks at `target`, from this far beside it."""
+
+
+def shallows(level: Level) -> tuple[Floats, float]:
+    """Where she leaps, and which way: from the start, or if that is roofed, in the widest water."""
+    rooms, start = level.rooms, level.places.start
+    is_open, boxes = rooms.is_outdoors(), rooms.cell_box[: len(rooms.solid)]
+    if is_open[locate(rooms, start[:3] + 0.1 * UP)[0]]:
+        return start[:3], float(start[3])
+    widest = boxes[((boxes[:, 3:5] - boxes[:, :2]).min(axis=1) * is_open).argmax()]
+    return (widest[:3] + widest[3:]) / 2, 0.0
 
 
 def moment(since: float, won_at: Floats, yaw: float, shallows: Floats, heading: float) -> Moment:

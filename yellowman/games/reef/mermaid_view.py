@@ -12,11 +12,14 @@ from yellowman.games.reef.things import SURFACE
 from yellowman.view.adrift import Adrift
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style
+from yellowman.world.queries import cast
 
 _STYLE = Style(angry=(2.5, 0.1, 0.05), gloss=0.5, fill=0.42, rim=(0.12, 0.25, 0.28))
 _GESTURES = {"cough": "cough"} | dict.fromkeys(WOUNDS, "hurt")
 _GESTURES |= dict.fromkeys(("take", "pearl", "drop", "unlock", "crack", "eat", "zap"), "reach")
 _IDLE_SPEED, _IDLE_AFTER = 0.5, 0.7
+_UPRIGHT, _TAIL = {"swim": 0.0, "back": 0.5}, 1.35
+"""How far she rears in each verb, and the water that she needs under her to do it."""
 _BANK = 0.16
 """Radians that she leans into a turn of a radian a second."""
 _TREADING = SURFACE - 0.28
@@ -46,6 +49,8 @@ class MermaidView(Adrift):
         is_idle = abs(her.effort) < 0.1 and speed < _IDLE_SPEED
         self._idle = (self._idle + seconds) * is_idle
         verb = "tread" if self._idle >= _IDLE_AFTER else "back" if her.effort < -0.1 else "swim"
+        if cast(self._game.level.rooms, her.room, her.position, -_TAIL * axes[2]).share[0] < 1:
+            verb = "swim"
         if self._game.outcome == "lost":
             verb = "die"
         self.animator.set(speed=speed * (0.3 + 0.7 * abs(her.effort)), turn=math.degrees(turn))
@@ -58,7 +63,7 @@ class MermaidView(Adrift):
 
     def act(self, verb: str, position: Floats, axes: Floats, room: int, seconds: float) -> None:
         self.animator.play(verb)
-        self.animator.set(upright=float(verb != "swim"))
+        self.animator.set(upright=_UPRIGHT.get(verb, 1.0))
         self.position[0], self.axes[0], self.room[0] = position, axes, room
         for fading in (self.anger, self.flash):
             fading *= math.exp(-4 * seconds)

@@ -20,11 +20,12 @@ from yellowman.view.chase import ChaseCamera, off_the_surface
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
 from yellowman.world.controls import Controls, direction
 from yellowman.world.mesh import UP
-from yellowman.world.queries import locate
+from yellowman.world.queries import cast, locate
 from yellowman.world.swimming import TOP_SPEED
 
 _SHAKES = {"bite": 1.0, "pinch": 0.7, "sting": 0.8, "prick": 0.5, "bump": 0.45, "cough": 0.4}
 _CUES = ((ending.BREACH, "splash"), (ending.PLUNGE, "splash"), (ending.RISEN, "won"))
+_STANDING = 1.6
 _RUSH = 0.09
 """How much wider the view is at her top speed."""
 _SPARKLES_EVERY, _SHALLOW = 0.07, 1.2
@@ -35,6 +36,7 @@ class ReefScene:
         self._game, self.stage, self._camera = game, stage, ChaseCamera(game.level.rooms)
         self.mermaid, self.items = MermaidView(game, stage), ItemView(game, stage)
         self.creatures, self.effects = CreatureView(game.creatures, stage), Effects(game)
+        self._shallows = ending.shallows(game.level)
         self._clock = self._since_end = self._rush = 0.0
         self._mouth = game.swimmer.position.copy()
         self.eye: tuple[Floats, float] = self._mouth, 0.0
@@ -87,12 +89,13 @@ class ReefScene:
         shot = self._camera.watch(her.position + 0.2 * UP, her.room, -3.6 * direction(yaw, -0.05))
         self._look(shot._replace(yaw=shot.yaw + 0.38), FIELD_OF_VIEW)
         self.mermaid.act("tread", her.position, attitude(yaw + 2.6), her.room, seconds)
-        self._show(1.0, seconds, (her.position + 1.6 * direction(yaw), her.room, clock + 9))
+        self._show(1.0, seconds, (her.position + 3.1 * direction(yaw), her.room, clock + 9))
 
     def _celebrate(self, seconds: float) -> None:
         her, level, since = self._game.swimmer, self._game.level, self._since_end
-        start, heading = level.places.start[:3], float(level.places.start[3])
-        now = ending.moment(since, her.position, angles_of(her.axes)[0], start, heading)
+        now = ending.moment(
+            since, self._clear_of_the_floor(), angles_of(her.axes)[0], *self._shallows
+        )
         room, watched = locate(level.rooms, [now.position, now.target]).clip(0).tolist()
         self._look(self._camera.watch(now.target, watched, now.away), FIELD_OF_VIEW)
         self.mermaid.animator.set(speed=TOP_SPEED, turn=0)
@@ -103,6 +106,12 @@ class ReefScene:
         if since % _SPARKLES_EVERY < seconds:
             self.effects.sparkle(now.pearls[int(since / _SPARKLES_EVERY) % 2 :: 2])
         self._show(1.0, seconds, (now.target, watched, since), now.pearls)
+
+    def _clear_of_the_floor(self) -> Floats:
+        """Where she has risen to since she won, so that she can stand upright."""
+        her, rooms = self._game.swimmer, self._game.level.rooms
+        lacking = 1 - cast(rooms, her.room, her.position, -_STANDING * UP).share[0]
+        return her.position + _STANDING * lacking * min(1.0, 2 * self._since_end) * UP
 
     def _look(self, shot: Shot, fov: float) -> None:
         self.stage.look(shot.eye, shot.room, shot.yaw, shot.pitch, fov, roll=shot.roll)

@@ -9,7 +9,7 @@ in vec4 p3d_Vertex;  // its place in a square of side 1, and a number of its own
 in vec2 corner;  // across, from -1 to 1, and down, from 0 to 1
 
 out vec3 v_colour;
-out float v_across;
+out vec2 v_corner;
 
 const float SQUARE = 44.0;
 
@@ -22,7 +22,7 @@ void main() {
     // One that would add nothing gets no width, and so costs nothing.
     float width = (0.35 + 0.75 * p3d_Vertex.z) * (1.0 + corner.y) * step(0.02, seen * pulse);
     position += normalize(cross(vec3(offset, 0.0), sun)) * (width * corner.x);
-    v_colour = vec3(0.1, 0.125, 0.095) * seen * pulse * (1.0 - corner.y);
-    v_across = corner.x;
+    v_colour = vec3(0.12, 0.14, 0.1) * seen * pulse * (1.0 - corner.y);
+    v_corner = corner;
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
 }

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pipeline.levels.compiler import compile_map
-from tests.lagoons import lagoon
+from tests.lagoons import CAVE, lagoon
 from yellowman.games.reef import GAME, ending
 from yellowman.games.reef.effects import Effects
 from yellowman.games.reef.events import Event, Kind
@@ -73,6 +73,12 @@ def test_her_leap_is_one_unbroken_movement():
     moments = [ending.moment(time, np.zeros(3), 0.0, np.zeros(3), 1.0) for time in times]
     for field in ("position", "axes", "pearls", "away"):
         assert np.abs(np.diff([getattr(each, field) for each in moments], axis=0)).max() < 0.3
+
+
+def test_if_the_start_is_in_a_cave_she_leaps_from_open_water(game):
+    assert ending.shallows(game.level)[0][:2] == pytest.approx((0, -12))
+    places = game.level.places._replace(start=np.r_[CAVE, 0.0])
+    assert ending.shallows(game.level._replace(places=places))[0][:2] == pytest.approx((0, 0))
 
 
 @pytest.mark.parametrize("kind", [kind for kind in get_args(Kind) if kind not in ON_THE_PANEL])
