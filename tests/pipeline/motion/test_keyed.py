@@ -167,6 +167,7 @@ def test_a_looping_curve_has_no_kink_at_its_seam(keys):
 def test_the_examples_in_the_manual_walk(keyed):
     keyed((SOURCES / "clips/keyed/walk.toml").read_text("utf-8"), "walk")
     manual = (SOURCES / "docs/keyed-clips.md").read_text("utf-8")
-    examples = [keyed(text) for text in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)]
+    humanoid = manual.split("## Any skeleton")[0]
+    examples = [keyed(text) for text in re.findall(r"```toml\n(.*?)```", humanoid, re.DOTALL)]
     travelled = [np.ptp(at(clip, "Hips")[:, 1]) for clip in examples]
     assert travelled == pytest.approx([4 * 1.0, 4 * 1.2 * 1.2])
