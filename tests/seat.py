@@ -43,7 +43,7 @@ class Seat:
         gamepad.connected_gamepads = lambda: self.pads
         self.settings = Settings(**settings)
         self.window = Window("Yellow Man", self.settings)
-        self.session = Session(self.window, self.settings, 0, "normal", autoplay=False)
+        self.session = Session(self.window, self.settings, 0, None, autoplay=False)
         self.session.screens.show_games()
         self.id = self.window.output.get_window_handle().get_int_handle()
         self.do(f"windowfocus --sync {self.id} mousemove --window {self.id} 5 5")

@@ -53,8 +53,10 @@ def _read(path: Path, _changed: int) -> Image.Image:
             if stored.width * stored.height > _MOST_PIXELS:
                 raise _too_large(path)
             ImageOps.exif_transpose(stored, in_place=True)
-            picture = _in_eight_bits(stored).convert("RGBA")
-    picture = picture.resize((_SIDE, _SIDE), Image.Resampling.LANCZOS, reducing_gap=3)
+            picture = _in_eight_bits(stored)
+            if picture.mode not in ("L", "RGB", "RGBA") or "transparency" in picture.info:
+                picture = picture.convert("RGBA")
+            picture = picture.resize((_SIDE, _SIDE), Image.Resampling.LANCZOS).convert("RGBA")
     opaque = Image.new("RGB", picture.size, _BACKING)
     opaque.paste(picture, mask=picture)
     return opaque

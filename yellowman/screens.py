@@ -176,6 +176,8 @@ class Screens:
 
     def _begin(self, difficulty: Difficulty) -> None:
         if self._match.game.name not in self._instructed and not self._match.rules.steps:
+            if self._match.game.options:  # The keys to be shown depend on how many will play.
+                self._session.restart(difficulty)
             return self._instruct(Row("Begin", partial(self._begin, difficulty)))
         self._session.preferences.choose_difficulty(self._match.game, difficulty)
         self._session.restart(difficulty)

@@ -21,6 +21,7 @@ from yellowman.games.game import NAMES, find_game
 MOMENTS: dict[str, dict[str, Callable[[Any], bool]]] = {
     "keep": {"finale": lambda game: game.awake >= 100},
     "reef": {"wreck": lambda game: game.pearls == 6},
+    "fuse": {"blast": lambda game: not all(bomb.is_alive for bomb in game.round.bombs)},
     "alley": {"square": lambda game: game.street.eye[1] > 97},
     "dungeon": {"surface": lambda game: game.level_index == 3 and game.eye[2] > 11},
 }

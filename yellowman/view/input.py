@@ -141,7 +141,7 @@ class Input:
             device: Device = used if self.inputs(used, action, seat) else "key"
             names = self.inputs(device, action, seat)
             found.append(self.label(device, names[0]) if names else "Unbound")
-        for whole in ("Left stick", "Right stick", "D-pad"):
+        for whole in ("Left stick", "Right stick", "D-pad", "Wheel"):
             if len(found) > 1 and all(label.startswith(whole) for label in found):
                 return [whole]
         return found

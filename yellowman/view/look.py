@@ -23,16 +23,18 @@ class Pictures:
     def __init__(self, own: Mapping[str, Path]) -> None:
         """`own` are the player's files, by the material that each takes the place of."""
         self.own, self.loaded = own, dict[str, Texture]()
+        # Read now, since a file may be gone by the time that the quality changes.
+        self._read = {material: read_picture(path) for material, path in own.items()}
 
     def paint(self, texture: Texture, look: Look, is_relief: bool) -> None:
-        for material, path in self.own.items():
+        for material, picture in self._read.items():
             side = texture.x_size
             layers = np.asarray(texture.modify_ram_image()).reshape(-1, side, side, 4)
             layer = layers[look.layers()[Material[material.upper()]]]
             if is_relief:
                 layer[:] = _FLAT
             else:
-                layer[..., :3] = np.asarray(read_picture(path, side))[::-1, :, ::-1]
+                layer[..., :3] = np.asarray(picture.resize((side, side)))[::-1, :, ::-1]
                 layer[..., 3] = 0  # It takes no tint.
 
 

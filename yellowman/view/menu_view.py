@@ -43,8 +43,8 @@ def _title(canvas: Canvas, menus: Menus, page: Page) -> None:
     canvas.glow(Box.about(x - 40, y, 1050, 1500), NIGHT.faded(0.8), 1.5)
     # The heading gives way to a long list.
     heading, buttons = 254 if page.line else 214, _buttons_height(page)
-    size = min(1.0, (canvas.height - buttons - 50) / heading)
-    top = y - (buttons + heading * size) / 2 + 8
+    size = min(1.0, (canvas.height - buttons - 64) / heading)
+    top = y - (buttons + heading * size) / 2 + 16
     ornaments.emblem(canvas, x, top + 14 * size, 76 * size, page.age)
     canvas.text(
         page.title, x, top + 108 * size, 98 * size, canvas.theme.accent, room=540, gilt=True

@@ -13,6 +13,7 @@ from pytest import approx
 
 from pipeline.levels.compiler import write_level
 from tests.seat import FakePad, Seat
+from tests.yellowman.view.other_schemes import a_floor_is_chosen_in_the_menu, one_swims, two_play
 from yellowman.games.game import NAMES, find_game
 from yellowman.games.keep.rules import Keep
 from yellowman.settings import Settings
@@ -253,21 +254,7 @@ def he_loses_retries_wins_and_starts_again(seat):
     assert (seat.page, seat.game.progress, seat.game.difficulty) == (None, (0, 2), "hard")
 
 
-def a_game_is_found_learnt_played_and_left(seat, game):
-    session, canvas = seat.session, seat.session.canvas
-    session.screens.show_games()
-    seat.wait()
-    buffers = seat.window.output.engine.get_num_windows()
-    seat.click(game.title)
-    assert (session.match.game, canvas.theme) == (game, game.theme)
-    seat.do("key Return Return")
-    with patch.object(canvas, "text", wraps=canvas.text) as text:
-        seat.wait()
-    shown = " ".join(call.args[0] for call in text.call_args_list)
-    assert all(words in shown for words in (game.goal, *game.instructions, "Left button"))
-    seat.do("key Return")
-    seat.wait(0.1)
-    assert seat.page is None
+def one_walks(seat, game):
     yaw = seat.game.controls.yaw
     seat.do("mousemove_relative 50 0", "keydown w mousedown 1")
     seat.wait(0.1)
@@ -283,13 +270,36 @@ def a_game_is_found_learnt_played_and_left(seat, game):
     seat.wait(0.2)
     controls = seat.game.controls
     assert controls.forward == 1 and controls.yaw > yaw + 0.4 and (controls.shoot or controls.throw)
+
+
+PLAYS = {"hero": one_walks, "eye": one_walks, "swim": one_swims, "pair": two_play}
+
+
+def a_game_is_found_learnt_played_and_left(seat, game):
+    session, canvas = seat.session, seat.session.canvas
+    session.screens.show_games()
+    seat.wait()
+    buffers = seat.window.output.engine.get_num_windows()
+    seat.click(game.title)
+    assert (session.match.game, canvas.theme) == (game, game.theme)
+    seat.do("key Return Return")
+    with patch.object(canvas, "text", wraps=canvas.text) as text:
+        seat.wait()
+    shown = " ".join(call.args[0] for call in text.call_args_list)
+    button = "Enter" if game.scheme == "pair" else "Left button"
+    assert all(words in shown for words in (game.goal, *game.instructions, button))
+    seat.do("key Return")
+    seat.wait(0.1)
+    assert seat.page is None
+    PLAYS[game.scheme](seat, game)
     seat.tap("start")
     seat.pads.clear()
     seat.click("How to play")
     seat.do("key Escape")
     seat.click("Controls")
-    labels = {row.label for row in session.menus.pages[-1].rows}
-    assert set(game.actions.values()) <= labels and ("Throw" in labels) == (game.scheme == "hero")
+    labels = {row.label.split(": ")[-1] for row in session.menus.pages[-1].rows}
+    titles = {title for action, title in game.actions.items() if " " not in action}
+    assert titles <= labels and ("Throw" in labels) == (game.scheme == "hero")
     seat.do("key Escape Escape")
     seat.settings.stereo = True
     seat.wait(0.2)
@@ -324,11 +334,12 @@ def main(folder):
     seat, failures = Seat(**SMALL), {}
 
     def act_out(name, scene, *arguments):
+        seat.pads.clear()
         seat.do("keyup w keyup shift keyup space keyup g", f"mousemove --window {seat.id} 200 120")
         try:
             scene(seat, *arguments)
             failures[name] = ""
-        except AssertionError:
+        except Exception:
             failures[name] = traceback.format_exc()
         vars(seat.settings).update(vars(Settings(**SMALL)))
 
@@ -338,6 +349,7 @@ def main(folder):
     for scene in SCENES:
         seat.session.screens.show_title()
         act_out(scene.__name__, scene)
+    act_out(a_floor_is_chosen_in_the_menu.__name__, a_floor_is_chosen_in_the_menu, folder)
     print(json.dumps(failures))
 
 
