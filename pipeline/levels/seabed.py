@@ -36,10 +36,11 @@ INTRUSION, _DEEPEST = 0.2, 2.0
 """How far the ground may stand out from a room's faces, and how far it could if left alone."""
 _CLEAR = 1.4
 """Nothing grows this near to a thing of the game's."""
-_ON_PROPS = 1.6
+_ON_PROPS = 2.0
 """Corals grow this much more thickly on the stone of props."""
 _SAND = linear("#f6d698")
 _ROCKS = np.array([linear(each) for each in ("#b09c88", "#c878a8", "#6fb088", "#dc9c68")])
+_LIVING = np.array([linear(each) for each in ("#f05c98", "#ff9a40", "#9868e8", "#58c890")])
 _GRASS = linear("#5c9a3a")
 
 
@@ -83,7 +84,9 @@ def seabed(rooms: Sequence[Room], furnisher: Furnisher, look: Look) -> tuple[Mes
     sizes = np.c_[np.full(len(ground.points), LANDMARK), ground.rock] * TEXTURE_METRES
     mesh.add(ground.points, ground.normal, UP, sizes, ground.triangles, SEABED, _colours(ground))
     props = furnisher.mesh.finish()
-    mesh.stamp(_sized(props, LANDMARK, 1.0), np.eye(3), np.zeros(3))
+    is_stone = props.texel[:, 2:] == Material.DRESSED
+    crusted = props.tint + 0.75 * is_stone * (_crusts(props.position, _LIVING, 2.5) - props.tint)
+    mesh.stamp(_sized(props._replace(tint=crusted), LANDMARK, 1.0), np.eye(3), np.zeros(3))
     beds = _beds(ground, props)
     for garden in look.gardens:
         model = furnisher.library.model(garden.prop).mesh
@@ -182,10 +185,16 @@ def _held_back(ground: Ground, rooms: Rooms) -> Floats:
     return ground.points + inward * excess[:, None]
 
 
+def _crusts(points: Floats, colours: Floats, size: float) -> Floats:
+    """Patches of each colour, about `size` apart."""
+    random = seeded("crusts")
+    shares = np.exp(2.2 * np.transpose([waves(points, size, random) for _ in colours]))
+    return shares @ colours / shares.sum(axis=1, keepdims=True)
+
+
 def _colours(ground: Ground) -> Floats:
-    random, points = seeded("crusts"), ground.points
-    crusts = np.exp(1.5 * np.transpose([waves(points, 6, random) for _ in _ROCKS]))
-    stone = crusts @ _ROCKS / crusts.sum(axis=1, keepdims=True)
+    random, points = seeded("sand"), ground.points
+    stone = _crusts(points, _ROCKS, 6)
     sand = _SAND * (1 + 0.05 * waves(points, 11, random))[:, None]
     sand += (_GRASS - sand) * np.clip(points[:, 2:] - 1.3, 0, 1)
     return sand + (stone - sand) * ground.rock[:, None]

@@ -51,7 +51,7 @@ _GOLD, _ROSE, _FROST, _HEALTH = (
 _SHOCK = _bits(SPARK_FRAME, 0.02, (1, 0.7, 1), 0.0, 0.4)._replace(streak=0.07)
 _SPINES = _bits(SPARK_FRAME, 0.016, (0.2, 0.03, 0.3), 0.15)._replace(streak=0.06)
 _LEAVES = _bits(SPARK_FRAME, 0.03, (0.35, 0.5, 0.08), 0.03)._replace(streak=0.1)
-_SPRAY = _bits(SPARK_FRAME, 0.035, (0.9, 0.97, 1), 0.9, 1.1)._replace(streak=0.015)
+_SPRAY = _bits(SPARK_FRAME, 0.026, (0.9, 0.97, 1), 0.9, 1.1)._replace(streak=0.015)
 _HEARTS = _bits(HEART_FRAME, 0.16, (1, 0.2, 0.4), -0.1, 3)
 _BLOOD, _SILT, _FOAM = (
     _cloud(0.9, (0.9, 0.06, 0.12)),
@@ -66,7 +66,7 @@ _CHIME, _CHILL, _ALARM = (
 SHOWERS: dict[str, tuple[tuple[Kind, int, float], ...]] = {
     "stroke": ((_FIZZ, 9, 0.9),),
     "bump": ((_SILT, 5, 1.2), (_FIZZ, 8, 1.5)),
-    "splash": ((_SPRAY, 70, 2.6), (_FOAM, 6, 1.8), (_BUBBLE, 24, 2.5)),
+    "splash": ((_SPRAY, 70, 2.6), (_FOAM, 3, 2.2), (_BUBBLE, 24, 2.5)),
     "breathe": ((_SPRAY, 14, 1.2),),
     "gulp": ((_BUBBLE, 30, 3), (_FIZZ, 30, 4)),
     "pop": ((_SPRAY, 12, 1.4), (_FIZZ, 6, 1.5)),

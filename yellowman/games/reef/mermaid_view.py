@@ -18,10 +18,12 @@ _STYLE = Style(angry=(2.5, 0.1, 0.05), gloss=0.5, fill=0.42, rim=(0.12, 0.25, 0.
 _GESTURES = {"cough": "cough"} | dict.fromkeys(WOUNDS, "hurt")
 _GESTURES |= dict.fromkeys(("take", "pearl", "drop", "unlock", "crack", "eat", "zap"), "reach")
 _IDLE_SPEED, _IDLE_AFTER = 0.5, 0.7
-_UPRIGHT, _TAIL = {"swim": 0.0, "back": 0.5}, 1.35
+_UPRIGHT, _TAIL = {"swim": 0.0, "back": 0.5}, 1.7
 """How far she rears in each verb, and the water that she needs under her to do it."""
 _BANK = 0.16
 """Radians that she leans into a turn of a radian a second."""
+_UNDER_THE_AIM = 0.35
+"""Upright, she is drawn lower by this, so that her head does not hide what she faces."""
 _TREADING = SURFACE - 0.28
 """The height at which she is drawn treading the surface, with her head and shoulders out."""
 
@@ -56,8 +58,8 @@ class MermaidView(Adrift):
         self.animator.set(speed=speed * (0.3 + 0.7 * abs(her.effort)), turn=math.degrees(turn))
         bank = -0.7 * math.tanh(_BANK * turn * speed / 1.5)
         self._bank += (bank - self._bank) * easing
-        treads = her.is_surfaced and verb == "tread"
-        self._sunk += ((position[2] - _TREADING) * treads - self._sunk) * easing
+        sunk = position[2] - _TREADING if her.is_surfaced else _UNDER_THE_AIM
+        self._sunk += (sunk * (verb == "tread") - self._sunk) * easing
         leaning = attitude(0, 0, self._bank) @ axes
         self.act(verb, position - (0, 0, self._sunk), leaning, her.room, seconds)
 
