@@ -75,7 +75,7 @@ def plants(shown):
         for change in (node.hide, node.show):
             change()
             pictures.append(picture())
-    return [float((pictures[i] != pictures[i + 1]).any(axis=2)[60:120, 80:240].mean()) for i in (0, 2)]
+    return [float((pictures[i] != pictures[i + 1]).any(axis=2)[60:120].mean()) for i in (0, 2)]
 
 
 def water(shown):
