@@ -162,7 +162,8 @@ class Swimmer:
         across *= 1 - (_CROSS_DRAG + weeds) * STEP
         velocity = across + (along + thrust) * forward + _SCULL * STEP * controls.right * right
         # Up is always towards the air, however she lies, and it does not lift her out.
-        velocity[2] += _SCULL * STEP * min(controls.rise, self._surface - 0.2 - self.position[2], 1)
+        headroom = max(0.0, 4 * (self._surface - 0.25 - self.position[2]))
+        velocity[2] += _SCULL * STEP * min(controls.rise, headroom)
         along = float(velocity @ forward)
         velocity += (min(TOP_SPEED, max(-TOP_BACKWARDS, along)) - along) * forward
         self.velocity[:] = velocity * (TOP_SPEED / max(TOP_SPEED, math.hypot(*velocity)))

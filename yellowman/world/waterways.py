@@ -22,7 +22,7 @@ _LOOK_AHEAD, _TRIES = 14.0, 32
 
 
 class Waterways:
-    """A lattice of points in the water, and one on each side of every portal."""
+    """A lattice of points in the water, and a row from each portal to the middle of its room."""
 
     def __init__(self, rooms: Rooms, surface: float) -> None:
         self._rooms, self._surface = rooms, surface
@@ -30,7 +30,9 @@ class Waterways:
         boxes[:, 5] = np.minimum(boxes[:, 5], surface - _BELOW)
         volume = np.prod((boxes[:, 3:] - boxes[:, :3]).clip(0), axis=1).sum()
         spacing = max(_SPACING, float(volume / _MOST_POINTS) ** (1 / 3))
-        point = np.concatenate([*_lattice(rooms, boxes, spacing), *_doorsteps(rooms, surface)])
+        point = np.concatenate(
+            [*_lattice(rooms, boxes, spacing), *_spokes(rooms, surface, spacing)]
+        )
         room = locate(rooms, point)
         keep = np.flatnonzero((room != NOWHERE) & (point[:, 2] < surface - _BELOW / 2))
         keep = keep[np.argsort(room[keep], kind="stable")]
@@ -52,7 +54,7 @@ class Waterways:
 
     def routes_to(self, goal: Floats, room: int) -> Routes:
         """To within an arm's length of a point, which may lie on the floor."""
-        near, length = self._approaches(goal, room)
+        near, length = self._approaches(goal)
         return self._spread(goal, room, near, length)
 
     def routes_up(self) -> Routes:
@@ -63,9 +65,9 @@ class Waterways:
         near = np.flatnonzero(is_open)
         return self._spread(np.full(3, np.inf), NOWHERE, near, depth[near])
 
-    def distance(self, routes: Routes, goal: Floats, room: int) -> float:
+    def distance(self, routes: Routes, goal: Floats) -> float:
         """How far it is to swim between the routes' goal and another. Infinite if she cannot."""
-        near, length = self._approaches(goal, room)
+        near, length = self._approaches(goal)
         return float(np.min(routes.distance[near] + length, initial=math.inf))
 
     def heading(self, routes: Routes, position: Floats, room: int) -> tuple[Floats, float]:
@@ -95,11 +97,11 @@ class Waterways:
         spread_routes(self.ways, self._rooms.solid, routes)
         return routes
 
-    def _approaches(self, goal: Floats, room: int) -> tuple[Ints, Floats]:
+    def _approaches(self, goal: Floats) -> tuple[Ints, Floats]:
         """The points from which she can swim straight to a goal, and how far each is from it."""
         ways = self.ways
         length = np.linalg.norm(ways.point - goal, axis=1)
-        near = np.argsort(length)[: _TRIES * (room != NOWHERE)]
+        near = np.argpartition(length, min(_TRIES, len(length) - 1))[:_TRIES]
         near = near[self._arrives(ways.room[near], ways.point[near], goal)]
         return near, length[near]
 
@@ -131,13 +133,22 @@ def _lattice(rooms: Rooms, boxes: Floats, spacing: float) -> list[Floats]:
     return points
 
 
-def _doorsteps(rooms: Rooms, surface: float) -> list[Floats]:
-    """A point before the middle of the part of each portal that is under water."""
+def _spokes(rooms: Rooms, surface: float, spacing: float) -> list[Floats]:
+    """They lead through a room that is too narrow for the lattice."""
     points, normals = [], unit(rooms.areas())
-    for face in np.flatnonzero(rooms.beyond != NOWHERE):
-        corners = np.minimum(rooms.polygon(face), (np.inf, np.inf, surface))
-        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-        points.append((middle + _BESIDE * normals[face])[None])
+    corners = np.minimum(rooms.corners, (np.inf, np.inf, surface))
+
+    def middle(first_face: int, end_face: int) -> Floats:
+        some = corners[rooms.first_corner[first_face] : rooms.first_corner[end_face]]
+        return np.asarray(some.min(axis=0) + some.max(axis=0)) / 2
+
+    for faces in map(rooms.faces_of, range(len(rooms.solid))):
+        points.append((hub := middle(faces.start, faces.stop))[None])
+        for face in faces:
+            if rooms.beyond[face] != NOWHERE:
+                door = middle(face, face + 1) + _BESIDE * normals[face]
+                count = int(math.dist(door, hub) / spacing) + 1
+                points.append(np.linspace(door, hub, count, endpoint=False))
     return points
 
 

@@ -13,13 +13,10 @@ from yellowman.games.reef.rules import MEAL, Reef
 from yellowman.world.controls import STEP, Controls, turn_between
 from yellowman.world.mesh import UP, unit
 from yellowman.world.pilot import look_along
-from yellowman.world.queries import cast
 
 THINKS_EVERY = 12
 """Steps: it reacts in a fifth of a second, and presses no more keys than one in that time."""
 TURN_RATE = 3.5
-_PACE, _SPARE_AIR = 3.2, 5.0
-"""The speed that it counts on, and the seconds of air that it keeps in hand."""
 _DETOUR, _HURT = 14.0, 1 - MEAL
 _STEEPEST = math.radians(80)
 _STUCK = 15
@@ -59,28 +56,15 @@ class Bot:
 
     def _breathe(self) -> bool:
         """Whether it is going for air, to the surface or to a vent if that is nearer."""
-        game, her, bubbles = self._game, self._game.swimmer, self._game.bubbles
-        point, distance = game.waters.heading(game.way_up, her.position, her.room)
-        left = game.air * game.tuning.breath
-        if game.air > 0.97:
-            self._is_gasping = False
-        elif not self._is_gasping:
-            self._is_gasping = left < min(distance / _PACE + _SPARE_AIR, 0.6 * game.tuning.breath)
-        if not self._is_gasping:
-            return False
-        self._errand, self._point = None, point + 0.3 * UP
-        if her.is_surfaced:
-            self._point, self._push = her.position + 5 * unit(her.forward * (1, 1, 0)), 0.0
-            self._point[2] += 0.1
-            return True
-        way = bubbles.position - her.position
-        length = np.linalg.norm(way, axis=1)
-        near = np.flatnonzero(bubbles.is_live & (length < min(distance, 25.0)))
-        seen = near[cast(game.level.rooms, her.room, her.position, way[near], 0.4).share == 1]
-        if len(seen):
-            bubble = int(seen[length[seen].argmin()])
-            self._point = bubbles.position[bubble] + min(1.0, 0.15 * length[bubble]) * UP
-        return True
+        game, her = self._game, self._game.swimmer
+        point, distance = game.way_to_air()
+        self._is_gasping = game.air < 0.97 and (self._is_gasping or game.is_short_of_air(distance))
+        if self._is_gasping:
+            self._errand, self._point = None, point + 0.3 * UP
+            if her.is_surfaced:
+                self._point = her.position + 5 * unit(her.forward * (1, 1, 0)) + 0.1 * UP
+                self._push = 0.0
+        return self._is_gasping
 
     def _fight(self) -> Controls | None:
         """Turn the wand on a hunter that is after her."""

@@ -28,7 +28,7 @@ _AIMS: dict[Aim, str] = {
     "turtle": "To a lost turtle",
     "mother": "To the turtle's mother",
 }
-_DEEDS = {"crack": "Crack the urchin", "eat": "Eat the urchin", "unlock": "Unlock", "open": "Open"}
+_DEEDS = {"crack": "Crack the urchin", "eat": "Eat it", "unlock": "Unlock", "open": "Open"}
 _USES = {
     "key": "it opens a chest.",
     "rock": "it cracks urchins.",
@@ -54,6 +54,7 @@ class Coach:
         self._game, self._input, self._course = game, source, Course(game.waters, game.swimmer)
         self.errands: list[Errand] = game.errands()
         self.lead: Lead | None = None
+        self.needs_air = False
         self._errand: Errand | None = None
         self._progress = 0.0
         self._seen: dict[str, int] = {}
@@ -101,19 +102,17 @@ class Coach:
         elif kind == CHEST:
             words += self._choose(KEY, "Choose the key") or ["Find a key to open it"]
         elif kind == URCHIN:
-            words += self._choose(ROCK, "Choose the rock") or ["A rock would crack it."]
+            words += self._choose(ROCK, "Rock") or ["A rock cracks it."]
         elif use and use.deed == "zap" and not game.recharge and hands.hunter_ahead() >= 0:
             words += [*self._caps("use"), "Freeze it"]
         if kind not in (-1, CHEST):
-            deed = {URCHIN: "Carry it, at a small cost", PEARL: "Take the pearl"}.get(
-                kind, "Pick up"
-            )
+            deed = {URCHIN: "Carry (it pricks)", PEARL: "Take the pearl"}.get(kind, "Pick up")
             words += [*self._caps("take"), deed]
         return words
 
     def lesson(self) -> Phrase:
         game, seen, hands, caps = self._game, self._seen, self._game.hands, self._caps
-        if game.air < LOW_AIR and not game.swimmer.is_surfaced:
+        if self.needs_air:
             return ["Air! Rise with", *caps("rise"), "or swim into a big bubble"]
         if seen.get("stroke", 0) < 3:
             steer = "the mouse" if self._input.device == "key" else "the right stick"
@@ -148,9 +147,11 @@ class Coach:
     def _find_lead(self) -> Lead | None:
         """To air when it is short, and on for the first and last pearls or when she is lost."""
         game, her = self._game, self._game.swimmer
-        if game.air < LOW_AIR and not her.is_surfaced:
-            lead = Lead("To air", *game.waters.heading(game.way_up, her.position, her.room))
-            return lead if lead.metres < math.inf else None
+        air = Lead("To air", *game.way_to_air())
+        is_short = game.air < LOW_AIR or game.is_short_of_air(air.metres)
+        self.needs_air = not her.is_surfaced and (is_short or (self.needs_air and game.air < 0.9))
+        if self.needs_air:
+            return air if air.metres < math.inf else None
         is_stuck = game.seconds - self._progress >= game.tuning.patience
         mothers = [each for each in self.errands if each.aim == "mother"]
         if not (is_stuck or mothers or not 0 < game.pearls < PEARLS - _LAST_FEW):

@@ -69,7 +69,7 @@ class Course:
         routes = waters.routes_to(self._her.position, self._her.room)
         return min(
             choices,
-            key=lambda each: waters.distance(routes, each.position, each.room),
+            key=lambda each: waters.distance(routes, each.position),
             default=None,
         )
 

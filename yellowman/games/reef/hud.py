@@ -25,6 +25,8 @@ from yellowman.world.controls import turn_between, yaw_of
 _DEEP, _CORAL, _AIR = Colour(0.01, 0.07, 0.14), Colour(1.0, 0.45, 0.45), Colour(0.45, 0.88, 1.0)
 _BLUSH = Colour(1.0, 0.85, 0.9)
 _SLOT, _SHELL, _MAP = 58, 48, 200
+_NEARBY = 28.0
+"""Sharks and vents are on the map within this many metres."""
 _FLIGHT = 0.9
 """Seconds that a pearl takes to its shell."""
 _PICTURES = {"mother": "turtle"}
@@ -137,8 +139,11 @@ class ReefHud:
         for aim, _, position, _ in marks:
             size = 11 + 1.5 * math.sin(4 * self._clock) if aim == "pearl" else 18
             self._icon(canvas, _PICTURES.get(aim, aim), *on_map(position), size)
+        for vent in game.bubbles.vents if game.air < 0.5 else ():
+            if math.dist(vent[:2], her.position[:2]) < _NEARBY:
+                self._icon(canvas, "bubble", *on_map(vent), 11)
         creatures = game.creatures
-        for who in np.flatnonzero((creatures.kind == SHARK) & (creatures.distance < 28)):
+        for who in np.flatnonzero((creatures.kind == SHARK) & (creatures.distance < _NEARBY)):
             canvas.ring(
                 *on_map(creatures.position[who]), 3, 4, FROST if creatures.frozen[who] else BLOOD
             )
@@ -180,13 +185,13 @@ class ReefHud:
             return place and (place[0] * canvas.width, place[1] * canvas.height)
 
         if game.faced >= 0 and (place := on_screen(game.items.position[game.faced])):
-            canvas.ring(*place, 31 + 2 * math.sin(6 * self._clock), 2, theme.accent.faded(0.9))
-            canvas.text(self._coach.caption(), place[0], place[1] - 50, 24, theme.accent)
+            canvas.text(self._coach.caption(), place[0], place[1] - 62, 24, theme.accent)
         elif (lead := self._coach.lead) and lead.metres > 3:
             self._beacon += (lead.point - self._beacon) * min(1.0, 8 * seconds)
             if place := on_screen(self._beacon):
                 bob = 26 + 4 * math.sin(4 * self._clock)
-                canvas.text("▼", place[0], place[1] - bob, 30, theme.accent.faded(0.9))
+                box = Box.about(place[0], place[1] - bob, 30, 30)
+                canvas.icon(self._icons["pointer"], box, 0.95, math.pi)
         act = game.hands.on_use()
         mark = game.hands.hunter_ahead() if act and act.deed == "zap" else -1
         if mark >= 0 and (place := on_screen(game.creatures.position[mark])):

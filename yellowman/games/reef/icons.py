@@ -146,9 +146,9 @@ def _bubble(sheet: _Sheet) -> None:
     sheet.flat(_disc(-0.3, 0.36, 0.18), (1.0, 1.0, 1.0))
 
 
-def _arrow(sheet: _Sheet) -> None:
+def _arrow(sheet: _Sheet, tint: Tint = (1.0, 0.42, 0.36)) -> None:
     point = np.maximum(abs(_X) * 0.92 + _Y * 0.4 - 0.34, -_Y * 0.85 - abs(_X) * 0.5 - 0.2)
-    sheet.solid(point, (1.0, 0.42, 0.36), 0.15)
+    sheet.solid(point, tint, 0.15)
 
 
 PAINTERS: dict[str, Callable[[_Sheet], None]] = {
@@ -162,6 +162,7 @@ PAINTERS: dict[str, Callable[[_Sheet], None]] = {
     "turtle": _turtle,
     "bubble": _bubble,
     "arrow": _arrow,
+    "pointer": lambda sheet: _arrow(sheet, _GOLD),
     "open shell": _shell_open,
     "shut shell": _shell_shut,
 }

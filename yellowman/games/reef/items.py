@@ -66,10 +66,10 @@ class Items:
             if self._sink(index, SINK_SPEED * STEP):
                 events.append(Event("land", self.position[index].copy(), int(self.room[index])))
 
-    def landing(self, index: int, position: Floats, room: int) -> tuple[Floats, int]:
+    def landing(self, index: int, position: Floats, room: int) -> Floats:
         """Where it would come to rest, were no other thing there."""
         hits = cast(self._rooms, room, position, -_DEEPEST * UP, RADIUS[self.kind[index]])
-        return hits.position[0], int(hits.room[0])
+        return np.asarray(hits.position[0])
 
     def resting_place(self, index: int) -> Floats:
         """Where it is, or is sinking to."""
@@ -79,7 +79,7 @@ class Items:
     def release(self, index: int, position: Floats, room: int, yaw: float) -> None:
         self.position[index] = self.before[index] = position
         self.room[index], self.yaw[index], self.is_out[index] = room, yaw, True
-        self._ground[index] = self.landing(index, position, room)[0][2]
+        self._ground[index] = self.landing(index, position, room)[2]
         self._sinking.add(index)
 
     def remove(self, index: int) -> None:

@@ -35,6 +35,7 @@ _DROWNING, _BREATHING = 0.14, 0.7
 """Shares of her health, and of her air, in a second."""
 _COUGHS_EVERY, _GRACE = 2.6, 0.8
 _FROST_SPREAD, _MEETING = 4.0, 4.0
+_BUBBLES_SHOW, _EASY_PACE, _SPARE_SECONDS = 25.0, 3.2, 6.0
 _KNOCK, _BUMP = 2.5, 1.2
 
 Refusal = Literal["full", "locked", "no use", "no room", "nothing", "recharging"]
@@ -60,7 +61,7 @@ class Reef:
         self._plants = np.reshape(plants, (-1, 5))
         self.waters = Waterways(rooms, SURFACE)
         self._from_start = self.waters.routes_to(her.position, her.room)
-        self.way_up = self.waters.routes_up()
+        self._way_up = self.waters.routes_up()
         self._check_reach()
         self.controls = Controls(yaw=self._start[2])
         self.outcome: Outcome = "unfinished"
@@ -91,6 +92,24 @@ class Reef:
 
     def errands(self) -> list[Errand]:
         return errands(self.items, self.creatures, self.hands)
+
+    def way_to_air(self) -> tuple[Floats, float]:
+        """Where to swim straight to, and how far it is: to the surface, or a nearer bubble."""
+        her, bubbles = self.swimmer, self.bubbles
+        point, distance = self.waters.heading(self._way_up, her.position, her.room)
+        way = bubbles.position - her.position
+        length = np.linalg.norm(way, axis=1)
+        near = np.flatnonzero(bubbles.is_live & (length < min(distance, _BUBBLES_SHOW)))
+        seen = near[cast(self.level.rooms, her.room, her.position, way[near], 0.4).share == 1]
+        if not len(seen):
+            return point, distance
+        bubble = seen[length[seen].argmin()]
+        return bubbles.position[bubble] + min(1.0, 0.15 * length[bubble]) * UP, length[bubble]
+
+    def is_short_of_air(self, distance: float) -> bool:
+        """Whether it is time to make for air that is so far off."""
+        left, breath = self.air * self.tuning.breath, self.tuning.breath
+        return left < min(distance / _EASY_PACE + _SPARE_SECONDS, 0.6 * breath)
 
     def step(self, controls: Controls) -> list[Event]:
         self.steps += 1
@@ -153,7 +172,7 @@ class Reef:
         for each, place in places + [
             (creatures.placed[who], creatures.home[who]) for who in turtles
         ]:
-            if not self._can_reach(place, each.room):
+            if not self._can_reach(place):
                 name = self.level.places.room_names[each.room]
                 remedy = "Move it out of any prop, or join its room by an opening 1.5 m wide."
                 cause = (
@@ -161,8 +180,8 @@ class Reef:
                 )
                 raise UserError(f"{cause} {remedy}")
 
-    def _can_reach(self, place: Floats, room: int) -> bool:
-        return self.waters.distance(self._from_start, place, room) < math.inf
+    def _can_reach(self, place: Floats) -> bool:
+        return self.waters.distance(self._from_start, place) < math.inf
 
     def _swim(self, controls: Controls) -> None:
         her, plants = self.swimmer, self._plants
@@ -291,8 +310,8 @@ class Reef:
             return self._refuse("nothing")
         hits = cast(self.level.rooms, her.room, her.position, 1.1 * her.forward, swimming.RADIUS)
         place, room = hits.position[0], int(hits.room[0])
-        landing, below = self.items.landing(item, place, room)
-        if landing[2] > SURFACE or not self._can_reach(landing, below):
+        landing = self.items.landing(item, place, room)
+        if landing[2] > SURFACE or not self._can_reach(landing):
             return self._refuse("no room")
         hands.bag[hands.slot] = -1
         if item in hands.strays:
@@ -326,7 +345,7 @@ class Reef:
                     continue
                 hits = cast(self.level.rooms, her.room, her.position, way * [[1], [0.6]], 0.2)
                 gift, place, room = item + len(creatures.lost), hits.position[1], int(hits.room[1])
-                if hits.share[0] == 1 and self._can_reach(*self.items.landing(gift, place, room)):
+                if hits.share[0] == 1 and self._can_reach(self.items.landing(gift, place, room)):
                     del hands.strays[item]
                     hands.bag[hands.bag.index(item)] = -1
                     creatures.settle(who, place, room)

@@ -11,7 +11,17 @@ from yellowman.games.reef.bot import THINKS_EVERY, TURN_RATE, Bot
 from yellowman.games.reef.difficulty import TUNING
 from yellowman.games.reef.items import KINDS, PEARL
 from yellowman.games.reef.rules import Reef
-from yellowman.games.reef.things import PEARLS, Chest, Key, Pearl, Rock, Turtle
+from yellowman.games.reef.things import (
+    PEARLS,
+    Chest,
+    Jellyfish,
+    Key,
+    Lobster,
+    Pearl,
+    Rock,
+    Shark,
+    Turtle,
+)
 from yellowman.paths import SOURCES
 from yellowman.world.controls import STEP, Controls
 from yellowman.world.plan import Prop, Room, rectangle
@@ -175,3 +185,23 @@ def test_whatever_she_does_at_random_the_game_can_still_be_won(typed):
         game.air = game.health = 1.0
     autoplay(game, 200)
     assert game.outcome == "won"
+
+
+@pytest.mark.soak
+def test_the_bot_wins_in_random_caves_that_are_narrow_and_askew(soak):
+    for seed in range(30 if soak else 2):
+        random = np.random.default_rng(seed)
+        width, length, slant = random.uniform((1.8, 8, -0.5), (4, 24, 0.5))
+        x, y, low = slant * length, 20 + length, FLOOR + random.uniform(0, 4)
+        tunnel = (0, 20), (width, 20), (x + width, y), (x, y)
+        caves = [
+            Room(tunnel, "tunnel", low, height=width),
+            Room(rectangle((x + 1, y + 5), (12, 10)), "end", FLOOR - 4, height=12.5),
+        ]
+        spots = random.uniform((-11, 3), (11, 18), (8, 2))
+        posts = [Prop(rectangle((at, -6), (2, 2)), FLOOR, -2) for at in random.uniform(-9, 9, 4)]
+        things = [Pearl(at=tuple(spot.tolist())) for spot in spots]
+        things += [Key(at=(0, -15)), Chest(at=(float(x), float(y) + 8), holds=("pearl", "pearl"))]
+        things += [Shark(at=(0, 12), lift=5), Lobster(at=(-6, -15)), Jellyfish(at=(5, 5))]
+        autoplay(game := pool(*things, props=posts, more=caves, seed=seed), 200)
+        assert game.outcome == "won", seed

@@ -11,8 +11,9 @@ from yellowman.games.reef import GAME, icons
 from yellowman.games.reef.chart import Chart
 from yellowman.games.reef.hands import SLOTS
 from yellowman.games.reef.hud import ReefHud
-from yellowman.games.reef.things import PEARLS, Chest, Key, Pearl, Rock, Urchin
+from yellowman.games.reef.things import PEARLS, Chest, Key, Pearl, Rock, Urchin, Vent
 from yellowman.settings import Settings
+from yellowman.view.canvas import make_icon
 from yellowman.view.input import Input
 from yellowman.world.controls import Controls
 from yellowman.world.plan import Room, rectangle
@@ -34,9 +35,9 @@ class Panel:
 
     def places(self, name):
         """The middles of the icons of that name."""
-        ink = (icons.paint(name)[..., 3].clip(0, 1) * 255).astype(np.uint8).tobytes()
+        ink = bytes(make_icon(icons.paint(name)).get_ram_image())
         shown = [call.args[:2] for call in self.canvas.icon.call_args_list]
-        boxes = [box for icon, box in shown if bytes(icon.get_ram_image())[3::4] == ink]
+        boxes = [box for icon, box in shown if bytes(icon.get_ram_image()) == ink]
         return [(box.left + box.width / 2, box.top + box.height / 2) for box in boxes]
 
 
@@ -73,7 +74,7 @@ def test_the_bag_shows_her_things_and_a_click_on_one_finds_its_slot():
 def test_it_names_what_she_faces_and_what_a_key_would_do():
     panel = Panel(game := pool(Key(at=(5, 5)), Chest(at=(0, 9)), Urchin(at=(-5, 5))))
     face(game, 2)
-    assert {"Urchin", "A rock would crack it."} <= set(panel.draw())
+    assert {"Urchin", "A rock cracks it."} <= set(panel.draw())
     face(game, 1)
     assert {"Locked chest", "Find a key to open it"} <= set(panel.draw())
     take(game, 0)
@@ -118,3 +119,12 @@ def test_the_map_has_north_at_the_top_and_deep_water_darker():
 def test_it_shows_which_way_is_up_only_while_she_leans():
     panel = Panel(pool())
     assert "up" not in panel.draw() and "up" in panel.draw(60, roll=1)
+
+
+def test_deep_in_a_cave_it_warns_of_air_early_and_leads_out_or_to_a_bubble():
+    cave = Room(rectangle((0, 45), (6, 50)), "cave", FLOOR, height=5)
+    for vents, way in (((), -1), ([Vent(at=(0, 66), every=1)], 1)):
+        put(game := pool(*vents, more=[cave]), (0, 60, -8))
+        game.air = 0.4
+        assert ("To air" in Panel(game).draw()) == (not vents)
+        assert (game.way_to_air()[0][1] - 60) * way > 3
