@@ -67,9 +67,8 @@ class FuseHud:
         if contest.phase == "ready" and not contest.verdicts:
             return [*self._keys(seat, *WALKING), "to walk and turn"]
         if other.fuse is not None:
-            return [
-                f"{rival} is lit. Keep away{', and take the scissors' * bool(play.scissors and not me.has_scissors)}"
-            ]
+            can_hide = bool(play.scissors) and not me.has_scissors
+            return [f"{rival} is lit. Keep away" + ", and take the scissors" * can_hide]
         if contest.phase == "ready" or contest.phase_seconds < _ADVICE_SECONDS:
             return [f"Find the detonator under the {rival} balloon"]
         if me.is_armed:
