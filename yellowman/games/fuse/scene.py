@@ -73,7 +73,7 @@ class FuseScene:
         """On the lawn, one bomb with a match, and one that has just met it."""
         garden, yaw = self._contest.garden, _TITLE_YAW + 0.05 * math.sin(self._clock / 3)
         ahead, aside = direction(_TITLE_YAW), rightward(_TITLE_YAW)
-        spot = garden.middle + np.array((3.0, -garden.side * CELL / 2 - 2.6, 0))
+        spot = garden.middle + np.array((3.0, -garden.side * CELL / 2 - 2.6, 0.03))
         places = np.array(
             [
                 (*(spot - 0.8 * aside + 0.25 * ahead), _TITLE_YAW + math.pi + 0.05),
