@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.games.reef.creatures import JELLYFISH
+from yellowman.games.reef.creatures import JELLYFISH, SHARK
 from yellowman.games.reef.guide import Course, Errand
 from yellowman.games.reef.hands import REACH
 from yellowman.games.reef.items import CHEST, KEY, ROCK, TURTLE, URCHIN, WAND
@@ -51,6 +51,7 @@ class Bot:
         keys = Controls() if self._breathe() else self._fight() or self._heal() or self._work()
         if self._push > 0:
             self._swerve()
+            self._dodge()
         self._work_free()
         return keys
 
@@ -146,6 +147,17 @@ class Bot:
             if 0 < along < length and (gap := math.hypot(*aside)) < 1.8:
                 self._point = her.position + along * ahead + (2.0 - gap) * unit(aside)
                 return
+
+    def _dodge(self) -> None:
+        """A shark turns wide, so with no wand ready she darts across its path."""
+        her, creatures = self._game.swimmer, self._game.creatures
+        is_upon_her = creatures.is_chasing & (creatures.kind == SHARK) & (creatures.distance < 6)
+        for who in np.flatnonzero(is_upon_her)[:1]:
+            away = unit(her.position - creatures.position[who])
+            across = unit(her.forward - (her.forward @ away) * away + 0.2 * UP)
+            if unit(self._point - her.position) @ away < 0.3:
+                self._point = her.position + 5 * across + 2 * away
+            self._push = 1.0
 
     def _work_free(self) -> None:
         """After three seconds in one spot, it strikes out at random for one."""
