@@ -22,6 +22,7 @@ Kind = Literal[
     "whizz",  # Or just missed.
     "load",
     "aid",
+    "checkpoint",  # He reaches a box that he does not need.
     "won",
     "lost",
 ]

@@ -26,7 +26,9 @@ class AlleyHud:
         self._tidings, self._clock = "", 0.0
         self._shots: list[tuple[Floats, float, bool]] = []
         """Where each recent shot at him came from, when, and whether it hit."""
-        if game.left:
+        if game.retries:
+            self._announce("Back on your feet", "The dead stay dead.", 3)
+        elif game.left:
             self._announce("Clear the district", "Shoot the men in hats. Spare everyone else.", 6)
 
     def follow(self, events: list[Event]) -> None:
@@ -43,6 +45,8 @@ class AlleyHud:
                 self._struck.show("", 0.22)
             elif kind == "aid":
                 self._announce("Patched up", "If you fall, you get up here.", 3)
+            elif kind == "checkpoint":
+                self._announce("First aid", "It can wait. If you fall, you get up here.", 3)
             elif kind == "kill" and left == 1:
                 self._announce("One gunman is left", "The compass leads to him.", 4)
 
@@ -69,6 +73,7 @@ class AlleyHud:
             canvas.text(self._blame.words, x, 150, 54, BLOOD.faded(opacity))
             canvas.text(cost, x, 198, 25, theme.text.faded(opacity))
         elif opacity := self._news.opacity(seconds):
+            canvas.glow(Box.about(canvas.width / 2, 160, 900, 240), NIGHT.faded(0.7 * opacity), 1.3)
             ornaments.heading(canvas, self._news.words, self._tidings, 130, 46, opacity)
         self._place.draw(canvas, str(game.level.places.room_names[game.street.room]), seconds)
         if words := self._lesson():

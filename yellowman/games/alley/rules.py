@@ -19,7 +19,7 @@ from yellowman.games.alley.revolver import Revolver
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Gunman, Innocent
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.controls import STEP, Controls, direction, yaw_of
 from yellowman.world.grid import give_way
 from yellowman.world.level import Level
 from yellowman.world.mesh import UP
@@ -34,6 +34,8 @@ _PATIENCE, _STRAGGLERS, _THEIR_PATIENCE = 45.0, 3, 15.0
 _WOUNDED, _DETOUR = 0.55, 25.0
 _SPACING, _SHOVE, _TURN_RATE = 0.8, 5.0, 7.0
 _REROUTE = 20
+TRUCE = 3.0
+"""Seconds after he gets up, unless he fires first."""
 
 
 class Target(NamedTuple):
@@ -70,6 +72,7 @@ class Alley:
         self.boxes = Boxes(level)
         self.steps = self.shots = self.hits = self.retries = 0
         self.has_checkpoint, self._checkpoint = False, level.places.start
+        self._truce_until, self._last_box = 0.0, -1
         self._way: tuple[Floats, float] | None = None
         self._begin()
         # These load the kernels now, and not in the middle of play.
@@ -163,7 +166,10 @@ class Alley:
         self.cast.pose(street.feet, self._turn(), np.zeros_like(street.feet), None)
 
     def retry(self) -> None:
-        """Go back to the last first-aid box. The dead stay dead, and the rest go home."""
+        """Go back to the last first-aid box. The dead stay dead, and the rest go home.
+
+        He faces the way on, and has a moment before anyone notices him.
+        """
         street = self.street
         street.walkers.stand(np.where(street.standing[:, None], self._homes, street.feet))
         street.feet = street.walkers.feet
@@ -172,6 +178,9 @@ class Alley:
                 person.begin()
         self.retries += 1
         self._begin()
+        self._truce_until = self.seconds + TRUCE
+        if way := self.way_on():
+            self.controls = Controls(yaw_of(way[0] - street.eye))
 
     def facts(self) -> list[str]:
         shot = self.innocents_shot
@@ -212,7 +221,7 @@ class Alley:
 
     def _shoot(self, controls: Controls) -> None:
         street, target = self.street, self.aim(controls)
-        self.shots += 1
+        self.shots, self._truce_until = self.shots + 1, 0.0
         self._tell("shot", street.eye, target.position - street.eye)
         if target.limb and not (person := self.people[target.limb.who]).is_dead:
             self.hits += isinstance(person, GunmanMind)
@@ -240,6 +249,7 @@ class Alley:
     def _think(self) -> None:
         street = self.street
         is_near = np.square(street.feet - street.eye).sum(axis=1) < (RANGE + 3) ** 2
+        is_near[: len(self.gunmen)] &= self.seconds >= self._truce_until
         for person in self.people[self.steps % THINKING_STEPS :: THINKING_STEPS]:
             if is_near[person.who] or person.state != "calm":
                 person.think(THINKING_STEPS * STEP)
@@ -286,6 +296,9 @@ class Alley:
         """Any box that he reaches is his checkpoint, but one that he does not need stays there."""
         feet = self.street.hero.feet[0]
         if self.life > 0 and (box := self.boxes.nearest(feet)) is not None:
+            if box != self._last_box and self.life == 1:
+                self._tell("checkpoint", self.boxes.feet[box])
+            self._last_box = box
             self.has_checkpoint, self._checkpoint = True, np.append(feet, self.controls.yaw)
             if self.life < 1:
                 self.life, self.boxes.is_left[box] = 1.0, False

@@ -10,6 +10,7 @@ from tests.keeps import compiled, hold, kinds
 from yellowman.errors import UserError
 from yellowman.games.alley.difficulty import TUNING
 from yellowman.games.alley.events import CRIES, LADIES_CRIES
+from yellowman.games.alley.rules import TRUCE
 from yellowman.games.alley.things import Aid, Gunman, Innocent
 from yellowman.world.controls import Controls, direction, turn_between, yaw_of
 from yellowman.world.mesh import unit
@@ -263,6 +264,15 @@ def test_first_aid_heals_and_is_where_he_gets_up_with_the_dead_still_dead(corner
     game.retry()
     assert (game.outcome, game.left, game.has_checkpoint) == ("unfinished", 1, True)
     assert math.dist(game.street.eye[:2], (5, 5)) < 1.3
+
+
+def test_he_gets_up_facing_the_way_on_and_is_not_fired_on_at_once(corner):
+    game = corner(AHEAD, Aid(at=(5, 2.5)))
+    assert kinds(hold(game, Controls(math.pi), 0.1)).count("checkpoint") == 1
+    game.life = 0
+    game.retry()
+    assert abs(game.controls.yaw) < 0.1
+    assert until(game, "cock", TRUCE - 0.1) is None and until(game, "cock", 3)
 
 
 def test_left_alone_he_recovers_just_out_of_the_red(corner):
