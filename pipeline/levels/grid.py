@@ -42,7 +42,7 @@ class GridText(Table, frozen=True):
     """The lowest first, each with north at the top."""
     name: Name = "The dungeon"
     sky: bool = False
-    legend: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+    legend: dict[str, Any] = {}  # noqa: RUF012
 
 
 Meaning = CubeText | LampText | Thing
@@ -112,6 +112,10 @@ def _read_legend(text: GridText, source: Source) -> dict[str, Meaning]:
             legend[symbol] = kind(at=(0, 0))
     for symbol, entry in text.legend.items():
         said = f"has {symbol!r} in its `legend`"
+        if symbol in (*GridText.__struct_fields__, "game", "look"):
+            raise UserError(f"{said}. Move that line above `[legend]`.")
+        if not isinstance(entry, dict):
+            raise UserError(f'{said} as {entry!r}. Type a table, such as {{ cube = "soft" }}.')
         if len(symbol) != 1 or symbol.isspace():
             raise UserError(f"{said}. Make that one character, and not a space.")
         if placing := {"at", "grid", "step"} & set(entry):

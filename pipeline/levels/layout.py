@@ -71,7 +71,8 @@ def _check_materials(text: RoomText, known: tuple[str, ...]) -> None:
     if not text.sky and text.ceiling != "sky":
         chosen["ceiling"] = text.ceiling
     if text.pavement and "paving" not in known:
-        raise RoomError(text.name, "has a `pavement`, and this game has no paving. Take it out.")
+        remedy = 'Take it out, or put game = "alley" at the top of the map.'
+        raise RoomError(text.name, f"has a `pavement`, and this game has no paving. {remedy}")
     for key, name in chosen.items():
         if name not in known:
             raise RoomError(text.name, f"has {name!r} as `{key}`. Use one of {', '.join(known)}.")

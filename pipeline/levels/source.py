@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -74,7 +75,8 @@ def read_look(game: str, variant: str | None = None) -> Look:
     variants = {None: {}, **table.pop("variants", {})}
     if variant not in variants:
         known = ", ".join(filter(None, variants)) or "none"
-        raise UserError(f"has the `look` {variant!r}. Those of {game} are: {known}.")
+        remedy = "If the map is for another game, name that as `game` at its top."
+        raise UserError(f"has the `look` {variant!r}. Those of {game} are: {known}. {remedy}")
     with about(path):
         return msgspec.convert({**table, **variants[variant], "game": game}, Look)
 
@@ -84,6 +86,8 @@ def read_source(path: Path) -> Source:
     with about(path):
         shared = {key: table.pop(key) for key in _Header.__struct_fields__ if key in table}
         header = msgspec.convert(shared, _Header)
+        if "slices" not in table and (typo := get_close_matches("slices", table, 1, 0.8)):
+            raise UserError(f"has `{typo[0]}`. Did you mean `slices`?")
         if isinstance(header.look, str):
             return Source(path, read_look(header.game, header.look), table)
         changes = {key: getattr(header.look, key) for key in shared.get("look", ())}
