@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from numba.core import event
-from panda3d.core import GraphicsOutput, RenderState
+from panda3d.core import GeomCacheManager, GraphicsOutput, RenderState
 
 from yellowman.choices import Picture, Values
 from yellowman.games.game import Game
@@ -108,6 +108,7 @@ class Match:
         tidy_memory()
         # Cached states hold on to textures, and each sweep takes only a tenth of them.
         RenderState.clear_cache()
+        GeomCacheManager.get_global_ptr().flush()
         for _ in range(30):
             RenderState.garbage_collect()
         uploads = self._output.get_gsg().get_prepared_objects()
@@ -142,7 +143,7 @@ class Match:
         self._show(0, 0.1)
         tidy_memory()
         self.stages = [
-            Stage(self._output, load_level(self._files[index]), quality, self._pictures)
+            Stage(self._output, partial(load_level, self._files[index]), quality, self._pictures)
             for _ in range(self.game.views)
         ]
         self._staged = index

@@ -59,11 +59,15 @@ class Stage:
     def __init__(
         self,
         output: GraphicsOutput,
-        level: Level,
+        level: Level | Callable[[], Level],
         quality: int = 2,
         pictures: Pictures | None = None,
     ) -> None:
-        """`quality` is 0, 1 or 2. Stages of one look and quality can share their `pictures`."""
+        """`quality` is 0, 1 or 2. Stages of one look and quality can share their `pictures`.
+
+        Given what loads the level, it lets go of the mesh before it loads any texture.
+        """
+        level = level if isinstance(level, Level) else level()
         self.output, self.level, self.quality = output, level, quality
         self.root = NodePath("stage")
         self.root.set_antialias(AntialiasAttrib.M_multisample)
@@ -99,7 +103,6 @@ class Stage:
         self.lamps = np.c_[level.fires.lamp, level.fires.power * ~level.fires.is_flame]
         """(F, 4): each steady lamp's position and power. Flames are dark until `set_fires`."""
         self.set_fires(self.lamps)
-        set_look(self.root, level, quality, self._can_filter, output, pictures or Pictures({}))
         self.root.set_shader_inputs(
             eye=self._eye_input,
             hero=self._hero_input,
@@ -116,8 +119,9 @@ class Stage:
         self.set_hero(np.array([0.0, 0.0, -1e4]), 0.0)
         self._rain = Rain(self.root, level.fires, level.look.rain) if level.look.rain else None
         self._sprites = SpriteBatch(self.root, self._can_filter)
-        self.level = _without_mesh(level)
+        self.level = level = _without_mesh(level)
         """Without its mesh, nine tenths of its size, which only a new stage would need."""
+        set_look(self.root, level, quality, self._can_filter, output, pictures or Pictures({}))
         self._fixtures = self.root.get_children()
 
     def look(

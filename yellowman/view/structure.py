@@ -178,10 +178,10 @@ class Structure:
         """Neither the moon nor the walls move, so this is drawn once."""
         mesh = level.mesh
         frame = np.array([*axes(tuple(MOON)), MOON])
-        points = mesh.position[mesh.texel[:, 2] != Material.SKY]
-        if not (len(points) and any(level.look.moonlight)):
-            points = np.zeros((1, 3), np.float32)  # The shaders still want a map.
-        seen = points @ frame.T.astype(np.float32)
+        is_solid, seen = mesh.texel[:, 2] != Material.SKY, np.zeros((1, 3))
+        if is_solid.any() and any(level.look.moonlight):  # If not, the shaders still want a map.
+            along = ((mesh.position @ axis)[is_solid] for axis in frame.astype(np.float32))
+            seen = np.transpose([(each.min(), each.max()) for each in along])
         size = np.ptp(seen, axis=0) + 2
         texels = np.minimum(size[:2] * _MOON_TEXELS_A_METRE[quality], _LARGEST_MOON_MAP[quality])
         shadow = ShadowMap(output, "moon_shadow", texels, self._casters, self._root)
