@@ -64,7 +64,11 @@ class Seat:
 
     def do(self, *commands):
         for words in commands:
-            xdotool(words)
+            # A busy server gives two taps of one key the same time, as if the key were repeating.
+            verb, *rest = words.split()
+            is_repeated = verb == "key" and len(set(rest)) < len(rest)
+            for each in [f"key {key}" for key in rest] if is_repeated else [words]:
+                xdotool(each)
             self.wait()
 
     def tap(self, *buttons):

@@ -124,7 +124,8 @@ def play(
         return
     chosen, rules, seed = played
     if as_json:
-        print(json.dumps({"game": chosen.name, "seed": seed, **rules.report()}))
+        report = rules.report() | {"difficulty": rules.difficulty}
+        print(json.dumps({"game": chosen.name, "seed": seed, **report}))
     elif rules.steps or not at_title or headless:
         facts = "".join(f": {fact}" for fact in rules.facts()[:1])
         print(f"{rules.outcome.capitalize()}{facts} in {rules.seconds:.1f} s.")

@@ -50,9 +50,14 @@ def run_headless(request: Request) -> Rules:
     game, files = request.game, request.level_files
     preferences = Preferences(Settings(), request.difficulty, request.autoplay)
     preferences.for_this_run[game.name] = dict(request.options)
-    start, options = (request.seed or 0, preferences.difficulty(game)), preferences.options(game)
-    camera = Photographer(game, files, *start, options) if request.screenshot else None
-    rules = camera.match.rules if camera else game.make_rules(bare_levels(files), *start, **options)
+    seed, difficulty = request.seed or 0, preferences.difficulty(game)
+    options = preferences.options(game)
+    camera = Photographer(game, files, seed, difficulty, options) if request.screenshot else None
+    rules = (
+        camera.match.rules
+        if camera
+        else game.make_rules(bare_levels(files), seed, difficulty, **options)
+    )
     bot = game.make_bot(rules) if request.autoplay else None
     steps = round((HEADLESS_SECONDS if request.seconds is None else request.seconds) / STEP)
     while rules.steps < steps and rules.outcome == "unfinished":

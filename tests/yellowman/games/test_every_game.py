@@ -53,7 +53,9 @@ def test_it_is_won_repeats_from_its_seed_drawn_or_not_and_loads_no_kernel_in_pla
     wanted = {"game": name, "seed": 1, "outcome": "unfinished", "seconds": 4, "difficulty": "hard"}
     assert wanted.items() <= first.items()
     assert first == again and first["state_hash"] != other["state_hash"]
-    assert opening == {"game": name, "seed": 0} | drawn["at the mark"]
+    assert (
+        opening == {"game": name, "seed": 0, "difficulty": end["difficulty"]} | drawn["at the mark"]
+    )
     assert end["outcome"] == "won" and rest == [end] * soak
     for found in (bare, drawn):
         assert set(found["at the end"]) - set(found["at the start"]) == set()

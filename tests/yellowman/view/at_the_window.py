@@ -335,6 +335,7 @@ def main(folder):
 
     def act_out(name, scene, *arguments):
         seat.pads.clear()
+        seat.do("mouseup 1")
         seat.do("keyup w keyup shift keyup space keyup g", f"mousemove --window {seat.id} 200 120")
         try:
             scene(seat, *arguments)
