@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.errors import UserError
 from yellowman.games.reef import creatures as fauna
 from yellowman.games.reef.bubbles import Bubbles
 from yellowman.games.reef.creatures import Creatures
@@ -16,14 +15,15 @@ from yellowman.games.reef.events import WOUNDS, Event, Kind, Wound
 from yellowman.games.reef.guide import Errand, errands
 from yellowman.games.reef.hands import SLOTS, WAND_RANGE, Act, Hands
 from yellowman.games.reef.items import CHEST, PEARL, RADIUS, TURTLE, URCHIN, Items
-from yellowman.games.reef.things import PEARLS, SURFACE, Plant, named
+from yellowman.games.reef.survey import check_reach, starting_place
+from yellowman.games.reef.things import PEARLS, SURFACE, Plant
 from yellowman.settings import Difficulty
 from yellowman.world import swimming
 from yellowman.world.controls import STEP, Controls, yaw_of
 from yellowman.world.level import Level
 from yellowman.world.mesh import UP
 from yellowman.world.play import Outcome, basic_report
-from yellowman.world.queries import cast, locate
+from yellowman.world.queries import cast
 from yellowman.world.swimming import Swimmer
 from yellowman.world.waterways import Waterways
 
@@ -52,7 +52,7 @@ class Reef:
     def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
         self.level, self.difficulty, self.tuning = level, difficulty, TUNING[difficulty]
         random, rooms = np.random.default_rng(seed), level.rooms
-        self._start = _starting_place(level)
+        self._start = starting_place(level)
         self.swimmer = her = Swimmer(rooms, *self._start, SURFACE)
         self.items, self.bubbles = Items(level), Bubbles(level, random)
         self.creatures = Creatures(level, self.tuning, random)
@@ -62,7 +62,7 @@ class Reef:
         self.waters = Waterways(rooms, SURFACE)
         self._from_start = self.waters.routes_to(her.position, her.room)
         self._way_up = self.waters.routes_up()
-        self._check_reach()
+        check_reach(level, self.items, self.creatures, self._can_reach)
         self.controls = Controls(yaw=self._start[2])
         self.outcome: Outcome = "unfinished"
         self.steps = self.pearls = self.wounds = self.retries = 0
@@ -164,21 +164,6 @@ class Reef:
     def _refuse(self, why: Refusal) -> None:
         self.refusal = why
         self._tell("refuse")
-
-    def _check_reach(self) -> None:
-        items, creatures = self.items, self.creatures
-        places = [(each, items.position[row]) for row, each in enumerate(items.placed)]
-        turtles = creatures.lost + creatures.mothers
-        for each, place in places + [
-            (creatures.placed[who], creatures.home[who]) for who in turtles
-        ]:
-            if not self._can_reach(place):
-                name = self.level.places.room_names[each.room]
-                remedy = "Move it out of any prop, or join its room by an opening 1.5 m wide."
-                cause = (
-                    f"The {named(each)}, in room {str(name)!r}, cannot be reached from the start."
-                )
-                raise UserError(f"{cause} {remedy}")
 
     def _can_reach(self, place: Floats) -> bool:
         return self.waters.distance(self._from_start, place) < math.inf
@@ -361,15 +346,3 @@ _DEATHS = {
     "sting": "stung by a jellyfish",
     "prick": "pricked by an urchin",
 }
-
-
-def _starting_place(level: Level) -> tuple[int, Floats, float]:
-    """Her room, position and yaw: a little above the map's `start`, and under the surface."""
-    foot = level.places.start[:3]
-    if foot[2] > SURFACE - 1.5:
-        remedy = f"The surface is at height {SURFACE:g}: give its room a `floor` of -2 or lower."
-        raise UserError(f"The start is in less than 1.5 m of water. {remedy}")
-    low = foot + 0.7 * UP
-    rise = min(1.5, SURFACE - 0.8 - low[2])
-    hits = cast(level.rooms, locate(level.rooms, low), low, rise * UP, swimming.RADIUS)
-    return int(hits.room[0]), hits.position[0], float(level.places.start[3])

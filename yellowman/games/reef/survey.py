@@ -1,0 +1,38 @@
+"""The checks of a map that need its rooms, and so are made as the game starts."""
+
+from collections.abc import Callable
+
+from yellowman.arrays import Floats
+from yellowman.errors import UserError
+from yellowman.games.reef.creatures import Creatures
+from yellowman.games.reef.items import Items
+from yellowman.games.reef.things import SURFACE, named
+from yellowman.world import swimming
+from yellowman.world.level import Level
+from yellowman.world.mesh import UP
+from yellowman.world.queries import cast, locate
+
+
+def starting_place(level: Level) -> tuple[int, Floats, float]:
+    """Her room, position and yaw: a little above the map's `start`, and under the surface."""
+    foot = level.places.start[:3]
+    if foot[2] > SURFACE - 1.5:
+        remedy = f"The surface is at height {SURFACE:g}: give its room a `floor` of -2 or lower."
+        raise UserError(f"The start is in less than 1.5 m of water. {remedy}")
+    low = foot + 0.7 * UP
+    rise = min(1.5, SURFACE - 0.8 - low[2])
+    hits = cast(level.rooms, locate(level.rooms, low), low, rise * UP, swimming.RADIUS)
+    return int(hits.room[0]), hits.position[0], float(level.places.start[3])
+
+
+def check_reach(
+    level: Level, items: Items, creatures: Creatures, can_reach: Callable[[Floats], bool]
+) -> None:
+    places = [(each, items.position[row]) for row, each in enumerate(items.placed)]
+    turtles = creatures.lost + creatures.mothers
+    for each, place in places + [(creatures.placed[who], creatures.home[who]) for who in turtles]:
+        if not can_reach(place):
+            name = level.places.room_names[each.room]
+            remedy = "Move it out of any prop, or join its room by an opening 1.5 m wide."
+            cause = f"The {named(each)}, in room {str(name)!r}, cannot be reached from the start."
+            raise UserError(f"{cause} {remedy}")
