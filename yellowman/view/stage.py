@@ -17,7 +17,6 @@ from panda3d.core import (
     PerspectiveLens,
     PTA_LVecBase3f,
     PTA_LVecBase4f,
-    RenderModeAttrib,
     SamplerState,
 )
 
@@ -39,8 +38,6 @@ from yellowman.world.visibility import room_windows, windows_from_above
 MAX_GLOWS = 4
 FIELD_OF_VIEW = math.radians(58)
 """From the bottom of the picture to its top."""
-_FILLS = RenderModeAttrib.M_wireframe, RenderModeAttrib.M_filled
-"""Lines stay one pixel wide, since OpenGL's core profile has no others."""
 _BLUEPRINT = LVector3f(0.03, 0.06, 0.16)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
@@ -208,7 +205,8 @@ class Stage:
 
     def set_detail(self, detail: int) -> None:
         """0 draws wireframes, 1 gives each material one flat colour, and 2 is the usual picture."""
-        self.root.set_attrib(RenderModeAttrib.make(_FILLS[detail > 0]))
+        # Lines stay one pixel wide, since OpenGL's core profile has no others.
+        (self.root.set_render_mode_filled if detail else self.root.set_render_mode_wireframe)()
         background = fog_colour(self.level.look) if detail else _BLUEPRINT
         self.output.set_clear_color(LVector4f(background, 1))
         # A picture's smallest mipmap is its mean.

@@ -1,6 +1,7 @@
 """The maze's mesh. Every hedge that could stand is built once, and a round picks its triangles."""
 
 import math
+from typing import Any
 
 import numpy as np
 from panda3d.core import NodePath
@@ -57,8 +58,8 @@ class HedgeMesh:
             for edge in (-half, half):
                 plant(hedge, north, garden.middle + np.array((along, edge, 0)))
                 plant(hedge, east, garden.middle + np.array((edge, along, 0)))
-        corners = np.linspace(-half, half, garden.side + 1)
-        for at in garden.middle + np.array([(x, y, 0) for x in corners for y in corners]):
+        lines = np.linspace(-half, half, garden.side + 1)
+        for at in garden.middle + np.array([(x, y, 0) for x in lines for y in lines]):
             builder.stamp(post, north, at, np.array((1.45, 1.25, 0.95)))
             plant(knob, north, at)
 
@@ -73,7 +74,7 @@ class HedgeMesh:
         """Each is a node with all its hedges, its triangles, and the gap of each triangle."""
         for square in np.unique(squares):
             chosen = mesh.triangles[squares == square]
-            node = triangles_node(columns, chosen)
+            node: NodePath[Any] = triangles_node(columns, chosen)
             indices = node.node().get_geom(0).get_primitive(0).get_vertices().get_handle()
             corners = np.frombuffer(indices.get_data(), np.uint16).reshape(-1, 3)
             self._patches.append((node, corners, mesh.room[chosen[:, 0]]))
@@ -82,7 +83,8 @@ class HedgeMesh:
         """Of the maze that is planted now. Only its indices are new."""
         root, standing = NodePath("hedges"), np.r_[self._garden.hedged, True]
         for whole, corners, gap in self._patches:
-            primitive = whole.copy_to(root).node().modify_geom(0).modify_primitive(0)
+            patch: Any = whole.copy_to(root).node()
+            primitive = patch.modify_geom(0).modify_primitive(0)
             primitive.modify_vertices().modify_handle().set_data(corners[standing[gap]].tobytes())
         # Before the floor, to save shading what they hide.
         root.set_bin("opaque", 0)

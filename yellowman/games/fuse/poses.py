@@ -31,9 +31,10 @@ class Pose:
         self.joints = {name: index for index, name in enumerate(asset.skeleton.names)}
         self._pivots = asset.skeleton.rest_positions
         self._upper = [not any(part in name for part in ("Leg", "Foot")) for name in self.joints]
-        self._clock, self._roll, self._layer = offset, 0.0, None
+        self._clock, self._roll = offset, 0.0
+        self._layer: str | None = None
         self.matrices = np.zeros((len(self._pivots), 3, 4))
-        self.spark = np.zeros(3)
+        self.spark: Floats = np.zeros(3)
         """The end of what is left of the fuse."""
         self.stepped = False
 
@@ -46,7 +47,7 @@ class Pose:
         carries = bomb.has_match and not (cheers or bomb.dizzy)
         layer = "swing" if bomb.swing is not None else "carry" if carries else None
         if layer != self._layer:
-            self._layer = layer  # type: ignore[assignment]
+            self._layer = layer
             animator.layer(layer)
         pace = _OWN_PACE if bomb.speed > 0 else 0.6 * _OWN_PACE
         haste = 1.0 if layer == "swing" else max(1.0, speed / pace)

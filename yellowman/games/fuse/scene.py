@@ -42,9 +42,10 @@ class FuseScene:
         self._cameras = [camera.Chase(contest.garden.room) for _ in stages]
         self.detail, self._shown_detail = 2, -1
         self.eye: tuple[Floats, float] = contest.garden.middle, 0.0
-        self.footsteps = np.zeros((0, 3))
+        self.footsteps: Floats = np.zeros((0, 3))
         """Where feet came down during the last draw."""
         self.shots: list[Shot] = []
+        self._now: Floats
         self._begin_round()
 
     def follow(self, events: list[Event]) -> None:
