@@ -23,7 +23,7 @@ class Preferences:
         return {name: values[name] for name in game.defaults}
 
     def difficulty(self, game: Game) -> Difficulty:
-        if self._difficulty in game.difficulties:
+        if self._difficulty and self._difficulty in game.difficulties:
             return self._difficulty
         if self._autoplay:
             return game.usual_difficulty(autoplay=True)

@@ -103,7 +103,7 @@ class SettingsFile:
     def __init__(self, path: Path, options: Mapping[str, Sequence[Option]] | None = None) -> None:
         """`options` are those of each game."""
         self._options = options or {}
-        games = {
+        games: dict[str, dict[str, Value]] = {
             game: {option.name: option.default for option in own}
             for game, own in self._options.items()
         }
