@@ -71,7 +71,7 @@ _WHITE_HOT, _DYING = np.array([1.0, 1.0, 0.9, 0.85]), np.array([0.95, 0.6, 0.45,
 
 
 def _scrap(colour: Sequence[float], weight: float, drag: float) -> Kind:
-    ramp = *[(0.07, *colour[:3], 1.0)] * 4, (0.0, *colour[:3], 1.0)
+    ramp = *[(0.05, *colour[:3], 1.0)] * 4, (0.0, *colour[:3], 1.0)
     return Kind(ramp, (1.8, 3.0), _DOT, Substance(0.4, 0.6, weight, drag), 0.012)
 
 

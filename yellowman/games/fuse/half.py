@@ -89,6 +89,7 @@ class Half:
             figures.draw(*item, seconds)
         handle, balloon = detonators.joints("Handle", "Balloon")
         detonators.joint_size[:, handle] = np.where(play.pushed, 0.3, 1)
+        detonators.joint_size[:, balloon] = np.where(play.pushed, 1e-3, 1)  # It pops.
         detonators.joint_turn[:, balloon] = 0.8 * cast.clock
         feet = garden.centres[list(play.maze.detonators)]
         detonators.draw(feet, np.full(2, garden.room), np.ones(2, bool), seconds)
