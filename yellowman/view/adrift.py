@@ -56,6 +56,9 @@ class Adrift(Likenesses):
             return
         detail = self.choose(self.position, wanted, self.room)
         self.counts, shown, posed = detail.counts, detail.shown, self._rest
+        if not len(shown):
+            self._root.hide()
+            return
         if (animator := self._animator) is not None:
             animator.pose_interval = np.where(self.is_still, _NEVER, detail.pose_interval)
             animator.update(seconds)

@@ -1,6 +1,6 @@
 """A level's mesh as Panda3D nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -173,7 +173,7 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     return nodes
 
 
-def _geoms(level: Level, patches: list[Ints]) -> Iterator[Geom]:
+def _geoms(level: Level, patches: Sequence[Ints]) -> Iterator[Geom]:
     """One for each patch of triangles."""
     mesh, size = level.mesh, len(patches) // _BATCHES + 1
     renumbered = np.zeros(len(mesh.room), np.int32)

@@ -141,7 +141,7 @@ class Stage:
         place = self._eye_input[0] = LVector3f(*eye.tolist())
         self.camera.set_pos_hpr(place, (math.degrees(yaw), math.degrees(pitch), math.degrees(roll)))
         self._eye, self._region.active = eye, True
-        if room != self._room and self._structure.rooms:
+        if room != self._room and (self._structure.rooms or self.sea):
             self._room = room
             self._unload_meshes()
         if eagle != self._is_eagle:

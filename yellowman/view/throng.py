@@ -67,6 +67,7 @@ class Likenesses:
         self.shown: Ints = np.zeros(0, np.int64)
         self._stage, self._light = stage, FigureLight(stage.level, count)
         self._unlit_for = np.full(count, np.inf)
+        self._given = -1.0, -1
 
         self._root = stage.root.attach_new_node("throng")
         self._rows = Texture("throng")
@@ -133,9 +134,11 @@ class Likenesses:
         rows[:, 3, 2] += 0.5 * self._stage.level.places.stairs[room[shown], 1]
         image: Any = self._rows.modify_ram_image()
         np.frombuffer(image, np.float32)[: rows.size] = rows.ravel()
-        self._root.set_shader_input("clear_within", self.clear_within)
+        if self._given != (given := (self.clear_within, len(shown))):
+            self._given = given
+            self._root.set_shader_input("clear_within", self.clear_within)
+            self._blots.set_instance_count(len(shown))
         self._figure.show(matrices, detail)
-        self._blots.set_instance_count(len(shown))
         if len(shown):
             self._root.show()
         else:
