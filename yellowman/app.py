@@ -13,7 +13,7 @@ from yellowman.errors import UserError
 from yellowman.files import replacing
 from yellowman.games.game import NAMES, Game, Rules, find_game
 from yellowman.games.maps import bare_levels
-from yellowman.memory import keep_large_blocks_apart
+from yellowman.memory import keep_large_blocks_apart, sweep_states, tidy_memory
 from yellowman.preferences import Preferences
 from yellowman.settings import Difficulty, Settings, SettingsFile, settings_path
 from yellowman.world.controls import STEP
@@ -168,6 +168,7 @@ class Photographer:
     def shoot(self, path: Path) -> None:
         for _ in range(0 if self.match.rules.outcome == "unfinished" else _AFTERMATH):
             self._draw(STEP)
+        tidy_memory()
         _save_screenshot(self._buffer, path, 2)
 
     def shoot_title(self, path: Path) -> None:
@@ -186,6 +187,7 @@ class Photographer:
         scene.draw(self.match.rules.controls, 1.0, seconds, Settings.field_of_view)
         self._canvas.clear()
         self._hud.draw(self._canvas, scene, seconds)
+        sweep_states()
 
 
 def _warn(error: UserError) -> None:

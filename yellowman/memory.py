@@ -16,6 +16,14 @@ def keep_large_blocks_apart() -> None:
         option(_TRIM_THRESHOLD, 1 << 26)
 
 
+def sweep_states() -> None:
+    """Call once a frame: Panda3D frees no transform or render state by itself."""
+    from panda3d.core import RenderState, TransformState
+
+    TransformState.garbage_collect()
+    RenderState.garbage_collect()
+
+
 def tidy_memory() -> None:
     """Free all garbage now, and spare later collections the search of what is left."""
     gc.unfreeze()

@@ -12,14 +12,13 @@ from panda3d.core import (
     GraphicsWindow,
     InputDevice,
     ModifierButtons,
-    RenderState,
-    TransformState,
     WindowProperties,
     load_prc_file_data,
 )
 
 from yellowman.bindings import input_name
 from yellowman.errors import UserError
+from yellowman.memory import sweep_states
 from yellowman.settings import SPANS, Settings
 from yellowman.view import gamepad
 from yellowman.view.input import Input
@@ -112,8 +111,7 @@ class Window:
         base.devices.update()
         base.dgTrav.traverse(base.dataRootNode)
         base.eventMgr.doEvents()
-        TransformState.garbage_collect()
-        RenderState.garbage_collect()
+        sweep_states()
         self._follow_focus()
         for number in gamepad.seat_gamepads(self._pads):
             self.was_left |= self.input.lose_pad(number)
