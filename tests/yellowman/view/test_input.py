@@ -34,6 +34,13 @@ def test_plain_keys_go_by_place_and_chords_by_what_is_printed():
     assert source.label("key", "f") == "F"
 
 
+def test_in_first_person_the_arrows_walk_as_wasd_does():
+    source = Input(Settings())
+    source.scheme = "eye"
+    arrows = actions_of(source, "arrow_up", "arrow_left", "arrow_down", "arrow_right")
+    assert arrows == actions_of(source, *"wasd") == ["forward", "left", "back", "right"]
+
+
 def test_lessons_name_the_players_own_bindings_on_the_device_in_use():
     settings = Settings()
     settings.bindings["key", "shoot"] = ("mouse-4", "g")

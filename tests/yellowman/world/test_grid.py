@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from yellowman.world import grid
 from yellowman.world.grid import NOBODY, first_met, give_way
 
 
@@ -36,3 +37,16 @@ def test_a_move_of_any_length_meets_the_nearest_capsule(length):
     met, share = first_met(starts, moves, centres, np.array([0, 1, 3]), 0.5, 0.6)
     assert met.tolist() == [1, 1, 1, NOBODY, NOBODY]
     assert share * length == pytest.approx([2.5, 2.6, 2.6, length, length], abs=1e-3)
+
+
+def test_each_body_is_compared_with_no_more_others_in_a_larger_crowd(monkeypatch):
+    compared, subtract = [], grid.subtract
+    monkeypatch.setattr(grid, "subtract", lambda *pair: compared.append(1) or subtract(*pair))
+    each = []
+    for count in (50, 800):
+        centres = np.random.default_rng(0).random((count, 3)) * (count**0.5, count**0.5, 0)
+        motion = np.zeros((count, 2)), np.zeros((count, 3))
+        give_way.py_func(centres, np.ones(count), np.arange(count), 1.0, *motion)
+        each.append(len(compared) / count)
+        compared.clear()
+    assert 1 < each[1] < 1.5 * each[0]
