@@ -114,7 +114,7 @@ class Coach:
         game, seen, hands, caps = self._game, self._seen, self._game.hands, self._caps
         if self.needs_air:
             return ["Air! Rise with", *caps("rise"), "or swim into a big bubble"]
-        if seen.get("stroke", 0) < 3:
+        if seen.get("stroke", 0) < 3 and not game.retries:
             steer = "the mouse" if self._input.device == "key" else "the right stick"
             return ["Swim with", *caps("forward"), f"and steer with {steer}"]
         if (

@@ -51,7 +51,8 @@ class ReefHud:
         self._slots: list[Box] = []
         self._beacon = game.swimmer.position.copy()
         """It glides to where she is led to swim."""
-        self._announce("Ten pearls", "lie hidden in the lagoon, and the map shows where.", 5)
+        if not game.steps:
+            self._announce("Ten pearls", "lie hidden in the lagoon, and the map shows where.", 5)
 
     def follow(self, events: list[Event]) -> None:
         game = self._game
