@@ -13,10 +13,12 @@ from yellowman.world.rooms import Rooms
 
 CLEARANCE = 0.4
 """From the rooms' faces. Less than a swimmer's own, and more than rough rock stands out."""
-_ABOVE, _BEHIND = 1.05, 4.0
+_ABOVE, _BEHIND = 1.8, 3.9
 _SPARE = 0.3
 """It sits this far short of the end of its arm, since a drawn corner is rounded."""
-_DOWNWARD = math.radians(-8)
+_DOWNWARD = math.radians(-14)
+_SURFACING = 1.1
+"""Until its subject is this near the surface, it stoops to stay in the water."""
 _TURNING, _GLIDING = 9.0, 3.0
 _FILM = 0.13
 """It keeps this far from the surface at z = 0, which would otherwise cut the picture in two."""
@@ -40,12 +42,13 @@ class ChaseCamera:
         self._axes = np.array([np.cross(forward, up), forward, up])
         # The arm shortens at once for the ground, and glides back out.
         self._behind += (_BEHIND + further - self._behind) * (1 - math.exp(-_GLIDING * seconds))
-        pivot = cast(self._rooms, room, centre, _ABOVE * up, CLEARANCE)
+        rise = min(_ABOVE, _SURFACING - _FILM + abs(centre[2] + _SURFACING))
+        pivot = cast(self._rooms, room, centre, rise * up, CLEARANCE)
         eye = cast(self._rooms, pivot.room, pivot.position, -self._behind * forward, CLEARANCE)
         self._behind *= eye.share[0]
         spare = min(_SPARE, self._behind)
         turn, tilt = self._tremor.angles(seconds)
-        yaw, pitch, roll = angles_of(attitude(turn, _DOWNWARD + tilt) @ self._axes)
+        yaw, pitch, roll = angles_of(attitude(turn, _DOWNWARD * rise / _ABOVE + tilt) @ self._axes)
         place = off_the_surface(eye.position[0] + spare * forward)
         return Shot(place, int(eye.room[0]), yaw, pitch, math.dist(place, centre), roll)
 

@@ -41,6 +41,11 @@ def test_it_comes_in_at_once_for_a_wall_and_glides_back_out(camera):
     assert distances[0] < close.distance + 0.2 and distances[-1] > 3.5
 
 
+def test_it_stays_in_the_water_until_she_is_near_the_surface(camera):
+    for z in (-3, -1.8, -1.2):
+        assert camera.follow(np.array([0, 0, z]), 0, attitude(0), 1).eye[2] < 0
+
+
 def test_it_is_never_so_near_the_surface_that_its_picture_is_cut(camera):
     depths = np.linspace(-1.5, -0.5, 50)
     heights = [camera.follow(np.array([0, 0, z]), 0, attitude(0), 1).eye[2] for z in depths]

@@ -62,6 +62,7 @@ class ItemView:
     ) -> list[Floats]:
         """Returns the sprites. In the ending, the pearls are at the places `crown` (10, 3)."""
         items, held, faced = self._game.items, self._game.held, self._game.faced
+        faced = faced if self._game.outcome == "unfinished" else -1
         self._clock += seconds
         middle = items.before + blend * (items.position - items.before)
         is_shown, room = items.is_out.copy(), items.room.copy()
@@ -95,7 +96,7 @@ class ItemView:
             is_right = items.is_open[rows] == name.endswith("cracked") if "urchin" in name else True
             copies.draw(seconds, wanted[rows] & is_right)
         self._oysters.draw(seconds, np.linalg.norm(self._oysters.position - eye, axis=1) < _SIGHT)
-        return self._glints(middle, ranges, is_shown, faced if crown is None else -1)
+        return self._glints(middle, ranges, is_shown, faced)
 
     def _hinge(self, lids: Adrift, rows: Ints) -> None:
         """A lid swings up, and bounces once."""

@@ -31,6 +31,6 @@ void main() {
     colour += (edge.rgb + angry.rgb * angry.a * anger + ice) * rim * rim;
     colour += mix(0.55 * paint, angry.rgb, anger) * glow * v_colour.a + flash * (0.15 + 2.0 * rim) * vec3(1.0, 0.9, 0.6);
     colour = mix(water_colour(way), colour, passing(wet_range(v_position)));
-    float cover = mix(opacity, 1.0, max(rim, max(ice, v_colour.a)));
+    float cover = mix(opacity, 1.0, max(ice, max(0.7 * rim, 0.25 * v_colour.a)));
     pixel = vec4(toned(colour).rgb, cover);
 }

@@ -81,7 +81,9 @@ def plants(shown):
 def water(shown):
     found = {"shallow": shown.at((0, -15, -3), 0, 0.1)[60:75, 20:120].mean()}
     found["deep"] = shown.at((0, -15, -9), 0, 0.1)[60:75, 20:120].mean()
-    found["sky"] = shown.at((0, -5, -0.2))[:20].mean(axis=(0, 1)).tolist()
+    shown.at((0, -5, -0.2))
+    shown.stage.look(shown.scene.eye[0], 0, 0.0, 0.6)
+    found["sky"] = picture()[:60].mean(axis=(0, 1)).tolist()
     found["is_under"] = [shown.scene.is_under]
     first = shown.at((6, -12, -8), 0, -1.2)[:, :100]
     found["is_under"].append(shown.scene.is_under)
@@ -93,7 +95,9 @@ def water(shown):
 def jellyfish(shown):
     """Its pixels, and the share of them that change with what is behind it."""
     bell, bed = shown.figures("jellyfish"), shown.stage.root.find("seabed")
-    before = shown.at(bell.position[0] + (1, 0, -0.6), 0, -0.2)
+    shown.at(bell.position[0] + (2, 0, 0))
+    shown.stage.look(bell.position[0] + (0, -2, 2), 0, 0.0, -0.8)
+    before = picture()
     bed.hide()
     through = picture()
     bell.draw(0.0, np.zeros(1, bool))
