@@ -124,7 +124,7 @@ def yell(random: Generator) -> Floats:
 
 
 def howl(random: Generator) -> Floats:
-    return _cry(random, 0.9, (300, 450, 470, 410, 330, 200), _EH)
+    return _cry(random, 0.9, (300, 450, 470, 410, 330, 200), (1100, 1700, 2900))
 
 
 def moan(random: Generator) -> Floats:

@@ -54,6 +54,7 @@ def start(levels: Sequence[Level], seed: int, difficulty: Difficulty) -> "Alley"
 
 class Alley:
     level_index = 0
+    revolver: Revolver
 
     def __init__(self, level: Level, seed: int, difficulty: Difficulty = "normal") -> None:
         self.level, self.difficulty, self.tuning = level, difficulty, TUNING[difficulty]
