@@ -1,7 +1,7 @@
 """Vectors and quaternions as tuples of components. Quaternions are (x, y, z, w).
 
-Nothing here branches, so a component may be a number inside a kernel or a whole NumPy array:
-`pipeline.motion.rotations` lifts these same functions to batches.
+Nothing here branches, so a component may be a number, a whole NumPy array or, inside a kernel,
+`yellowman.lanes`.
 """
 
 from typing import Any

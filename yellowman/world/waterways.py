@@ -154,7 +154,8 @@ def _spokes(rooms: Rooms, surface: float, spacing: float) -> list[Floats]:
 
 def _neighbours(point: Floats, reach: float) -> tuple[Ints, Ints]:
     """Every ordered pair of points within reach of each other, sorted by the second."""
-    boxes, pairs = np.tile(point, 2), [np.zeros((2, 0), np.int64)]
+    boxes = np.tile(point, 2)
+    pairs: list[Ints] = [np.zeros((2, 0), np.int64)]
     for ours, theirs in near_pairs(boxes, boxes, reach):
         length = np.linalg.norm(point[ours] - point[theirs], axis=1)
         pairs.append(np.array([ours, theirs])[:, (length < reach) & (ours != theirs)])

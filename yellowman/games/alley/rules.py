@@ -213,7 +213,8 @@ class Alley:
     def _begin(self) -> None:
         self.street.hero.stand(self._checkpoint[:3])
         self.controls, self._last_eye = Controls(float(self._checkpoint[3])), self.street.eye
-        self.life, self.revolver = 1.0, Revolver()
+        self.life = 1.0
+        self.revolver: Revolver = Revolver()
         self._since_hurt = self._quiet_for = 0.0
         self._find_quarry()
 
