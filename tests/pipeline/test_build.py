@@ -44,7 +44,7 @@ COMPILING = """
 from pipeline.recipes_kernels import _rehearsal
 
 def steps():
-    yield _rehearsal("toy", "pipeline.toy_rehearsal")
+    yield _rehearsal("toy", ["pipeline.toy_rehearsal"])
 """
 REHEARSAL = """
 from yellowman.jit import kernel

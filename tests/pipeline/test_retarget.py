@@ -234,7 +234,7 @@ def test_one_animation_of_a_gltf(tmp_path):
         ("in.bvh --up W", "up axis"),
         ("in.bvh --format glb", "is not a .glb"),
         ("in.bvh --format fbx", "--format is"),
-        ("in.bvh --to nobody", "no built-in character (sentinel, yellowman"),
+        ("in.bvh --to nobody", ", yellowman)"),
         ("in.bvh --to in.fbx", "Blender"),
         ("in.bvh --map none.toml", "none.toml: cannot be read"),
         ("in.bvh -o out.fbx", "must end in"),
