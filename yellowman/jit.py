@@ -1,9 +1,11 @@
 """The decorators for compiled code."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import numba
+from llvmlite.binding import parse_bitcode
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
@@ -25,7 +27,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         """numba would first import its whole compiler, and SciPy: a third of a second."""
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            compiled = self._load_overload(signature, context)
+        if compiled:
+            # Only compiling a caller needs this module, which is seven times its bitcode's size.
+            library = compiled.library
+            bitcode, library._shared_module = library._shared_module.as_bitcode(), None
+            library._get_module_for_linking = partial(parse_bitcode, bitcode)
+        return compiled
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         """If our folder cannot be written, numba picks one that has no fingerprint in its name."""
