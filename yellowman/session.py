@@ -127,6 +127,8 @@ class Session:
         game, rules, _ = self.last_played = match.game, match.rules, match.seed
         source = self.window.input
         source.people = match.people
+        # Checking a protocol is too slow for every frame.
+        self._has_eagle = isinstance(match.scene, Overhead)
         self.bot = game.make_bot(rules) if self._autoplay else None
         self.hud = game.make_hud(rules, source)
         self.sounds = game.make_sounds(rules, self.sound)
@@ -183,7 +185,7 @@ class Session:
             self._player.choose(self.hud.slot_at(*place))
 
     def _use_hot_keys(self, presses: list[Press]) -> None:
-        has_eagle = bool(self.match and isinstance(self.match.scene, Overhead))
+        has_eagle = bool(self.match and self._has_eagle)
         for press in presses:
             for action in self.window.input.actions(press):
                 if action == "pause":
@@ -255,8 +257,8 @@ class Session:
         look = self._player.look
         if self.bot:
             look = rules.controls._replace(first_person=look.first_person)
-        if isinstance(scene, Overhead):
-            scene.is_eagle = settings.frame_rate and not settings.first_person
+        if self._has_eagle:
+            cast(Overhead, scene).is_eagle = settings.frame_rate and not settings.first_person
         passed = 0.0 if pages and rules.outcome == "unfinished" else seconds
         scene.draw(look, min(1.0, self._unspent / STEP), passed, settings.field_of_view)
         if pages:

@@ -1,11 +1,14 @@
 """Levels of detail for a crowd: who is drawn, with which mesh, and how often each is posed."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from panda3d import core
 
+from yellowman.algebra import Vector, add, dot, subtract, vector_at
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.jit import inline, kernel
 from yellowman.view.asset import JOINTS_COLUMN, WEIGHTS_COLUMN, triangle_rows, vertex_rows
 
 CELLS = (1 / 45, 1 / 20, 1 / 9)
@@ -42,17 +45,46 @@ def choose_detail(
     A picture that is fewer `pixels` high than usual turns to the coarser meshes sooner.
     """
     projection = camera.node().get_lens().get_projection_mat()
-    x, y, _, w = np.array(core.LMatrix4(node.get_mat(camera)) * projection, float).T
-    sides = np.array([w + x, w - x, w + y, w - y])
-    sides /= np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
-    seen = (sides[:, :3] @ position.T + sides[:, 3:]).min(axis=0) > -_REACH * height
-    depth, scale = position @ w[:3] + w[3], 0.5 * height * np.linalg.norm(y[:3])
-    scale *= min(1.0, max(0.5, pixels / _PIXELS))
-    level = np.searchsorted(scale / np.array(_SMALLER_THAN), depth).astype(np.uint8)
-    level[~(seen & wanted)] = _UNSEEN
-    counts = np.bincount(level, minlength=_UNSEEN)[:_UNSEEN]
-    shown = np.argsort(level, kind="stable")[: counts.sum()]
-    return Detail(shown, counts, _POSE_INTERVALS[level])
+    to_screen = np.array(core.LMatrix4(node.get_mat(camera)) * projection, float)
+    size = height * min(1.0, max(0.5, pixels / _PIXELS))
+    places, asked = np.array(position, float, order="C"), np.full(len(position), wanted, bool)
+    return Detail(*_sort_by_size(to_screen, places, asked, _REACH * height, size))
+
+
+@kernel
+def _sort_by_size(
+    to_screen: Floats, position: Floats, wanted: Bools, reach: float, size: float
+) -> tuple[Ints, Ints, Floats]:
+    """`to_screen` (4, 4) takes row vectors to clip space. Returns the fields of `Detail`."""
+    x, y, w = _column(to_screen, 0), _column(to_screen, 1), _column(to_screen, 3)
+    sides = add(w, x), subtract(w, x), add(w, y), subtract(w, y)
+    half_height = 0.5 * size * math.sqrt(dot(y, y))
+    level, interval = np.empty(len(position), np.int64), np.empty(len(position))
+    counts = np.zeros(_UNSEEN + 1, np.int64)
+    for who in range(len(position)):
+        place, seen = vector_at(position, who), wanted[who]
+        for index in range(4):
+            side = sides[index]
+            offset = to_screen[3, 3] + (1 - 2 * (index % 2)) * to_screen[3, index // 2]
+            seen &= dot(side, place) + offset > -reach * math.sqrt(dot(side, side))
+        depth, own = dot(w, place) + to_screen[3, 3], 0
+        for share in _SMALLER_THAN:
+            own += half_height < share * depth
+        own = own if seen else _UNSEEN
+        level[who], interval[who] = own, _POSE_INTERVALS[own]
+        counts[own] += 1
+    shown, filled = np.empty(len(position) - counts[_UNSEEN], np.int64), 0
+    for own in range(_UNSEEN):
+        for who in range(len(position)):
+            if level[who] == own:
+                shown[filled] = who
+                filled += 1
+    return shown, counts[:_UNSEEN], interval
+
+
+@inline
+def _column(matrix: Floats, column: int) -> Vector:
+    return matrix[0, column], matrix[1, column], matrix[2, column]
 
 
 def coarsened(geom: core.Geom, cell: float) -> core.Geom:
