@@ -172,6 +172,10 @@ def _cubes(text: GridText, spots: list[_Spot], shell: Meaning) -> Cubes:
         cube = meaning if isinstance(meaning, CubeText) else _AIR
         kind[cell], cladding[cell] = Kind[cube.cube.upper()], _cladding(cube)
         rise[cell] = _COMPASS.index(cube.up)
+    for _, (i, j, k), where in spots:
+        if kind[i, j, k] == Kind.STAIRS and Kind.HARD in kind[i, j, k + 1 : k + 2]:
+            cause = f"has stairs under a hard cube at {where}."
+            raise UserError(f"{cause} Put air or a soft cube over them, in slice {k + 1}.")
     if (count := np.count_nonzero(kind != Kind.HARD)) > schema.MAX_ROOMS:
         cause = f"has {count:,} cubes that are not hard, and each is a room."
         raise UserError(f"{cause} Make it smaller: {schema.MAX_ROOMS:,} is the most.")

@@ -11,11 +11,11 @@ from pipeline.verbs.definition import read_definition
 from yellowman.errors import UserError
 
 
-def build_character(out: Path, character: Path, *verbs: Path) -> str:
+def build_character(out: Path, character: Path, *verbs: Path) -> str | None:
     """`verbs` are definitions. Returns the summary's line, which says where each came from."""
     if not verbs:
         out.write_bytes(bam_bytes(load_character(character)))
-        return f"{character.name} has no verbs."
+        return None
     definitions = [read_definition(file) for file in verbs]
     target = load_performer(character, (take for each in definitions for take, _ in each.takes))
     compiled = [compile_verb(definition, target.rig) for definition in definitions]

@@ -1,6 +1,6 @@
 """A level's mesh as Panda3D nodes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -26,7 +26,7 @@ from yellowman.world.plan import Material
 
 _PATCH = 6.0
 """A room is drawn in squares of this side, so that those out of sight cost nothing."""
-_BATCHES = 16
+BATCHES = 16
 """A mesh is packed in so many parts, since the work on a whole one would double its memory."""
 _SKYLINE_PATCH = 45.0
 _DETAIL_AREA = 0.009
@@ -147,21 +147,26 @@ class LevelNodes(NamedTuple):
 
 def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     mesh, rooms = level.mesh, len(level.rooms.solid)
-    first, batches = mesh.triangles[:, 0], np.array_split(mesh.triangles, _BATCHES)
+    first, batches = mesh.triangles[:, 0], np.array_split(mesh.triangles, BATCHES)
     part, owner = np.concatenate([_parts(level, batch) for batch in batches]), mesh.room[first]
     leaf_of = np.full(len(mesh.room), -1, np.int32)
     for leaf, (start, end) in enumerate(level.leaves.vertices):
         leaf_of[start:end] = leaf
     moves = leaf_of[first] >= 0
     part[moves], owner[moves] = _LEAF, leaf_of[first[moves]]
-    keys = np.c_[part, owner, mesh.position[first, :2] // _PATCH].astype(np.int16)
+    squares = mesh.position[first, :2] // _PATCH
+    keys = np.stack([part, owner, *squares.T], axis=1, dtype=np.int16, casting="unsafe")
     keys[np.isin(part, (_GLOWING, _BEAM)), 2:] = 0  # They are few, so each room's are one patch.
     # Walls and floors are listed last, so that what stands before them saves shading them.
     order = np.lexsort((np.isin(mesh.texel[first, 2], _BACKING), *keys.T[::-1]))
     counts = [rooms] * _LEAF + [len(level.leaves.gate)]
     nodes = LevelNodes._make([NodePath(GeomNode("")) for _ in range(count)] for count in counts)
     patches = np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1)
-    for patch, geom in zip(patches, _geoms(level, patches), strict=True):
+
+    def columns(few: Mesh, light: Light) -> dict[str, Floats]:
+        return look_columns(few, level.look) | light_columns(light)
+
+    for patch, geom in zip(patches, patch_geoms(level, patches, columns), strict=True):
         kind, index = keys[patch[0], :2].tolist()
         node = nodes[kind][index]
         if kind == _DETAIL:
@@ -173,9 +178,11 @@ def level_nodes(level: Level, detail_range: float) -> LevelNodes:
     return nodes
 
 
-def _geoms(level: Level, patches: Sequence[Ints]) -> Iterator[Geom]:
-    """One for each patch of triangles."""
-    mesh, size = level.mesh, len(patches) // _BATCHES + 1
+def patch_geoms(
+    level: Level, patches: Sequence[Ints], columns_of: Callable[[Mesh, Light], dict[str, Floats]]
+) -> Iterator[Geom]:
+    """One for each patch of triangles. `columns_of` packs some of the vertices for a shader."""
+    mesh, size = level.mesh, len(patches) // BATCHES + 1
     renumbered = np.zeros(len(mesh.room), np.int32)
     for start in range(0, len(patches), size):
         batch, used = patches[start : start + size], np.zeros(len(mesh.room), bool)
@@ -183,8 +190,9 @@ def _geoms(level: Level, patches: Sequence[Ints]) -> Iterator[Geom]:
         rows = np.flatnonzero(used)
         renumbered[rows] = np.arange(len(rows))
         few = Mesh._make([*(column[rows] for column in mesh[:-1]), mesh.triangles[:0]])
-        light = Light._make(column[rows] for column in level.light)
-        columns = look_columns(few, level.look) | light_columns(light)
+        # A sea bakes no firelight.
+        light = Light._make(column[rows] if len(column) else column for column in level.light)
+        columns = columns_of(few, light)
         yield from (triangles_geom(columns, renumbered[mesh.triangles[each]]) for each in batch)
 
 

@@ -5,20 +5,22 @@ import math
 import numpy as np
 from panda3d.core import BoundingSphere, GeomNode, LODNode, LVector3f, NodePath, TransparencyAttrib
 
-from yellowman.arrays import Floats
+from yellowman.arrays import Floats, Ints
 from yellowman.view.layers import near_to_far, put_behind
 from yellowman.view.resources import load_picture, load_shader
 from yellowman.view.scenery import (
+    BATCHES,
     packed_bytes,
     packed_tints,
+    patch_geoms,
     plane_node,
     sky_node,
-    triangles_geom,
     triangles_node,
 )
 from yellowman.view.weather import add_light
 from yellowman.world.level import Level
-from yellowman.world.mesh import grid_triangles
+from yellowman.world.lighting import Light
+from yellowman.world.mesh import Mesh, grid_triangles
 from yellowman.world.plan import Material
 from yellowman.world.sea import LANDMARK, SEABED, SUN
 
@@ -92,21 +94,18 @@ class Sea:
 
     def _lay_bed(self, bed: NodePath, level: Level, sight: float) -> None:
         """In patches, each drawn only while it is in the picture and near enough for its size."""
-        mesh, columns = level.mesh, _columns(level)
+        mesh = level.mesh
         plants = bed.attach_new_node("plants")
         plants.set_shader(load_shader("seabed.vert", "plants.frag"))
-        first, heights = mesh.triangles[:, 0], mesh.position[mesh.triangles, 2]
-        kind = np.searchsorted(_SIZES, mesh.texel[first, 0])
-        kind[(heights.max(axis=1) > -2) & (kind == len(_SIZES))] = _SHORE
-        kind[heights.min(axis=1) > 0] = _DRY
-        sides = np.where(kind >= _SHORE, 3 * _PATCH, _PATCH)[:, None]
-        keys = np.c_[kind, mesh.position[first, :2] // sides].astype(np.int16)
+        first = mesh.triangles[:, 0]
+        keys = np.concatenate([_keys(mesh, few) for few in np.array_split(mesh.triangles, BATCHES)])
         # The ground is listed last, so that what stands on it saves shading it.
         order = np.lexsort((mesh.texel[first, 2] == SEABED, *keys.T[::-1]))
         ranges = [*np.minimum(sight * _SIZES.clip(0, _LARGE), self.murk), self.murk]
-        for patch in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
+        patches = np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1)
+        for patch, geom in zip(patches, patch_geoms(level, patches, _columns), strict=True):
             node, kind = GeomNode("patch"), keys[patch[0], 0]
-            node.add_geom(triangles_geom(columns, mesh.triangles[patch]))
+            node.add_geom(geom)
             if kind >= _SHORE:
                 (self._islands if kind == _DRY else bed).attach_new_node(node)
             else:
@@ -117,6 +116,16 @@ class Sea:
 
 _SHORE, _DRY = len(_SIZES) + 1, len(_SIZES) + 2
 """The classes of patch that show from any distance in the air."""
+
+
+def _keys(mesh: Mesh, triangles: Ints) -> Ints:
+    """(triangles, 3): each one's class, and the square of its patch."""
+    first, heights = triangles[:, 0], mesh.position[triangles, 2]
+    kind = np.searchsorted(_SIZES, mesh.texel[first, 0])
+    kind[(heights.max(axis=1) > -2) & (kind == len(_SIZES))] = _SHORE
+    kind[heights.min(axis=1) > 0] = _DRY
+    sides = np.where(kind >= _SHORE, 3 * _PATCH, _PATCH)[:, None]
+    return np.c_[kind, mesh.position[first, :2] // sides].astype(np.int16)
 
 
 def _within(parent: NodePath, middle: Floats, reach: float) -> NodePath:
@@ -132,18 +141,18 @@ def _shaded(node: NodePath, parent: NodePath, shader: str) -> NodePath:
     return node
 
 
-def _columns(level: Level) -> dict[str, Floats]:
+def _columns(mesh: Mesh, light: Light) -> dict[str, Floats]:
     """As shaders/seabed.vert takes them."""
-    size, own, material = level.mesh.texel.T
+    size, own, material = mesh.texel.T
     is_ground = material == SEABED
     sandy = np.where(is_ground, 1 - own, material == Material.WOOD)
     grained = ~np.isin(material, (Material.LEAF, Material.PLAIN))
     return {
-        "vertex": level.mesh.position,
+        "vertex": mesh.position,
         "growth": np.c_[size, own * ~is_ground],
-        "packed_normal": packed_bytes(np.c_[level.mesh.normal, 2 * sandy - 1], 0.5, 0.5),
-        "packed_tint": packed_tints(level.mesh.tint, grained),
-        "ambient": packed_bytes(level.light.ambient),
+        "packed_normal": packed_bytes(np.c_[mesh.normal, 2 * sandy - 1], 0.5, 0.5),
+        "packed_tint": packed_tints(mesh.tint, grained),
+        "ambient": packed_bytes(light.ambient),
     }
 
 

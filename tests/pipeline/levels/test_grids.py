@@ -70,6 +70,7 @@ def test_a_map_as_an_editor_saves_it_is_the_same_map():
         ("....######\n", "", "3 rows in slice 2, and 4"),
         ("....######\n", "g...######\n", "hold up the guard at slice 2, row 1, column 1"),
         ("....######\n", ".c..######\n", "crate at slice 2, row 1, column 2. Put a hard cube"),
+        ("....######\n", "...^######\n", "stairs under a hard cube at slice 2, row 1, column 4"),
         ("@", ".", "0 starts"),
         ("#.>+", "#@>+", "2 starts: at slice 1, row 1, column 1; at slice 1, row 2, column 2"),
         ("bT", ".T", "batteries: 8"),
