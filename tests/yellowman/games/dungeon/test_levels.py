@@ -150,6 +150,8 @@ def random_dungeon(random):
     while True:
         shares = np.array([12, 7, 5, 1, 1, 1, 1, 1])
         grid = random.choice(list(".o#=^v<>"), (3, 7, 10), p=shares / shares.sum())
+        is_lidded = np.concatenate([grid[1:] == "#", np.ones_like(grid[:1], bool)])
+        grid[is_lidded & np.isin(grid, list("^v<>"))] = "."
         grid[0, 3, 5] = "@"
         game = Dungeon([level_of(grid)], 0)
         survey, home, cubes = game.floor.survey, game.room, game.level.cubes
