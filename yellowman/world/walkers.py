@@ -83,6 +83,10 @@ class Walkers:
         grazed = np.flatnonzero((gap > 0) & (gap < RADIUS))
         out = apart[grazed] * ((RADIUS + _LANDING_GAP) / gap[grazed, None] - 1)
         moved = cast(self.rooms, bodies.room[grazed], bodies.position[grazed], out, RADIUS, STRETCH)
+        # Where a slope is in the way, the rest of the nudge climbs it.
+        rest = out * (1 - moved.share[:, None])
+        rest[:, 2] += np.linalg.norm(rest, axis=1) * 1.05
+        moved = cast(self.rooms, moved.room, moved.position, rest, RADIUS, STRETCH)
         bodies.place(grazed, moved.room, moved.position)
         return np.flatnonzero(gap == 0)
 
