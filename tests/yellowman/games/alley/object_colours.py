@@ -103,6 +103,8 @@ def main(pictures, shots):
             game.step(bot.controls() if picture % 2 else look._replace(shoot=picture % 4 == 0))
         look = stand_by(game, person, random)
         game.step(look)
+        if game.outcome != "unfinished":  # The rules have stopped, and the eye is left behind.
+            break
         if min(math.dist(each.head, game.street.eye) for each in game.people) < 0.9:
             continue
         blend = random.random()
