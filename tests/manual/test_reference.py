@@ -94,7 +94,7 @@ def test_each_link_leads_to_a_file_and_a_heading(page):
 @every_page
 def test_each_module_and_source_file_named_exists(page):
     saved = [block.file for block in page.blocks if block.file]
-    for span in set(page.code_spans) - {*saved, "pipeline.py", "yellowman.bam", "yellowman/stock/"}:
+    for span in set(page.code_spans) - {*saved, "pipeline.py", "yellowman/stock/"}:
         if named := re.match(
             r"(pipeline|yellowman)(\.\w+)+", re.split(r"\.(GAME|MODULE)", span)[0]
         ):
