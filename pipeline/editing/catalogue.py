@@ -9,12 +9,14 @@ from typing import Any, get_args
 
 import msgspec
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing import forms
 from pipeline.editing.forms import Field, fields_of, help_of
-from pipeline.editing.tables import Address, Point, Table, as_point, tables_in, typed, value_at
+from pipeline.editing.tables import Table, as_point, tables_in, typed
 from pipeline.files import read_toml
 from pipeline.levels import grid_schema, schema
 from pipeline.levels.blaming import about
+from pipeline.levels.findings import Point
 from pipeline.levels.prop_files import own_props, prop_files, prop_names
 from pipeline.levels.source import Header, Source, look_names, read_look
 from yellowman.errors import UserError

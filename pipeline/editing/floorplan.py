@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing.catalogue import CONTENTS, Catalogue
-from pipeline.editing.tables import Address, Point, Table, as_number, as_point, tables_in, value_at
+from pipeline.editing.tables import Table, as_number, as_point, tables_in
+from pipeline.levels.findings import Point
 from pipeline.levels.schema import RoomText
 
 NEAR = 1e-3

@@ -12,7 +12,9 @@ from typing import Any, get_args
 import msgspec
 from msgspec import inspect as types
 
-from pipeline.editing.tables import Address, Point, Table, as_point, typed
+from pipeline.addresses import Address
+from pipeline.editing.tables import Table, as_point, typed
+from pipeline.levels.findings import Point
 from yellowman.world.things import Colour, Coordinate
 
 

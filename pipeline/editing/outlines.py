@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from pipeline.editing.tables import Point
+from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
 MOST_CORNERS = 200

@@ -6,14 +6,13 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing import forms
 from pipeline.editing.catalogue import Entry
 from pipeline.editing.floorplan import Floorplan
 from pipeline.editing.outlines import nearest_edge
 from pipeline.editing.rooms import make_wall, moved_place
 from pipeline.editing.tables import (
-    Address,
-    Point,
     Table,
     as_number,
     as_point,
@@ -21,11 +20,11 @@ from pipeline.editing.tables import (
     in_place_of,
     twin,
     typed,
-    value_at,
     with_added,
     with_value,
     without,
 )
+from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
 WALL_REACH = 1.0

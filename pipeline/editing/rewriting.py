@@ -13,8 +13,9 @@ from typing import Any, TypeGuard
 
 import tomlkit
 
-from pipeline.editing.layout import Entries, Layout, Remarks, Section, comments, split_lead
-from pipeline.editing.tables import Address, Table, is_same, lineage
+from pipeline.addresses import Address
+from pipeline.editing.tables import Table, is_same, lineage
+from pipeline.toml_layout import Entries, Layout, Remarks, Section, comments, split_lead
 from yellowman.errors import UserError
 
 _ONE_A_LINE = ("things", "spires", "slices")

@@ -7,23 +7,22 @@ from typing import Any
 
 import shapely
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing.catalogue import CONTENTS
 from pipeline.editing.floorplan import NEAR, Floorplan, Plot
 from pipeline.editing.forms import places
 from pipeline.editing.outlines import between, convex_pieces, edges, nearest_edge
 from pipeline.editing.tables import (
-    Address,
-    Point,
     Table,
     as_point,
     free_name,
     in_place_of,
     twin,
     typed,
-    value_at,
     with_added,
     with_value,
 )
+from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
 WALL = 0.5

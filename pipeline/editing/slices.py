@@ -12,14 +12,19 @@ from pipeline.editing.catalogue import Catalogue, Entry
 from pipeline.editing.placing import turned
 from pipeline.editing.tables import Table, check_type, typed, with_value
 from pipeline.levels.findings import Cell, Spot
-from pipeline.levels.grid_schema import MOST_ACROSS, MOST_SLICES, default_legend, split_rows
+from pipeline.levels.grid_schema import (
+    COMPASS,
+    MOST_ACROSS,
+    MOST_SLICES,
+    default_legend,
+    split_rows,
+)
 from yellowman.errors import UserError
 from yellowman.world.cladding import CUBE
 
 Side = Literal["north", "south", "west", "east"]
 AIR: Table = {"cube": "air"}
 HARD: Table = {"cube": "hard"}
-COMPASS = ("north", "west", "south", "east")
 _SPARE_SYMBOLS = "%&+~!?:;/|_-" + string.digits + string.ascii_uppercase + string.ascii_lowercase
 
 

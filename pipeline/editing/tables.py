@@ -7,12 +7,11 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from pipeline.addresses import Address, value_at
+from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
 Table = dict[str, Any]
-Address = tuple[str | int, ...]
-"""The keys and indices that lead to a value, such as ("room", 3, "things", 0)."""
-Point = tuple[float, float]
 
 _DECIMALS = 6
 _KINDS: dict[type, str] = {list: "a list", dict: "a table", str: "all text"}
@@ -57,16 +56,6 @@ def is_same(one: Any, other: Any) -> bool:
         return len(one) == len(other) and all(map(is_same, one, other))
     is_equal = one == other or (one != one and other != other)
     return is_equal and isinstance(one, bool) == isinstance(other, bool)
-
-
-def value_at(data: Any, address: Address) -> Any:
-    """None if there is none."""
-    for step in address:
-        try:
-            data = data[step]
-        except (KeyError, IndexError, TypeError):
-            return None
-    return data
 
 
 def with_value(data: Any, address: Address, value: Any) -> Any:

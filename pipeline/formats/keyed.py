@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from pipeline.editing.tables import Address
+from pipeline.addresses import Address
 from pipeline.files import blaming_key, find_file, mistake_at, read_toml
 from pipeline.formats.keyed_joints import (
     PREFIX,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pipeline.editing.tables import Address
+from pipeline.addresses import Address
 from pipeline.files import mistake_at, parse_toml
 from pipeline.levels.faults import MapError
 from pipeline.levels.findings import Point

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.levels import schema
+from pipeline.levels.layout import floor_corners
 from pipeline.levels.ornament import seeded
 from yellowman.arrays import Floats, Ints
 from yellowman.world.mesh import UP, MeshBuilder, grid_triangles, unit
@@ -22,7 +23,7 @@ _GRAIN = 0.13
 
 def crag(mesh: MeshBuilder, shapes: Sequence[Room], spires: Sequence[schema.Spire]) -> float:
     """Add its facets, and the walls from it up to each floor. Returns the height of the valley."""
-    floors = [np.array([(*at, room.floor_at(*at)) for at in room.outline]) for room in shapes]
+    floors = list(map(floor_corners, shapes))
     corners = np.concatenate(floors)
     lowest, random = float(corners[:, 2].min()), seeded("crag")
     valley = lowest - _DEPTH

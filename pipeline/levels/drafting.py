@@ -96,13 +96,13 @@ def lay_out(source: Source, faults: Faults) -> Layout | None:
     shaped = [pair for text in texts if (pair := layout.shape_room(text, faults))]
     if not shaped:
         return None
-    rooms, left_out = spacing.join_rest([room for _, room in shaped], faults)
+    rooms, left_out = spacing.join([room for _, room in shaped], faults)
     for index in sorted(left_out, reverse=True):
         layout.lose_room(shaped.pop(index)[0], faults)
     texts, typed = [text for text, _ in shaped], [room for _, room in shaped]
     if passages := layout.passages(texts, typed, rooms, faults):
         faults.owners |= {each.room.name: typed[each.inner].name for each in passages}
-        rooms, left_out = spacing.join_rest(typed + [each.room for each in passages], faults)
+        rooms, left_out = spacing.join(typed + [each.room for each in passages], faults)
         for index in sorted(left_out, reverse=True):
             faults.lose_way(passages.pop(index - len(typed)).room.outline)
     built = {(each.inner, each.text) for each in passages}

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import msgspec
 
-from pipeline.editing.tables import Address, value_at
+from pipeline.addresses import Address, value_at
 from pipeline.files import Schema
 from pipeline.levels.findings import Cell, Point
 from pipeline.mistakes.values import Mistake, mistakes

@@ -12,6 +12,7 @@ from pipeline.levels.faults import Faults, TypingError, convert_rest
 from pipeline.levels.findings import Cell
 from pipeline.levels.grid_schema import (
     AIR,
+    COMPASS,
     MOST_ACROSS,
     TEXTURES,
     CubeText,
@@ -36,7 +37,6 @@ from yellowman.world.rooms import with_props
 from yellowman.world.things import Placed, Start, Thing, kind_name, pack_things
 
 _LAMP_HEIGHT = CUBE - 0.6
-_COMPASS = ("north", "west", "south", "east")
 
 
 class _Spot(NamedTuple):
@@ -220,7 +220,7 @@ def _cubes(text: GridText, spots: list[_Spot], shell: Meaning, faults: Faults) -
     for meaning, cell, _ in spots:
         cube = meaning if isinstance(meaning, CubeText) else AIR
         kind[cell], cladding[cell] = Kind[cube.cube.upper()], _cladding(cube)
-        rise[cell] = _COMPASS.index(cube.up)
+        rise[cell] = COMPASS.index(cube.up)
     for spot in spots:
         i, j, k = spot.cell
         if kind[i, j, k] == Kind.STAIRS and Kind.HARD in kind[i, j, k + 1 : k + 2]:

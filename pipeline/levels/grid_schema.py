@@ -10,6 +10,8 @@ from yellowman.world.cladding import Cladding
 from yellowman.world.things import Colour, Name, Start, Thing
 
 MOST_SLICES, MOST_ACROSS = 32, 64
+COMPASS = ("north", "west", "south", "east")
+"""Each is a quarter turn left of the one before."""
 TEXTURES = {each.name.lower(): each for each in Cladding if each < Cladding.STEPS}
 
 

@@ -235,6 +235,11 @@ def passages(
     return made
 
 
+def floor_corners(room: Room) -> Floats:
+    """(N, 3)"""
+    return np.array([(*at, room.floor_at(*at)) for at in room.outline])
+
+
 def show(point: Point | Floats) -> str:
     return f"({round(point[0], 2) + 0.0:g}, {round(point[1], 2) + 0.0:g})"
 

@@ -17,7 +17,6 @@ from pipeline.files import TOML_VERSION, Table, blaming_key, folded, read_toml
 from pipeline.levels import growths, lettering
 from pipeline.levels.ornament import seeded
 from pipeline.levels.prop_files import MAX_DEPTH, USUAL_MATERIAL, own_props, prop_files
-from pipeline.levels.prop_files import SHIPPED as SHIPPED
 from pipeline.models.shape import Shape, shape_of, transformed
 from pipeline.models.surface import load_surface
 from yellowman.arrays import Floats

@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 from pipeline.levels.faults import Faults
 from pipeline.levels.furniture import MAX_VERTICES, Furnisher
 from pipeline.levels.growths import smooth_normals, waves
+from pipeline.levels.layout import floor_corners
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import linear
 from yellowman.arrays import Floats, Ints
@@ -116,7 +117,7 @@ def _sized(model: Mesh, size: float, scale: float) -> Mesh:
 
 def _water(rooms: Sequence[Room]) -> Volume:
     """The share of each point's surroundings that is not ground. Land lies round the rooms."""
-    corners = np.array([(*at, room.floor_at(*at)) for room in rooms for at in room.outline])
+    corners = np.concatenate(list(map(floor_corners, rooms)))
     origin = np.floor(corners.min(axis=0)) - (_SHORE, _SHORE, 5)
     end = np.r_[corners[:, :2].max(axis=0) + _SHORE, max(0.0, corners[:, 2].max()) + 9]
     if np.prod(end - origin) > MAX_VOLUME:

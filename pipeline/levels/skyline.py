@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pipeline.levels import schema
 from pipeline.levels.crag import crag
-from pipeline.levels.layout import nearest_wall
+from pipeline.levels.layout import floor_corners, nearest_wall
 from yellowman.arrays import Floats
 from yellowman.world.masonry import solid_runs
 from yellowman.world.mesh import BUILDINGS, CRAG, UP, Mesh, MeshBuilder, unit
@@ -28,7 +28,7 @@ def skyline(
     valley = crag(mesh, shapes[: len(texts)], spires)
     mesh.room = BUILDINGS
     for index, (text, room) in enumerate(zip(texts, shapes, strict=False)):
-        floor = np.array([(*corner, room.floor_at(*corner)) for corner in room.outline])
+        floor = floor_corners(room)
         if text.sky:
             _open_room(mesh, rooms, index, room)
         else:

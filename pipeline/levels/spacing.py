@@ -20,11 +20,7 @@ _MAX_AREA_WITH_PORTALS = 10 * MAX_AREA
 _OPPOSED = -0.995
 
 
-def join(rooms: list[Room]) -> Rooms:
-    return join_rest(rooms, Faults())[0]
-
-
-def join_rest(rooms: list[Room], faults: Faults) -> tuple[Rooms, set[int]]:
+def join(rooms: list[Room], faults: Faults) -> tuple[Rooms, set[int]]:
     """Also returns those that it left out: of two that overlap, the later."""
     boxes = cell_boxes(rooms)
     walls = sum(math.dist(*edge) * (r.height + r.rise) for r in rooms for edge in r.edges)

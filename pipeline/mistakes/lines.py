@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pipeline.editing.layout import Entries, Layout
-from pipeline.editing.tables import Address
+from pipeline.addresses import Address
+from pipeline.toml_layout import Entries, Layout
 
 
 def line_of(text: str, address: Address) -> int | None:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 import msgspec
 
-from pipeline.editing.tables import Address
+from pipeline.addresses import Address
 
 _LONGEST_SHOWN = 60
 _MOST_LISTED = 30

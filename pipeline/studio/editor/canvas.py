@@ -21,8 +21,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from pipeline.editing.catalogue import Entry
-from pipeline.editing.tables import Point, Table
-from pipeline.levels.findings import Problem, Spot
+from pipeline.editing.tables import Table
+from pipeline.levels.findings import Point, Problem, Spot
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.desk import Desk, Tool
 from pipeline.studio.editor.subjects import Subject, brush_subject, map_subject

@@ -5,9 +5,10 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
-from pipeline.editing.slices import COMPASS, Slices
+from pipeline.editing.slices import Slices
 from pipeline.editing.tables import Table, as_number
 from pipeline.levels.findings import Cell
+from pipeline.levels.grid_schema import COMPASS
 from pipeline.studio.editor import inks
 
 

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from pipeline.editing.catalogue import Entry
 from pipeline.editing.outlines import between
 from pipeline.editing.slices import AIR, Side, Slices, turned_meaning
-from pipeline.editing.tables import Point, Table
-from pipeline.levels.findings import Cell, Problem, Spot
+from pipeline.editing.tables import Table
+from pipeline.levels.findings import Cell, Point, Problem, Spot
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.canvas import SELECT, Canvas
 from pipeline.studio.editor.desk import Desk

@@ -11,8 +11,8 @@ from pipeline.editing.catalogue import Entry
 from pipeline.editing.floorplan import NEAR, Floorplan, Mark, Plot
 from pipeline.editing.forms import places
 from pipeline.editing.outlines import between, edges
-from pipeline.editing.tables import Point, as_number
-from pipeline.levels.findings import Footprint
+from pipeline.editing.tables import as_number
+from pipeline.levels.findings import Footprint, Point
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.canvas import SELECT, Canvas
 from pipeline.studio.editor.room_gestures import Grip

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import shapely
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing import placing, rooms
 from pipeline.editing.floorplan import Floorplan, Mark
 from pipeline.editing.forms import places
 from pipeline.editing.outlines import edges, nearest_edge
-from pipeline.editing.tables import Address, Point, Table, as_number, value_at
+from pipeline.editing.tables import Table, as_number
+from pipeline.levels.findings import Point
 
 _KNOB = 3.2
 """How far from a thing its turning knob is, in reaches."""

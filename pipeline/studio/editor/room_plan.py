@@ -9,12 +9,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QComboBox
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing import placing, rooms
 from pipeline.editing.catalogue import Entry
 from pipeline.editing.floorplan import Floorplan, Mark
 from pipeline.editing.outlines import between, edges, nearest_edge
-from pipeline.editing.tables import Address, Point, value_at
-from pipeline.levels.findings import Problem, Spot
+from pipeline.levels.findings import Point, Problem, Spot
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.canvas import GRAB, SELECT, Canvas
 from pipeline.studio.editor.desk import Desk, Tool

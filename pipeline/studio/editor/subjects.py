@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from pipeline.addresses import Address, value_at
 from pipeline.editing import placing, rooms
 from pipeline.editing.catalogue import CONTENTS, Entry
 from pipeline.editing.floorplan import Floorplan
 from pipeline.editing.forms import Field
 from pipeline.editing.slices import Slices
-from pipeline.editing.tables import Address, Point, Table, lineage, value_at, with_value
+from pipeline.editing.tables import Table, lineage, with_value
+from pipeline.levels.findings import Point
 from pipeline.studio.editor.desk import Desk
 from yellowman.games.game import find_game
 

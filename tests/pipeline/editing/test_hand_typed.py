@@ -7,10 +7,11 @@ import tomllib
 
 import pytest
 
+from pipeline.addresses import value_at
 from pipeline.editing import placing, rooms
-from pipeline.editing.layout import Layout, comments
 from pipeline.editing.rewriting import rewrite
-from pipeline.editing.tables import is_same, value_at, with_value
+from pipeline.editing.tables import is_same, with_value
+from pipeline.toml_layout import Layout, comments
 from tests.editing import MAPS, MISTAKES, Edit, addresses, spoilt
 from yellowman.errors import UserError
 

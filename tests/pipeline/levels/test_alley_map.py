@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from panda3d.core import Shader
 
-from pipeline.levels.props import SHIPPED
+from pipeline.levels.prop_files import SHIPPED
 from yellowman.paths import SOURCES
 from yellowman.view import stage as staging
 from yellowman.view.offscreen import draw_calls, open_buffer, photograph

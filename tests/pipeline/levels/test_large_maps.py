@@ -4,6 +4,7 @@ import pytest
 from benchmarks import layouts
 from pipeline.levels import spacing
 from pipeline.levels.compiler import compile_map
+from pipeline.levels.faults import Faults
 from tests.worlds import box
 from yellowman.errors import UserError
 from yellowman.world.plan import Room
@@ -42,11 +43,11 @@ def test_portals_do_not_count_towards_the_limit_of_area():
     def cubes(apart):
         return [box(x * apart, 0, x * apart + 4, 80, height=50) for x in range(20)]
 
-    assert len(spacing.join(cubes(4)).solid) == 20
+    assert len(spacing.join(cubes(4), Faults())[0].solid) == 20
     with pytest.raises(UserError, match="174,400 m² of floor and wall"):
-        spacing.join(cubes(5))
+        spacing.join(cubes(5), Faults())
 
 
 def test_a_pile_of_rooms_in_one_place_is_refused():
     with pytest.raises(UserError, match="overlaps"):
-        spacing.join([Room(((0, 0), (1, 0), (0, 1)))] * 3000)
+        spacing.join([Room(((0, 0), (1, 0), (0, 1)))] * 3000, Faults())

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from pipeline.levels.props import SHIPPED
+from pipeline.levels.prop_files import SHIPPED
 from tests.pipeline.studio.looking import preview, previewing
 from yellowman.paths import SOURCES
 

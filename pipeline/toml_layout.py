@@ -9,7 +9,8 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pipeline.editing.tables import Address
+from pipeline.addresses import Address
+from pipeline.files import composed
 
 _DEEPEST = 12
 _SHORT = r"""(?:"(?:[^"\\]++|\\.)*+"|'[^']*+')"""
@@ -187,7 +188,7 @@ def _followed(text: str, lead: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _path(key: str) -> tuple[str, ...]:
-    path, table = [], tomllib.loads(f"{key} = 0")
+    path, table = [], tomllib.loads(f"{composed(key)} = 0")
     while table:
         ((name, table),) = table.items()
         path.append(name)
