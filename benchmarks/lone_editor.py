@@ -17,20 +17,20 @@ def _nothing(*_: object) -> None:
 
 
 class _Idle(QObject):
-    """In place of the checks and of the playtests."""
+    """In place of the build, the checks and the playtests."""
 
     found, said, tried, ended = Signal(object), Signal(str), Signal(object), Signal()
     submit = play = try_bot = close = _nothing
 
-    def __init__(self, _: Path, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, *_: object) -> None:
+        super().__init__()
 
 
 class _BlankView(QWidget):
     moved, picked = Signal(float, float, float, float), Signal(float, float, float)
     watch = stand = set_slice = highlight = follow = _nothing
 
-    def __init__(self, _: object) -> None:
+    def __init__(self, *_: object) -> None:
         super().__init__()
 
 
@@ -38,7 +38,9 @@ class _BlankView(QWidget):
 def lone_window(path: Path) -> Iterator[window.Window]:
     """Its unsaved work is kept beside the map, and dropped at the end."""
     settings = {"QT_QPA_PLATFORM": "offscreen", "YELLOWMAN_CONFIG": str(path.parent)}
-    stand_ins = patch.multiple(window, Backstage=_Idle, Playtest=_Idle, LiveView=_BlankView)
+    stand_ins = patch.multiple(
+        window, Assets=_Idle, Backstage=_Idle, Playtest=_Idle, LiveView=_BlankView
+    )
     with patch.dict(os.environ, settings), stand_ins:
         opened = opening.open_window(path)
         assert opened

@@ -19,8 +19,6 @@ def command(
     from pipeline.studio.editor import NEEDS
     from yellowman.games.game import NAMES
 
-    if file.suffix.lower() != ".toml":
-        raise UserError("is not the name of a map, which ends in .toml.", file)
     if game is not None and game.lower() not in NAMES:
         raise UserError(f"--game is one of {', '.join(NAMES)}.")
     try:

@@ -11,9 +11,10 @@ import msgspec
 
 from pipeline.addresses import Address, value_at
 from pipeline.editing import forms
+from pipeline.editing.document import parse_map
 from pipeline.editing.forms import Field, fields_of, help_of
-from pipeline.editing.tables import Table, as_point, tables_in, typed
-from pipeline.files import read_toml
+from pipeline.editing.tables import Table, as_point, is_room, tables_in, typed
+from pipeline.files import folded, read_toml
 from pipeline.levels import grid_schema, schema
 from pipeline.levels.blaming import about
 from pipeline.levels.findings import Point
@@ -47,10 +48,14 @@ class Entry:
     listed_under: str = "things"
     is_on_wall: bool = False
 
+    @property
+    def has_facing(self) -> bool:
+        return any(field.name == "facing" for field in self.fields)
+
 
 class Catalogue:
     def __init__(self, data: Table, path: Path) -> None:
-        self.game, self.is_grid = str(data.get("game", Header().game)), "slices" in data
+        self.game, self.is_grid = _kind_of(data)
         if data.keys() - {*Header.__struct_fields__, "spires"} and not data.keys() & _SHAPES:
             raise UserError("is not a map: it has no `game`, `room` or `slices`.", path)
         with about(path):
@@ -91,6 +96,9 @@ class Catalogue:
         taken = {entry.name for entry in things}
         return [*openings, *things, *(self._prop(name) for name in names if name not in taken)]
 
+    def suits(self, data: Table) -> bool:
+        return _kind_of(data) == (self.game, self.is_grid)
+
     def entry_of(self, table: Table, listed_under: str = "things") -> Entry:
         """A kind that nobody knows is taken for a prop."""
         name = table.get("kind", table.get("cube", "lamp" if "lamp" in table else "?"))
@@ -105,7 +113,7 @@ class Catalogue:
         """Those of the map, a room, or anything that stands on the plan."""
         if not address:
             return self.map_fields
-        if address[:-1] == ("room",):
+        if is_room(address):
             return self.room_fields
         return self.entry_of(value_at(data, address), str(address[-2])).fields
 
@@ -174,9 +182,20 @@ class Catalogue:
     def _prop(self, name: str) -> Entry:
         is_on_wall = False
         with suppress(UserError, KeyError):  # The checks report it.
-            is_on_wall = read_toml(self._prop_files[f"{name}.toml"], dict).get("wall") is True
+            is_on_wall = (
+                read_toml(self._prop_files[folded(f"{name}.toml")], dict).get("wall") is True
+            )
         fields = fields_of(schema.Prop, ("name", *_PLACING * self.is_grid))
         return Entry(name, "Props", fields, "", {"kind": name}, "things", is_on_wall)
+
+
+def check_map(text: str, path: Path) -> None:
+    """Refuse a text that the editor could not open."""
+    Catalogue(parse_map(text, path), path)
+
+
+def _kind_of(data: Table) -> tuple[str, bool]:
+    return str(data.get("game", Header().game)), "slices" in data
 
 
 def _building(key: str) -> Entry:

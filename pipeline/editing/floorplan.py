@@ -1,7 +1,7 @@
 """A map of rooms as shapes on the plan: where each is, and what is at a point."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 
 from pipeline.addresses import Address, value_at
-from pipeline.editing.catalogue import CONTENTS, Catalogue
-from pipeline.editing.tables import Table, as_number, as_point, tables_in
+from pipeline.editing.catalogue import CONTENTS, Catalogue, Entry
+from pipeline.editing.tables import Table, as_number, as_point, is_room, tables_in
 from pipeline.levels.findings import Point
 from pipeline.levels.schema import RoomText
 
@@ -135,11 +135,24 @@ class Floorplan:
         """Those of some rooms, and those that are in none."""
         for index in rooms:
             yield from self.marks_of(index)
-        yield from self._marks(("spires",))
+        yield from self.marks_in(("spires",))
 
     def marks_of(self, index: int) -> Iterator[Mark]:
         for key in CONTENTS:
-            yield from self._marks(("room", index, key))
+            yield from self.marks_in(("room", index, key))
+
+    def marks_in(self, listed: Address) -> Iterator[Mark]:
+        for index, table in tables_in(value_at(self.data, listed)):
+            if at := as_point(table.get("at")):
+                yield Mark((*listed, index), table, at)
+
+    def with_contents(self, chosen: Sequence[Address]) -> list[Address]:
+        rooms = (int(address[1]) for address in chosen if is_room(address))
+        inside = (mark.address for index in rooms for mark in self.marks_of(index))
+        return list(dict.fromkeys([*chosen, *inside]))
+
+    def entry_of(self, mark: Mark) -> Entry:
+        return self.catalogue.entry_of(mark.table, str(mark.address[-2]))
 
     def mark(self, address: Address) -> Mark | None:
         table = value_at(self.data, address)
@@ -158,8 +171,3 @@ class Floorplan:
         is_over = shapely.relate_pattern(hulls[lower], hulls[upper], "T********")
         covers = set(low[upper[is_over]].tolist())
         return [*(floor - NEAR for floor in sorted(covers)), math.inf]
-
-    def _marks(self, listed: Address) -> Iterator[Mark]:
-        for index, table in tables_in(value_at(self.data, listed)):
-            if at := as_point(table.get("at")):
-                yield Mark((*listed, index), table, at)

@@ -13,8 +13,10 @@ import msgspec
 from msgspec import inspect as types
 
 from pipeline.addresses import Address
-from pipeline.editing.tables import Table, as_point, typed
+from pipeline.editing.tables import Table, as_point, typed, with_value
 from pipeline.levels.findings import Point
+from pipeline.mistakes.values import mistakes
+from yellowman.errors import UserError
 from yellowman.world.things import Colour, Coordinate
 
 
@@ -84,11 +86,7 @@ class Field:
 
     def fault(self, value: Any) -> str | None:
         """Why the schema refuses a value."""
-        try:
-            msgspec.convert(value, self.annotation)
-        except msgspec.ValidationError as error:
-            return str(error)
-        return None
+        return next(map(str, mistakes(value, self.annotation, (self.name,))), None)
 
 
 _COORDINATE, _COLOUR = get_args(Coordinate)[1], get_args(Colour)[1]
@@ -112,6 +110,18 @@ def fields_of(struct: type[msgspec.Struct], but: tuple[str, ...] = ()) -> tuple[
             about = typed(default), helps.get(field.name, ""), _extra(info, "needs")
             found.append(Field(field.name, shape, field.type, field.required, *about))
     return tuple(found)
+
+
+def with_field(table: Table, fields: tuple[Field, ...], name: str, value: Any) -> Table:
+    """None removes any key. One is added only if it is a field, and not at its default."""
+    if value is not None:
+        if not (field := next((each for each in fields if each.name == name), None)):
+            return table
+        if fault := field.fault(value):
+            raise UserError(fault)
+        if name not in table and not field.is_required and value == field.default:
+            return table
+    return with_value(table, (name,), value)
 
 
 def help_of(struct: type[msgspec.Struct]) -> str:

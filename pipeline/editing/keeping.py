@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 
 import filelock
@@ -33,8 +34,10 @@ class MapFile:
     """Only one at a time holds a path. The system frees it if the process dies."""
 
     def __init__(self, path: Path) -> None:
+        if path.suffix.lower() != ".toml":
+            raise UserError("is not the name of a map, which ends in .toml.", path)
         self.path = path
-        name = _digest(os.fsencode(os.path.normcase(path.resolve())))[:16]
+        name = _digest(os.fsencode(_identity(path)))[:16]
         self.recovery_path = config_folder() / "unsaved" / f"{name}.json"
         self._lock = filelock.FileLock(self.recovery_path.with_suffix(".lock"))
         try:
@@ -42,9 +45,19 @@ class MapFile:
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
             raise UserError("is open in another editor. Use that, or close it.", path) from None
+        except (OSError, NotImplementedError):
+            pass  # Its folder is full or read-only. `save` still sees what others have written.
         self.saved_text: str | None = None
         """With LF, if all its lines ended in CRLF. None if there is no file yet."""
+        self.is_gone = False
+        """Whether it has been deleted since."""
         self._digest, self._mark, self._newline = "", b"", "\n"
+
+    def is_at(self, path: Path) -> bool:
+        return _identity(path) == _identity(self.path)
+
+    def holds(self, text: str) -> bool:
+        return text == self.saved_text and not self.is_gone
 
     def read(self, accept: Callable[[str], None] = lambda text: None) -> str | None:
         """If `accept` refuses the text, the file still counts as changed on disk."""
@@ -63,33 +76,32 @@ class MapFile:
         return stored is not None and _digest(stored) != self._digest
 
     def save(self, text: str, overwrite: bool = False) -> None:
-        encoded, stored = self.encoded(text), self._stored()
+        encoded, stored = self._encoded(text), self._stored()
         if encoded != stored:
             if not overwrite and self.is_changed_on_disk():
                 raise ChangedOnDiskError("was changed by another program.", self.path)
-            if stored is not None and not os.access(self.path, os.W_OK):
-                raise UserError("is read-only. Save a copy of it instead.", self.path)
-            write_bytes(self.path, encoded)
-        self.saved_text, self._digest = text, _digest(encoded)
+            _write(self.path, encoded)
+        self.saved_text, self._digest, self.is_gone = text, _digest(encoded), False
         self.forget()
 
-    def encoded(self, text: str) -> bytes:
-        """With the byte-order mark and the line ends that the file came with."""
-        return self._mark + text.replace("\n", self._newline).encode()
+    def save_copy(self, text: str, path: Path) -> None:
+        with closing(MapFile(path)):
+            _write(path, self._encoded(text))
 
     def remember(self, text: str) -> None:
         """Call after each change."""
-        if text == self.saved_text:
+        if self.holds(text):
             return self.forget()
-        unsaved = Unsaved(text, ascii(str(self.path.resolve())), self._digest)
+        unsaved = Unsaved(text, ascii(os.path.realpath(self.path)), self._digest)
         write_bytes(self.recovery_path, msgspec.json.encode(unsaved))
 
     def forget(self) -> None:
-        self.recovery_path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.recovery_path.unlink()
 
     def unsaved(self) -> Unsaved | None:
         """What an editor that did not close was working on."""
-        if not self.recovery_path.exists():
+        if not os.path.lexists(self.recovery_path):
             return None
         try:
             stored = msgspec.json.decode(read_bytes(self.recovery_path), type=dict)
@@ -109,8 +121,28 @@ class MapFile:
     def close(self) -> None:
         self._lock.release()
 
+    def _encoded(self, text: str) -> bytes:
+        """With the file's byte-order mark and line ends. An older text may have had others."""
+        return self._mark + text.replace(self._newline, "\n").replace("\n", self._newline).encode()
+
     def _stored(self) -> bytes | None:
-        return read_bytes(self.path, MAX_TOML_BYTES) if self.path.exists() else None
+        try:
+            return read_bytes(self.path, MAX_TOML_BYTES)
+        except UserError as error:
+            if isinstance(error.__cause__, FileNotFoundError):
+                return None
+            raise
+
+
+def _identity(path: Path) -> str:
+    return os.path.normcase(os.path.realpath(path))
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Replacing a file needs no leave to write in it, so that is asked for."""
+    if os.access(path, os.F_OK) and not os.access(path, os.W_OK):
+        raise UserError("is read-only. Save under another name.", path)
+    write_bytes(path, data)
 
 
 def _digest(data: bytes) -> str:

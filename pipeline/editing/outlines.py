@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
+from pipeline.editing.tables import to_millimetres
 from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
@@ -87,7 +88,7 @@ def _cuts(ring: list[Point], dent: int) -> Iterator[list[list[Point]]]:
             hit = ray.intersection(shapely.LineString(edge))
             if isinstance(hit, shapely.Point) and not hit.is_empty:
                 # Only at a point that can be typed exactly, or the wall would get a kink.
-                end = round(hit.x, 3), round(hit.y, 3)
+                end = to_millimetres((hit.x, hit.y))
                 if math.dist(end, (hit.x, hit.y)) < 1e-9 and end not in edge:
                     ends.append((index + 1, index + 1, end))
     for last, following, end in ends:

@@ -1,4 +1,4 @@
-"""Placing, moving, turning and copying what stands on a plan, and setting its fields."""
+"""Placing, moving and turning what stands on a plan, and setting its fields."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,18 +7,20 @@ from itertools import product
 from typing import Any
 
 from pipeline.addresses import Address, value_at
-from pipeline.editing import forms
+from pipeline.editing import forms, names
 from pipeline.editing.catalogue import Entry
-from pipeline.editing.floorplan import Floorplan
+from pipeline.editing.floorplan import NEAR, Floorplan
 from pipeline.editing.outlines import nearest_edge
 from pipeline.editing.rooms import make_wall, moved_place
 from pipeline.editing.tables import (
+    Change,
     Table,
     as_number,
     as_point,
-    free_name,
     in_place_of,
-    twin,
+    is_in_room,
+    is_room,
+    to_millimetres,
     typed,
     with_added,
     with_value,
@@ -30,7 +32,6 @@ from yellowman.errors import UserError
 WALL_REACH = 1.0
 """How far outside a room a click still means its wall."""
 _OFF_WALL = 0.5
-_Change = tuple[Table, list[Address]]
 
 
 def landing(plan: Floorplan, entry: Entry, at: Point, pointer: Point) -> tuple[int, Point] | None:
@@ -47,10 +48,10 @@ def landing(plan: Floorplan, entry: Entry, at: Point, pointer: Point) -> tuple[i
         ways = product((0, -_OFF_WALL, _OFF_WALL), repeat=2)
         inside = filter(plot.holds, ((at[0] + x, at[1] + y) for x, y in ways))
         at = min(inside, key=partial(math.dist, pointer), default=pointer)
-    return index, (round(at[0], 3), round(at[1], 3))
+    return index, to_millimetres(at)
 
 
-def place(plan: Floorplan, entry: Entry, values: Table, at: Point, pointer: Point) -> _Change:
+def place(plan: Floorplan, entry: Entry, values: Table, at: Point, pointer: Point) -> Change:
     """`values` are the fields chosen so far. A second start takes the place of the first."""
     data, listed = plan.data, (entry.listed_under,)
     where: Address = listed
@@ -61,9 +62,9 @@ def place(plan: Floorplan, entry: Entry, values: Table, at: Point, pointer: Poin
         if entry.listed_under == "doors":
             data, at = make_wall(plan, index, at)
     table = entry.fixed | {"at": typed(at)} | values
-    table = _named(plan, entry, plan.catalogue.completed(entry.fields, table, data, at))
+    table = names.named(plan, entry, plan.catalogue.completed(entry.fields, table, data, at))
     if entry.name == "start":
-        starts = [mark for mark in plan.marks(list(plan.plots)) if _is_start(mark.table)]
+        starts = [mark for mark in plan.marks(list(plan.plots)) if is_start(mark.table)]
         data = without(data, (mark.address for mark in starts))
         table = in_place_of(starts[0].table, table) if starts else table
     data, address = with_added(data, where, table)
@@ -73,7 +74,7 @@ def place(plan: Floorplan, entry: Entry, values: Table, at: Point, pointer: Poin
 def shift(plan: Floorplan, chosen: Sequence[Address], by: Point) -> Table:
     """Move rooms with all that is in them, and things. `rehome` then settles the things."""
     data = plan.data
-    for address in _with_contents(plan, chosen):
+    for address in plan.with_contents(chosen):
         table = value_at(data, address)
         for inner, (x, y) in list(forms.places(plan.catalogue.fields_at(data, address), table)):
             table = moved_place(table, inner, (x + by[0], y + by[1]))
@@ -81,25 +82,27 @@ def shift(plan: Floorplan, chosen: Sequence[Address], by: Point) -> Table:
     return data
 
 
-def rehome(plan: Floorplan, chosen: Sequence[Address]) -> _Change:
+def rehome(plan: Floorplan, chosen: Sequence[Address]) -> Change:
     """List each thing under the room that it stands in, or put it on the wall that it is by."""
     data, leaving, stay = plan.data, [], []
     for address in chosen:
-        mark = plan.mark(address) if len(address) == 4 else None
+        mark = plan.mark(address) if is_in_room(address) else None
         if mark:
-            entry, own = plan.catalogue.entry_of(mark.table, str(address[2])), int(address[1])
+            entry, own = plan.entry_of(mark), int(address[1])
             plot, index, at = plan.plots[own], own, mark.at
             if not plot.holds(at, WALL_REACH / 4 if entry.is_on_wall else 0):
                 index, at = landing(plan, entry, at, at) or (own, at)
             elif entry.is_on_wall:
                 at = nearest_edge(plot.corners, at)[2]
-            table = moved_place(mark.table, ("at",), (round(at[0], 3), round(at[1], 3)))
+            table = mark.table
+            if math.dist(at, mark.at) > NEAR:
+                table = moved_place(table, ("at",), to_millimetres(at))
             if index != own:
                 leaving.append((address, ("room", index, address[2]), table))
                 continue
             data = with_value(data, address, table)
         stay.append(address)
-    wanted = {id(value_at(data, address)) for address in stay if len(address) == 4}
+    wanted = {id(value_at(data, address)) for address in stay if is_in_room(address)}
     wanted |= {id(table) for _, _, table in leaving}
     data = without(data, (address for address, _, _ in leaving))
     for _, listed, table in leaving:
@@ -107,7 +110,7 @@ def rehome(plan: Floorplan, chosen: Sequence[Address]) -> _Change:
     rooms = {int(each[1]) for each in [*chosen, *(to for _, to, _ in leaving)] if len(each) > 2}
     settled = plan.of(data)
     marks = (mark for index in sorted(rooms) for mark in settled.marks_of(index))
-    others = [address for address in stay if len(address) != 4]
+    others = [address for address in stay if not is_in_room(address)]
     return data, others + [mark.address for mark in marks if id(mark.table) in wanted]
 
 
@@ -127,54 +130,27 @@ def turned(facing: Any, degrees: float) -> float:
     return typed(180 - (180 - as_number(facing) - degrees) % 360)
 
 
-def duplicate(plan: Floorplan, chosen: Sequence[Address], by: Point) -> _Change:
-    data, copies = plan.data, []
-    rooms = {address for address in chosen if address[:-1] == ("room",)}
-    taken = {plot.name for plot in plan.plots.values()}
-    for address in (each for each in chosen if each in rooms or each[:2] not in rooms):
-        table = twin(value_at(data, address))
-        if address in rooms:
-            table["name"] = free_name(str(table.get("name", "room")), taken)
-            taken.add(table["name"])
-            if isinstance(things := table.get("things"), list):
-                things = [each for each in things if not _is_start(each)]
-                table = with_value(table, ("things",), things or None)
-        elif _is_start(table):
-            continue
-        data, copy = with_added(data, address[:-1], table)
-        copies.append(copy)
-    for address in _with_contents(plan.of(data), copies):
-        if len(address) == 4 and isinstance(name := value_at(data, (*address, "name")), str):
-            names = forms.Choice(among=str(value_at(data, (*address, "kind"))))
-            name = free_name(name, plan.catalogue.choices(names, data))
-            data = with_value(data, (*address, "name"), name)
-    return rehome(plan.of(shift(plan.of(data), copies, by)), copies)
-
-
 def delete(plan: Floorplan, chosen: Sequence[Address]) -> Table:
     return without(plan.data, chosen)
 
 
 def set_field(plan: Floorplan, chosen: Iterable[Address], name: str, value: Any) -> Table:
-    """A key that is new and has its default is not written. What refers to a name follows it."""
+    """What refers to a name follows it."""
     data = plan.data
     for address in chosen:
-        fields = {field.name: field for field in plan.catalogue.fields_at(data, address)}
-        table, field = value_at(data, address), fields.get(name)
-        if value is not None and not field:
+        table = value_at(data, address)
+        changed = forms.with_field(table, plan.catalogue.fields_at(data, address), name, value)
+        if changed is table:
             continue
-        if field and value is not None and (fault := field.fault(value)):
-            raise UserError(f"`{name}` cannot be that: {fault}.")
-        is_usual = field and not field.is_required and value == field.default and name not in table
-        data = with_value(data, (*address, name), None if is_usual else value)
-        if name == "name" and len(address) == 4 and value and table.get(name):
-            data = _renamed(plan.of(data), str(table.get("kind")), table[name], value)
-        if len(address) == 2 and address[0] == "room":
+        data = with_value(data, address, changed) if address else changed
+        if is_room(address):
             data = _consistent(data, address, name)
+        elif name == "name" and is_in_room(address):
+            data = names.follow_rename(plan.of(data), address, table.get(name))
     return data
 
 
-def _is_start(thing: Any) -> bool:
+def is_start(thing: Any) -> bool:
     return bool(value_at(thing, ("kind",)) == "start")
 
 
@@ -187,37 +163,3 @@ def _consistent(data: Table, room: Address, changed: str) -> Table:
     for key in ruled_out if table.get(changed) else ():
         data = with_value(data, (*room, key), None)
     return data
-
-
-def _references(entry: Entry, kind: str) -> list[str]:
-    """Its fields that name a thing of that kind."""
-    wanted = forms.Choice(among=kind)
-    return [
-        field.name
-        for field in entry.fields
-        if wanted == field.shape or wanted in getattr(field.shape, "options", ())
-    ]
-
-
-def _renamed(plan: Floorplan, kind: str, old: Any, new: str) -> Table:
-    data = plan.data
-    for mark in plan.marks(list(plan.plots)):
-        for key in _references(plan.catalogue.entry_of(mark.table, str(mark.address[-2])), kind):
-            if mark.table.get(key) == old:
-                data = with_value(data, (*mark.address, key), new)
-    return data
-
-
-def _named(plan: Floorplan, entry: Entry, table: Table) -> Table:
-    """A kind that others refer to gets a name of its own at once, so that they can."""
-    if not any(_references(other, entry.name) for other in plan.catalogue.entries):
-        return table
-    taken = plan.catalogue.choices(forms.Choice(among=entry.name), plan.data)
-    return table | {"name": free_name(str(table.get("name", entry.name)), taken)}
-
-
-def _with_contents(plan: Floorplan, chosen: Sequence[Address]) -> list[Address]:
-    rooms = [int(address[1]) for address in chosen if address[:-1] == ("room",)]
-    return list(
-        dict.fromkeys([*chosen, *(m.address for each in rooms for m in plan.marks_of(each))])
-    )

@@ -15,6 +15,7 @@ import tomlkit
 
 from pipeline.addresses import Address
 from pipeline.editing.tables import Table, is_same, lineage
+from pipeline.files import as_text, composed
 from pipeline.toml_layout import Entries, Layout, Remarks, Section, comments, split_lead
 from yellowman.errors import UserError
 
@@ -60,7 +61,7 @@ class _Rewriter:
                 {"room": rooms} if rooms else {}
             )
         but = frozenset(id(each) for room in self._untouched.values() for each in room)
-        if not is_same(tomllib.loads(layout.text(but)), new):
+        if not is_same(tomllib.loads(composed(as_text(layout.text(but)))), new):
             raise _MisreadError
         result = layout.text()
         result += "\n" * (not text and not result.endswith("\n"))

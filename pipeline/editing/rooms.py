@@ -13,10 +13,12 @@ from pipeline.editing.floorplan import NEAR, Floorplan, Plot
 from pipeline.editing.forms import places
 from pipeline.editing.outlines import between, convex_pieces, edges, nearest_edge
 from pipeline.editing.tables import (
+    Change,
     Table,
     as_point,
     free_name,
     in_place_of,
+    to_millimetres,
     twin,
     typed,
     with_added,
@@ -29,11 +31,9 @@ WALL = 0.5
 """The thickness of one that is made for a door."""
 _ON_WALLS = ("doors", "windows", "parapets", "fronts")
 _NOT_PASSED_ON = ("name", "outline", "floor", "stairs", "bays", "parapets", *CONTENTS)
-_Change = tuple[Table, list[Address]]
-"""The new data, and what to select in it."""
 
 
-def add_room(plan: Floorplan, corners: Sequence[Point]) -> _Change:
+def add_room(plan: Floorplan, corners: Sequence[Point]) -> Change:
     """It is built like the room that it shares most wall with, and its floor meets that one's."""
     pieces, outline = convex_pieces(corners), shapely.Polygon(corners)
     rim = outline.exterior.buffer(NEAR)
@@ -57,7 +57,7 @@ def add_room(plan: Floorplan, corners: Sequence[Point]) -> _Change:
     return split_rooms(plan.of(data), [int(index)])
 
 
-def split_rooms(plan: Floorplan, indices: Iterable[int]) -> _Change:
+def split_rooms(plan: Floorplan, indices: Iterable[int]) -> Change:
     """Make each convex. The further pieces follow it in the file, and take what stands in them."""
     if not plan.plots:
         return plan.data, []
@@ -105,7 +105,7 @@ def add_corner(plan: Floorplan, index: int, edge: int, at: Point) -> Table:
     return with_value(plan.data, ("room", index, "outline"), longer)
 
 
-def remove_corner(plan: Floorplan, index: int, corner: int) -> _Change:
+def remove_corner(plan: Floorplan, index: int, corner: int) -> Change:
     if len(plan.plots[index].corners) <= 3:
         raise UserError("A room needs three corners. Delete the room instead.")
     data = with_value(plan.data, ("room", index, "outline", corner), None)
@@ -122,7 +122,7 @@ def slope(plan: Floorplan, index: int, start: Point, end: Point) -> Table:
     way = (end[0] - start[0]) / run, (end[1] - start[1]) / run
     along = [(x - start[0]) * way[0] + (y - start[1]) * way[1] for x, y in plot.corners]
     ends = [between(start, end, reach / run) for reach in (min(along), max(along))]
-    ends = [(round(x, 3), round(y, 3)) for x, y in ends]
+    ends = list(map(to_millimetres, ends))
     beyond = [
         next((each for each in plan.within(shapely.Point(at), 2 * WALL) if each != index), None)
         for at in ends
@@ -154,6 +154,8 @@ def make_wall(plan: Floorplan, index: int, at: Point) -> tuple[Table, Point]:
             walls, key=lambda each: math.dist(*edges(plan.plots[each].corners)[walls[each]])
         )
         corners, polygon = plan.plots[yielding].corners, plan.plots[yielding].polygon
+        if polygon.convex_hull.area - polygon.area > NEAR * polygon.length:
+            raise UserError("That wall is of a room that is not convex. Split it first.")
         start, end = edges(corners)[walls[yielding]]
         far = 2000 / max(NEAR, math.dist(start, end))
         strip = shapely.LineString([between(start, end, -far), between(start, end, far)])
@@ -183,16 +185,22 @@ def _reshaped(plan: Floorplan, outlines: Mapping[int, list[Point]]) -> Table:
         hung += [
             ((*mark.address, "at"), mark.at)
             for mark in plan.marks_of(index)
-            if plan.catalogue.entry_of(mark.table, str(mark.address[2])).is_on_wall
+            if plan.entry_of(mark).is_on_wall
         ]
         for address, at in hung if len(outline) == len(plot.corners) else ():
             edge, _, foot = nearest_edge(plot.corners, at)
             if edges(outline)[edge] != edges(plot.corners)[edge]:
                 x, y = nearest_edge(edges(outline)[edge], foot)[2]
-                to = round(x + at[0] - foot[0], 3), round(y + at[1] - foot[1], 3)
+                to = to_millimetres((x + at[0] - foot[0], y + at[1] - foot[1]))
                 data = moved_place(data, address, to)
-        data = with_value(data, ("room", index, "outline"), typed(outline))
+        data = with_value(data, ("room", index, "outline"), _retyped(plot, outline))
     return data
+
+
+def _retyped(plot: Plot, outline: list[Point]) -> list[Any]:
+    """The corners that stay keep all their digits."""
+    staying = dict(zip(plot.corners, plot.table["outline"], strict=True))
+    return [staying.get(at) or typed(at) for at in outline]
 
 
 def _shared_out(plot: Plot, outlines: list[list[Point]]) -> list[Table]:
@@ -204,7 +212,7 @@ def _shared_out(plot: Plot, outlines: list[list[Point]]) -> list[Table]:
             range(len(shapes)), key=lambda each: shapes[each].distance(shapely.Point(at))
         )
 
-    pieces = [plot.table | {"outline": typed(outline)} for outline in outlines]
+    pieces = [plot.table | {"outline": _retyped(plot, outline)} for outline in outlines]
     for key in {*CONTENTS, *_ON_WALLS}:
         if isinstance(entries := plot.table.get(key), list) and entries:
             homes = list(map(home, entries))

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from pipeline.editing.catalogue import Catalogue, Entry
+from pipeline.editing.forms import with_field
 from pipeline.editing.placing import turned
 from pipeline.editing.tables import Table, check_type, typed, with_value
 from pipeline.levels.findings import Cell, Spot
@@ -66,6 +67,16 @@ class Slices:
         """Empty if the legend lacks it. All round the grid is hard."""
         return self.legend.get(self.symbol(cell), {}) if cell in self else HARD
 
+    def holding(self, kind: str) -> list[Cell]:
+        symbols = {symbol for symbol, each in self.legend.items() if each.get("kind") == kind}
+        return [
+            (level, row, column)
+            for level, rows in enumerate(self.symbols)
+            for row, line in enumerate(rows)
+            for column, symbol in enumerate(line)
+            if symbol in symbols
+        ]
+
     def floor_of(self, cell: Cell) -> Spot:
         level, row, column = cell
         return (column + 1.5) * CUBE, (self.rows - row + 0.5) * CUBE, (level + 1) * CUBE
@@ -89,17 +100,12 @@ class Slices:
             above = ((level + 1, row, column) for level, row, column in list(changes))
             changes |= {it: AIR for it in above if self.meaning(it).get("cube") == "hard"}
         elif entry.name == "start" and changes:
-            changes = dict.fromkeys(self._holding("start"), AIR) | dict([changes.popitem()])
+            changes = dict.fromkeys(self.holding("start"), AIR) | dict([changes.popitem()])
         return self.changed(changes)
 
     def set_field(self, cells: Iterable[Cell], name: str, value: Any) -> Table:
         def change(meaning: Table) -> Table:
-            fields = {field.name: field for field in self.catalogue.entry_of(meaning).fields}
-            if name in fields and value is not None and (fault := fields[name].fault(value)):
-                raise UserError(f"`{name}` cannot be that: {fault}.")
-            return (
-                with_value(meaning, (name,), value) if name in fields or value is None else meaning
-            )
+            return with_field(meaning, self.catalogue.entry_of(meaning).fields, name, value)
 
         return self._each(cells, change)
 
@@ -206,25 +212,19 @@ class Slices:
         made = {key: change(each) for key, each in distinct.items()}
         return self.changed({cell: made[id(it)] for cell, it in meanings.items() if it})
 
-    def _holding(self, kind: str) -> list[Cell]:
-        symbols = {symbol for symbol, each in self.legend.items() if each.get("kind") == kind}
-        return [
-            (level, row, column)
-            for level, rows in enumerate(self.symbols)
-            for row, line in enumerate(rows)
-            for column, symbol in enumerate(line)
-            if symbol in symbols
-        ]
-
 
 def turned_meaning(catalogue: Catalogue, meaning: Table, degrees: float) -> Table:
     """Stairs go round by quarters."""
     names = {field.name for field in catalogue.entry_of(meaning).fields}
     if "up" in names:
-        now = COMPASS.index(meaning["up"]) if meaning.get("up") in COMPASS else 0
-        return meaning | {"up": COMPASS[(now + (1 if degrees > 0 else -1)) % 4]}
+        return meaning | {"up": COMPASS[(quarter_turns(meaning) + (1 if degrees > 0 else -1)) % 4]}
     facing = turned(meaning.get("facing"), degrees)
     return meaning | {"facing": facing} if "facing" in names else meaning
+
+
+def quarter_turns(stairs: Table) -> int:
+    """Left of north."""
+    return COMPASS.index(stairs["up"]) if stairs.get("up") in COMPASS else 0
 
 
 def _stands(meaning: Table) -> bool:

@@ -12,6 +12,8 @@ from pipeline.levels.findings import Point
 from yellowman.errors import UserError
 
 Table = dict[str, Any]
+Change = tuple[Table, list[Address]]
+"""The new data, and what to select in it."""
 
 _DECIMALS = 6
 _KINDS: dict[type, str] = {list: "a list", dict: "a table", str: "all text"}
@@ -56,6 +58,19 @@ def is_same(one: Any, other: Any) -> bool:
         return len(one) == len(other) and all(map(is_same, one, other))
     is_equal = one == other or (one != one and other != other)
     return is_equal and isinstance(one, bool) == isinstance(other, bool)
+
+
+def is_room(address: Address) -> bool:
+    return address[:-1] == ("room",)
+
+
+def is_corner(address: Address) -> bool:
+    return address[2:3] == ("outline",)
+
+
+def is_in_room(address: Address) -> bool:
+    """Whether it is that of a thing, a door or a window."""
+    return len(address) == 4 and not is_corner(address)
 
 
 def with_value(data: Any, address: Address, value: Any) -> Any:
@@ -114,6 +129,10 @@ def as_point(value: Any) -> Point | None:
         return None
     x, y = as_number(value[0], math.nan), as_number(value[1], math.nan)
     return None if math.isnan(x + y) else (x, y)
+
+
+def to_millimetres(at: Point) -> Point:
+    return round(at[0], 3), round(at[1], 3)
 
 
 def typed(value: Any) -> Any:

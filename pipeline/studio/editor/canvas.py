@@ -137,6 +137,13 @@ class Canvas(QWidget):
     def delete(self) -> None:
         raise NotImplementedError
 
+    def copy(self) -> str:
+        """The selection, as text for the clipboard."""
+        raise NotImplementedError
+
+    def paste(self, text: str, at: Point) -> None:
+        raise NotImplementedError
+
     def turn(self, way: int) -> None:
         """The selection, or what is about to be placed. 1 is to the left."""
         raise NotImplementedError
@@ -208,6 +215,12 @@ class Canvas(QWidget):
     def show_camera(self, x: float, y: float, z: float, yaw: float) -> None:
         self._camera = x, y, yaw
         self.update()
+
+    def let_go(self) -> None:
+        """Drop a drag whose end a dialogue would swallow."""
+        if self.pressed:
+            self.pressed, self.is_dragging = None, False
+            self.abandon()
 
     def escape(self) -> None:
         self.pressed, self.is_dragging = None, False

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from pipeline.editing.catalogue import Catalogue, Entry
+from pipeline.editing.catalogue import Catalogue, Entry, check_map
 from pipeline.editing.document import Document
+from pipeline.editing.forms import with_field
 from pipeline.editing.keeping import MapFile
 from pipeline.editing.tables import Table
-from pipeline.files import parse_toml
 from pipeline.levels.findings import Findings, Spot
 from yellowman.errors import UserError
 
@@ -48,7 +48,7 @@ class Desk(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        return self.document.text != self.file.saved_text
+        return not self.file.holds(self.document.text)
 
     def act(self, action: str, operation: Callable[[], Table | tuple[Table, list[Any]]]) -> bool:
         """One step to undo. An operation gives the new data, and perhaps what to select."""
@@ -66,7 +66,7 @@ class Desk(QObject):
         return True
 
     def load(self, text: str, action: str) -> None:
-        Catalogue(parse_toml(text, self.file.path, dict), self.file.path)  # It may refuse.
+        check_map(text, self.file.path)
         before, self.chosen = self.document.text, []
         self.document.replace_text(text, action)
         self._follow(before)
@@ -85,6 +85,12 @@ class Desk(QObject):
         self.tool = tool
         self.choose([] if isinstance(tool, Entry) else self.chosen)
 
+    def set_brush(self, entry: Entry, name: str, value: Any) -> None:
+        try:
+            self.brushes[entry] = with_field(self.brushes.get(entry, {}), entry.fields, name, value)
+        except UserError as error:
+            self.said.emit(error.cause)
+
     def learn(self, findings: Findings) -> None:
         """The last solids and passages stand in until the checks get as far as those."""
         if not findings.is_complete:
@@ -94,6 +100,13 @@ class Desk(QObject):
             )
         self.findings = findings
         self.learnt.emit()
+
+    def remember(self) -> None:
+        """Keep any unsaved work where it outlives a crash."""
+        try:
+            self.file.remember(self.document.text)
+        except UserError as error:
+            self.said.emit(f"Save often: unsaved work would not outlive a crash, since {error}")
 
     def _travel(self, verb: str, action: str | None, step: Callable[[], None]) -> None:
         if action is not None:
@@ -105,13 +118,9 @@ class Desk(QObject):
     def _follow(self, before: str) -> None:
         if self.document.text != before:
             self.trail, self.findings = (), self.findings._replace(is_complete=False)
-            game = self.data.get("game", "keep"), "slices" in self.data
-            if game != (self.catalogue.game, self.catalogue.is_grid):
+            if not self.catalogue.suits(self.data):
                 self.catalogue, self.chosen = Catalogue(self.data, self.file.path), []
                 self.replaced.emit()
             self.changed.emit()
         self.chose.emit()
-        try:
-            self.file.remember(self.document.text)
-        except UserError as error:
-            self.said.emit(f"Save often: unsaved work would not outlive a crash, since {error}")
+        self.remember()

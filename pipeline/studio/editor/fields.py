@@ -1,13 +1,14 @@
 """A widget for each shape of value that the schema can ask for."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QLocale, QObject, Qt
 from PySide6.QtGui import QColor, QValidator
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QColorDialog,
     QComboBox,
@@ -15,17 +16,19 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
     QSizePolicy,
-    QToolButton,
     QWidget,
 )
 
 from pipeline.editing import forms
 from pipeline.editing.tables import typed, with_value
+from pipeline.files import as_text, composed
 from pipeline.studio.editor import inks
+from pipeline.studio.editor.widgets import button, label, line, tip
 
-Change = Callable[[Any], None]
+_Setter = Callable[[Any], None]
 UNSET = "none"
 _MOST_ROWS = 100
+_State = QValidator.State
 
 
 class Sources(NamedTuple):
@@ -35,7 +38,7 @@ class Sources(NamedTuple):
     """Call when a change needs other widgets."""
 
 
-def field_widget(shape: forms.Shape, value: Any, change: Change, sources: Sources) -> QWidget:
+def field_widget(shape: forms.Shape, value: Any, change: _Setter, sources: Sources) -> QWidget:
     """`value` must be valid, or None where it may be unset."""
     match shape:
         case forms.Flag():
@@ -57,32 +60,13 @@ def field_widget(shape: forms.Shape, value: Any, change: Change, sources: Source
     return _either(shape, value, change, sources)
 
 
-def line(*widgets: QWidget, is_upright: bool = False) -> QWidget:
-    way = QBoxLayout.Direction.TopToBottom if is_upright else QBoxLayout.Direction.LeftToRight
-    layout = QBoxLayout(way, holder := QWidget())
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(3)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return holder
-
-
-def button(text: str, act: Callable[[], object] | None = None, help: str = "") -> QToolButton:
-    made = QToolButton()
-    made.setText(text)
-    made.setToolTip(help)
-    if act:
-        made.clicked.connect(lambda: act())
-    return made
-
-
 class _Parts:
     """A value whose parts each have a widget, and change one after another."""
 
-    def __init__(self, value: Any, change: Change) -> None:
+    def __init__(self, value: Any, change: _Setter) -> None:
         self.value, self._change = value, change
 
-    def of(self, step: str | int) -> Change:
+    def of(self, step: str | int) -> _Setter:
         return partial(self._set, step)
 
     def _set(self, step: str | int, part: Any) -> None:
@@ -108,7 +92,7 @@ def _calm(widget: QWidget) -> None:
 
 
 class _NumberBox(QDoubleSpinBox):
-    def __init__(self, shape: forms.Number, value: float, change: Change) -> None:
+    def __init__(self, shape: forms.Number, value: float, change: _Setter) -> None:
         super().__init__(decimals=0 if shape.is_whole else 6)
         self.setKeyboardTracking(False)
         locale = QLocale.c()
@@ -117,7 +101,6 @@ class _NumberBox(QDoubleSpinBox):
         self.setRange(shape.least, shape.most)
         span = shape.most - shape.least
         self.setSingleStep(1 if shape.is_whole else 0.1 if span < 5 else 15 if span == 720 else 0.5)
-        self.setCorrectionMode(self.CorrectionMode.CorrectToNearestValue)
         self.setValue(value)
         self.setToolTip(f"From {shape.least:g} to {shape.most:g}")
         self.valueChanged.connect(lambda number: change(typed(number)))
@@ -126,15 +109,21 @@ class _NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return str(typed(value))
 
-    def valueFromText(self, text: str) -> float:
-        return super().valueFromText(text.replace(",", "."))
-
     def validate(self, text: str, place: int) -> tuple[QValidator.State, str, int]:
-        """A decimal comma is a point. Qt would drop it, and take 2,5 for 25."""
-        return super().validate(text.replace(",", "."), place)
+        """Qt would drop each key that it dislikes, and take 2,5 for 25 and 500 for 50."""
+        text = text.replace(",", ".")
+        state, *_ = super().validate(text, place)
+        return state if state == _State.Acceptable else _State.Intermediate, text, place
+
+    def fixup(self, text: str) -> str:
+        """The nearest number that is allowed. What is no number changes nothing."""
+        with suppress(ValueError):
+            if not math.isnan(number := float(text)):
+                return f"{min(self.maximum(), max(self.minimum(), number)):.{self.decimals()}f}"
+        return text
 
 
-def _check_box(is_checked: bool, change: Change) -> QCheckBox:
+def _check_box(is_checked: bool, change: _Setter) -> QCheckBox:
     box = QCheckBox()
     box.setChecked(is_checked)
     box.setFixedSize(box.sizeHint())
@@ -143,20 +132,20 @@ def _check_box(is_checked: bool, change: Change) -> QCheckBox:
     return box
 
 
-def _words(shape: forms.Words, value: str | None, change: Change) -> QLineEdit:
+def _words(shape: forms.Words, value: str | None, change: _Setter) -> QLineEdit:
     edit = QLineEdit(value or "", placeholderText=UNSET)
     edit.setMaxLength(shape.longest or edit.maxLength())
 
     def finish() -> None:
         if edit.isModified():
             edit.setModified(False)
-            change(edit.text().strip() or None)
+            change(composed(as_text(edit.text())).strip() or None)
 
     edit.editingFinished.connect(finish)
     return edit
 
 
-def _colour(value: str | None, change: Change, sources: Sources) -> QWidget:
+def _colour(value: str | None, change: _Setter, sources: Sources) -> QWidget:
     def take(text: str | None) -> None:
         change(QColor(text).name() if text and QColor.isValidColorName(text) else text)
         sources.reshape()
@@ -171,7 +160,7 @@ def _colour(value: str | None, change: Change, sources: Sources) -> QWidget:
 
 
 def _combo(
-    values: list[Any], value: Any, change: Change, names: list[str] | None = None
+    values: list[Any], value: Any, change: _Setter, names: list[str] | None = None
 ) -> QWidget:
     values = values if value in values else [*values, value]
     combo = QComboBox(maxVisibleItems=20)
@@ -182,16 +171,16 @@ def _combo(
     return combo
 
 
-def _row(shape: forms.Row, value: list[Any], change: Change, sources: Sources) -> QWidget:
+def _row(shape: forms.Row, value: list[Any], change: _Setter, sources: Sources) -> QWidget:
     part, widgets = _Parts(value, change), list[QWidget]()
     for index, each in enumerate(shape.parts):
         if shape.is_place and index < 3:
-            widgets.append(inks.label("xyz"[index], is_dim=True))
+            widgets.append(label("xyz"[index], is_dim=True))
         widgets.append(field_widget(each, value[index], part.of(index), sources))
     return line(*widgets)
 
 
-def _list(shape: forms.Listed, value: list[Any], change: Change, sources: Sources) -> QWidget:
+def _list(shape: forms.Listed, value: list[Any], change: _Setter, sources: Sources) -> QWidget:
     part = _Parts(value, change)
 
     def resize(index: int, entry: Any) -> None:
@@ -208,18 +197,18 @@ def _list(shape: forms.Listed, value: list[Any], change: Change, sources: Source
     return line(*rows, add, is_upright=True)
 
 
-def _group(shape: forms.Group, value: Any, change: Change, sources: Sources) -> QWidget:
+def _group(shape: forms.Group, value: Any, change: _Setter, sources: Sources) -> QWidget:
     part, form = _Parts(value, change), QFormLayout(holder := QWidget())
     form.setContentsMargins(0, 0, 0, 0)
     form.setVerticalSpacing(3)
     for field in shape.fields:
-        held, name = value.get(field.name, field.default), inks.label(field.name)
-        name.setToolTip(inks.tip(field.help))
+        held, name = value.get(field.name, field.default), label(field.name)
+        name.setToolTip(tip(field.help))
         form.addRow(name, field_widget(field.shape, held, part.of(field.name), sources))
     return holder
 
 
-def _either(shape: forms.Either, value: Any, change: Change, sources: Sources) -> QWidget:
+def _either(shape: forms.Either, value: Any, change: _Setter, sources: Sources) -> QWidget:
     first, *others = shape.options
     if not others and isinstance(first, forms.Choice):
         return _combo([None, *sources.choices(first)], value, change)

@@ -5,10 +5,9 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
-from pipeline.editing.slices import Slices
+from pipeline.editing.slices import Slices, quarter_turns
 from pipeline.editing.tables import Table, as_number
 from pipeline.levels.findings import Cell
-from pipeline.levels.grid_schema import COMPASS
 from pipeline.studio.editor import inks
 
 
@@ -45,15 +44,13 @@ def draw_cube(painter: QPainter, slices: Slices, cell: Cell, box: QRectF) -> Non
 def draw_content(painter: QPainter, slices: Slices, meaning: Table, box: QRectF) -> None:
     entry, at = slices.catalogue.entry_of(meaning), box.center()
     if entry.name == "stairs":
-        turn = (COMPASS.index(meaning["up"]) if meaning.get("up") in COMPASS else 0) * math.pi / 2
+        turn = quarter_turns(meaning) * math.pi / 2
         along = QPointF(-math.sin(turn), -math.cos(turn)) * box.width() / 5
-        across = QPointF(-along.y(), along.x()) * 1.3
         painter.setPen(inks.pen(inks.PAPER, 2))
         for point in (at - along * 0.5, at + along * 0.5, at + along * 1.5):
-            painter.drawPolyline([point - along + across, point, point - along - across])
+            inks.draw_chevron(painter, point, along, 1.3)
     elif box.width() < 14:
         inks.draw_dot(painter, at, entry.name, "Things")
     else:
-        turns = any(field.name == "facing" for field in entry.fields)
-        facing = as_number(meaning.get("facing")) if turns else None
+        facing = as_number(meaning.get("facing")) if entry.has_facing else None
         inks.draw_mark(painter, at, entry.name, "Things", facing)

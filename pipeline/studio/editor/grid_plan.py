@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import compress, count, groupby, product
+from itertools import groupby, product
 from typing import get_args
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from pipeline.editing import copying
 from pipeline.editing.catalogue import Entry
 from pipeline.editing.outlines import between
 from pipeline.editing.slices import AIR, Side, Slices, turned_meaning
@@ -19,9 +20,10 @@ from pipeline.levels.findings import Cell, Point, Problem, Spot
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.canvas import SELECT, Canvas
 from pipeline.studio.editor.desk import Desk
-from pipeline.studio.editor.fields import button
 from pipeline.studio.editor.grid_drawing import draw_content, draw_cube
 from pipeline.studio.editor.subjects import Subject, cube_subject
+from pipeline.studio.editor.widgets import button, label
+from yellowman.errors import UserError
 from yellowman.world.cladding import CUBE
 
 _MOST_LOOPS = 200
@@ -33,13 +35,11 @@ class GridPlan(Canvas):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.slices = self._shown = Slices(desk.data, desk.catalogue)
-        starts = {symbol for symbol, it in self.slices.legend.items() if it.get("kind") == "start"}
-        holding = (not starts.isdisjoint("".join(rows)) for rows in self.slices.symbols)
-        self.level = next(compress(count(), holding), 0)
+        self.level = next((level for level, _, _ in self.slices.holding("start")), 0)
         self._stroke: dict[Cell, None] = {}
         self._last: Point = (0.0, 0.0)
         self._is_moving = False
-        self._title = inks.label()
+        self._title = label()
         self.controls.addWidget(button("▼", lambda: self.climb(-1), "The slice below (Page Down)"))
         self.controls.addWidget(button("▲", lambda: self.climb(1), "The slice above (Page Up)"))
         self.controls.addWidget(self._title)
@@ -85,9 +85,9 @@ class GridPlan(Canvas):
                 steps = 1 + int(4 * math.dist(self._last, at) / CUBE)
                 points = (between(self._last, at, step / steps) for step in range(steps + 1))
                 self._stroke |= dict.fromkeys(map(self._cell, points))
-            self._preview(self.slices.paint(self._stroke, tool, self.brush))
+            self._try(partial(self.slices.paint, self._stroke, tool, self.brush))
         elif self._is_moving:
-            self._preview(self.slices.move(self.desk.chosen, *self._shift(at)))
+            self._try(partial(self.slices.move, self.desk.chosen, *self._shift(at)))
         self._last = at
 
     def release(self, at: Point) -> None:
@@ -113,6 +113,12 @@ class GridPlan(Canvas):
         self.desk.act(
             "Delete", lambda: (self.slices.changed(dict.fromkeys(self.desk.chosen, AIR)), [])
         )
+
+    def copy(self) -> str:
+        return copying.copy_cubes(self.slices, self.desk.chosen)
+
+    def paste(self, text: str, at: Point) -> None:
+        self.desk.act("Paste", lambda: copying.paste_cubes(self.slices, text, self._cell(at)))
 
     def turn(self, way: int) -> None:
         desk = self.desk
@@ -209,9 +215,9 @@ class GridPlan(Canvas):
                 meaning = (tool.fixed or {"lamp": ""}) | self.brush
                 draw_content(painter, self.slices, meaning, self._square(cell))
 
-    def _in_sight(self) -> Iterator[Cell]:
+    def _in_sight(self) -> list[Cell]:
         west, south, east, north = self.sight()
-        return iter(self._between(self._cell((west, north)), self._cell((east, south))))
+        return self._between(self._cell((west, north)), self._cell((east, south)))
 
     def _between(self, first: Cell, second: Cell) -> list[Cell]:
         sizes = self.slices.rows, self.slices.columns
@@ -241,6 +247,12 @@ class GridPlan(Canvas):
         moved = [(level, row + rows, column + columns) for level, row, column in chosen]
         if all(cell in self.slices for cell in moved):
             self.desk.act("Move", lambda: (self.slices.move(chosen, rows, columns), moved))
+
+    def _try(self, operation: Callable[[], Table]) -> None:
+        try:
+            self._preview(operation())
+        except UserError as error:
+            self.desk.said.emit(error.cause)
 
     def _preview(self, data: Table) -> None:
         if data != self._shown.data:

@@ -1,13 +1,12 @@
 """The editor's colours, and the marks that stand for things on the plan and in the palette."""
 
-import html
 import math
 import zlib
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 PAPER, WALL, DIM = QColor("#14161b"), QColor("#dfe3ec"), QColor("#8b93a3")
 CHOSEN, PORTAL, DOOR = QColor("#ffd23c"), QColor("#58c4f0"), QColor("#d9a05b")
@@ -53,18 +52,6 @@ def hue_of(name: str) -> float:
     return zlib.crc32(name.encode(errors="replace")) % 360 / 360
 
 
-def label(text: str = "", is_dim: bool = False) -> QLabel:
-    """Qt would take a name such as <b> for markup."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText)
-    made.setEnabled(not is_dim)
-    return made
-
-
-def tip(text: str) -> str:
-    """A tooltip has no plain format."""
-    return f"<p>{html.escape(text)}</p>" if text else ""
-
-
 def draw_mark(
     painter: QPainter, at: QPointF, name: str, group: str, facing: float | None = None
 ) -> None:
@@ -79,6 +66,11 @@ def draw_mark(
         painter.drawPolygon([at - QPointF(math.sin(a), math.cos(a)) * far for a, far in reaches])
     stamp = _stamp(name, group, painter.device().devicePixelRatioF())
     painter.drawPixmap(at - QPointF(1, 1) * (MARK_RADIUS + 1), stamp)
+
+
+def draw_chevron(painter: QPainter, tip: QPointF, along: QPointF, spread: float = 1.0) -> None:
+    across = QPointF(-along.y(), along.x()) * spread
+    painter.drawPolyline([tip - along + across, tip, tip - along - across])
 
 
 def draw_dot(painter: QPainter, at: QPointF, name: str, group: str) -> None:

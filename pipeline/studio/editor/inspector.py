@@ -12,8 +12,9 @@ from pipeline.editing.forms import Field
 from pipeline.editing.tables import with_value
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.desk import Desk
-from pipeline.studio.editor.fields import Sources, button, field_widget, line
+from pipeline.studio.editor.fields import Sources, field_widget
 from pipeline.studio.editor.subjects import Subject
+from pipeline.studio.editor.widgets import button, label, line, tip
 
 _LABELS = {"grid": "grid of copies", "step": "their step"}
 _LAST = ("grid", "step", "outline")
@@ -50,20 +51,18 @@ class Inspector(QScrollArea):
             return
         form = QFormLayout(page := QWidget())
         form.setVerticalSpacing(4)
-        form.addRow(title := inks.label(subject.title[:60]))
+        form.addRow(title := label(subject.title[:60]))
         title.setStyleSheet("font-weight: bold")
         if subject.help:
-            form.addRow(_wrapped(inks.label(subject.help, is_dim=True)))
+            form.addRow(_wrapped(label(subject.help, is_dim=True)))
         for key in sorted(subject.strays):
-            form.addRow(inks.label(key[:30]), self._fault(key, "There is no such key."))
+            form.addRow(label(key[:30]), self._fault(key, "There is no such key."))
         for field in sorted(subject.fields, key=lambda field: field.name in _LAST):
             if self._desk.catalogue.is_offered(field) or field.name in subject.values:
-                name, widget = (
-                    inks.label(_LABELS.get(field.name, field.name)),
-                    self._widget(subject, field),
-                )
-                name.setToolTip(inks.tip(field.help))
-                widget.setToolTip(inks.tip(field.help) or widget.toolTip())
+                name = label(_LABELS.get(field.name, field.name))
+                widget = self._widget(subject, field)
+                name.setToolTip(tip(field.help))
+                widget.setToolTip(tip(field.help) or widget.toolTip())
                 widget.setAccessibleName(field.name)
                 form.addRow(name, widget)
         place = self.verticalScrollBar().value() * is_same
@@ -88,11 +87,11 @@ class Inspector(QScrollArea):
                 return self._fault(field.name, "It is missing.", value)
         elif field.name in subject.values and (fault := field.fault(value)):
             remedy = sources.starter(field.shape) if field.is_required else None
-            return self._fault(field.name, f"{value!r:.40}: {fault}.", remedy)
+            return self._fault(field.name, fault, remedy)
         return field_widget(field.shape, value, partial(self._change, subject, field.name), sources)
 
     def _fault(self, name: str, words: str, remedy: Any = None) -> QWidget:
-        shown = _wrapped(inks.label(words))
+        shown = _wrapped(label(words))
         shown.setStyleSheet(f"color: {inks.FATAL.name()}")
 
         def reset() -> None:
@@ -119,6 +118,6 @@ def _held(subject: Subject) -> object:
     return subject.title, subject.fields, sorted(subject.strays), values
 
 
-def _wrapped(label: QLabel) -> QLabel:
-    label.setWordWrap(True)
-    return label
+def _wrapped(words: QLabel) -> QLabel:
+    words.setWordWrap(True)
+    return words

@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from pipeline.levels.findings import Spot
+from pipeline.studio.editor.assets import Assets
 from pipeline.studio.editor.backstage import Backstage
 from pipeline.studio.editor.child import Child
 from pipeline.studio.editor.messages import Built, Click, Frame, Hit, Notice, Wish
 from pipeline.studio.editor.viewpoint import EYE_HEIGHT, Viewpoint, along
 from pipeline.studio.editor.viewport import Viewport
+from pipeline.studio.editor.widgets import button, label
 from yellowman.world.cladding import CUBE
 
 _LARGE, _ROUND_THE_START = 45.0, 22.0
@@ -34,9 +36,9 @@ class LiveView(QWidget):
     drawn = Signal(object)
     """Each `Frame`, as it is shown."""
 
-    def __init__(self, backstage: Backstage) -> None:
+    def __init__(self, backstage: Backstage, assets: Assets) -> None:
         super().__init__()
-        self._backstage, self.viewport = backstage, Viewport()
+        self._backstage, self._assets, self.viewport = backstage, assets, Viewport()
         self._slice: int | None = None
         self._above, self._is_aimed, self._has_retried = Viewpoint(), False, False
         self._wish: Wish | None = None
@@ -48,10 +50,8 @@ class LiveView(QWidget):
         backstage.built.connect(self._take)
         backstage.submitted.connect(self._write_help)
         backstage.closed.connect(self._close)
-
-        self._builder: Child | None = Child("pipeline.studio.editor.reviewer:build", parent=self)
-        self._builder.heard.connect(self._hear_builder)
-        self._builder.ended.connect(self._begin)
+        assets.said.connect(self._hear_assets)
+        assets.ended.connect(self._begin)
         self.painter: Child | None = None
         self._start_painter()
         self._say("painter", _STARTING)
@@ -77,9 +77,6 @@ class LiveView(QWidget):
         self.viewport.outlines = outlines
         self.viewport.update()
 
-    def _on_the_slice(self, spot: Spot) -> Spot:
-        return spot if self._slice is None else (spot[0], spot[1], (self._slice + 1) * CUBE)
-
     def follow(self, spots: Sequence[Spot]) -> None:
         """From above, bring some points into the picture, unless their middle is in it."""
         view, aspect = self.viewport.viewpoint, self.viewport.width() / self.viewport.height()
@@ -89,12 +86,15 @@ class LiveView(QWidget):
                 framed = view.framing(middle, max(math.dist(middle, it) for it in spots), aspect)
                 self._steer(framed._replace(distance=max(view.distance, framed.distance)))
 
+    def _on_the_slice(self, spot: Spot) -> Spot:
+        return spot if self._slice is None else (spot[0], spot[1], (self._slice + 1) * CUBE)
+
     def _lay_out(self) -> None:
         self.inside = _toggle("Inside", "See the map as the player does, or from above.")
         self.game_light = _toggle("Game's light", "The game's own light and fog, or a work light.")
         self.inside.clicked.connect(self._change_camera)
         self.game_light.toggled.connect(self._ask)
-        self._help = QLabel(_HELP[0])
+        self._help = label(_HELP[0])
         self._help.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         bar, column = QHBoxLayout(), QVBoxLayout(self)
         bar.setContentsMargins(4, 2, 4, 2)
@@ -147,7 +147,7 @@ class LiveView(QWidget):
             self.watch(self._on_the_slice(middle), radius)
         if not self.painter and self._notices["painter"] == _STOPPED:
             self._start_painter()
-        if self.painter and not self._builder:
+        if self.painter and not self._assets.is_building:
             self.painter.send(built)
 
     def _start_painter(self) -> None:
@@ -157,13 +157,11 @@ class LiveView(QWidget):
         self._ask()
 
     def _begin(self) -> None:
-        """The assets are ready."""
-        self._builder = None
         if self._backstage.latest:
             self._take(self._backstage.latest)
 
-    def _hear_builder(self, notice: Notice) -> None:
-        self._say("assets", notice.text)
+    def _hear_assets(self, words: str) -> None:
+        self._say("assets", words)
 
     def _hear(self, message: Frame | Hit | Notice) -> None:
         if isinstance(message, Frame):
@@ -199,10 +197,9 @@ class LiveView(QWidget):
         self._help.setText("Updating…" if is_behind and self.painter else usual)
 
     def _close(self) -> None:
-        for child in (self._builder, self.painter):
-            if child:
-                child.close()
-        self._builder = self.painter = None
+        if self.painter:
+            self.painter.close()
+        self.painter = None
 
 
 def _first_sight(built: Built) -> tuple[Spot, float]:
@@ -216,10 +213,8 @@ def _first_sight(built: Built) -> tuple[Spot, float]:
     return along(built.start, along(middle, built.start, -1), share), _ROUND_THE_START
 
 
-def _toggle(text: str, tip: str) -> QToolButton:
-    button = QToolButton()
-    button.setText(text)
-    button.setToolTip(tip)
-    button.setCheckable(True)
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button
+def _toggle(text: str, help: str) -> QToolButton:
+    made = button(text, help=help)
+    made.setCheckable(True)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made

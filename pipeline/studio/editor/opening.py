@@ -9,14 +9,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QCommandLinkButton, QDialog, QMessageBox, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QCommandLinkButton, QDialog, QVBoxLayout
 
 from pipeline.editing.keeping import MapFile
 from pipeline.files import read_text
 from pipeline.studio.editor import NEEDS, inks
 from pipeline.studio.editor.canvas import SELECT
 from pipeline.studio.editor.desk import Desk
-from pipeline.studio.editor.filing import ask
+from pipeline.studio.editor.widgets import CANCEL, Role, ask, label, window_title
 from pipeline.studio.editor.window import Window
 from yellowman.errors import UserError
 from yellowman.games.game import NAMES, find_game
@@ -51,10 +51,9 @@ def open_window(path: Path, game: str | None = None) -> Window | None:
         raise UserError(f"is a map of the game {desk.catalogue.game}. Leave out --game.", path)
     start_qt()
     if unsaved:
-        role = QMessageBox.ButtonRole
-        answers = {"&Restore": role.AcceptRole, "&Discard": role.DestructiveRole}
+        answers = {"&Restore": Role.AcceptRole, "&Discard": Role.DestructiveRole}
         question = f"The editor was stopped with unsaved work on {path.name}. Restore it?"
-        answer = ask(None, question, answers | {"Cancel": role.RejectRole})
+        answer = ask(None, question, answers | CANCEL)
         if answer == "Cancel":
             return None
         if answer == "Restore":
@@ -74,8 +73,8 @@ def open_window(path: Path, game: str | None = None) -> Window | None:
 
 def _choose_game(path: Path) -> str | None:
     layout = QVBoxLayout(dialogue := QDialog())
-    dialogue.setWindowTitle(f"New map: {path.name}")
-    layout.addWidget(inks.label("Which game is it for?"))
+    dialogue.setWindowTitle(window_title(f"New map: {path.name}"))
+    layout.addWidget(label("Which game is it for?"))
     for number, name in enumerate(NAMES, 1):
         layout.addWidget(button := QCommandLinkButton(name, find_game(name).goal))
         button.setIcon(QIcon())

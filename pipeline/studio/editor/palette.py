@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QVBoxLayo
 from pipeline.editing.catalogue import Entry
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.desk import Desk, Tool
+from pipeline.studio.editor.widgets import tip
 
 
 class Palette(QWidget):
@@ -41,7 +42,7 @@ class Palette(QWidget):
                     self._add(heading := QListWidgetItem(group.upper()), None)
                     heading.setFlags(Qt.ItemFlag.NoItemFlags)
                 item = QListWidgetItem(inks.icon(each.name, group), "")
-            item.setToolTip(inks.tip(each.help))
+            item.setToolTip(tip(each.help))
             self._add(item, each)
         self._follow()
 

@@ -33,7 +33,7 @@ _GLANCE, _REPORT = 10, 3600
 def serve(link: Link) -> None:
     path, order = link.receive()
     try:
-        level = started_at(_compile(link, path, order), order.spot, order.yaw)
+        level = started_at(_compile(link, path, order), order.spot)
         game = find_game(level.look.game)
         if order.is_for_bot:
             link.send(try_bot(game, level, link.send))

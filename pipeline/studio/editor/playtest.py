@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from pipeline.levels.findings import Spot
+from pipeline.studio.editor.assets import Assets
 from pipeline.studio.editor.child import Child
-from pipeline.studio.editor.messages import Notice
 from pipeline.studio.editor.trial import Compiled, Order, Trial
 
 _SETTLING_MS = 3000
@@ -24,25 +24,25 @@ class Playtest(QObject):
     tried = Signal(object)
     """The bot's `Trial`."""
 
-    def __init__(self, path: Path, parent: QObject | None = None) -> None:
+    def __init__(self, path: Path, assets: Assets, parent: QObject | None = None) -> None:
         """`path` finds the map's props. It is neither read nor written."""
         super().__init__(parent)
-        self.path = path
+        self._path, self._assets = path, assets
         self._running: dict[bool, Child] = {}
         """By whether it is the bot's."""
         self._spare: Child | None = None
         self._known: Compiled | None = None
-        self._builder: Child | None = None
-        self._waiting: dict[bool, Order] | None = {}
-        """For the assets. None once they are built."""
+        self._waiting: dict[bool, Order] = {}
+        """For the assets."""
         self._timer = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._timer.timeout.connect(self._get_ready)
-        self._timer.start()
+        assets.said.connect(self._hear_assets)
+        assets.ended.connect(self._end_waiting)
 
-    def play(self, text: str, spot: Spot | None, yaw: float | None = None) -> None:
+    def play(self, text: str, spot: Spot | None) -> None:
         """From the standing place nearest a floor point, or the start. It ends any earlier game."""
         self.said.emit("Starting the game…")
-        self._run(Order(text, self._known, False, spot, yaw))
+        self._run(Order(text, self._known, False, spot))
 
     def try_bot(self, text: str) -> None:
         """It cancels any earlier trial."""
@@ -51,40 +51,32 @@ class Playtest(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        for child in filter(None, [self._builder, self._spare, *self._running.values()]):
+        for child in filter(None, [self._spare, *self._running.values()]):
             child.close()
-        self._builder, self._spare, self._running, self._waiting = None, None, {}, {}
+        self._spare, self._running, self._waiting = None, {}, {}
 
     def _run(self, order: Order) -> None:
-        if self._waiting is not None:
+        if self._assets.is_building:
             self._waiting[order.is_for_bot] = order
-            return self._get_ready()
+            return
         if earlier := self._running.get(order.is_for_bot):
             earlier.close()
         child = self._running[order.is_for_bot] = self._spare or self._start_child()
         self._spare = None
-        child.send((self.path, order))
-        return self._timer.start()
+        child.send((self._path, order))
+        self._timer.start()
 
     def _get_ready(self) -> None:
-        if self._waiting is None:
-            self._spare = self._spare or self._start_child()
-        elif not self._builder:
-            self._builder = Child("pipeline.studio.editor.reviewer:build", parent=self)
-            self._builder.heard.connect(self._hear_builder)
-            self._builder.ended.connect(self._end_waiting)
+        self._spare = self._spare or self._start_child()
 
-    def _hear_builder(self, notice: Notice) -> None:
-        if self._waiting and notice.text:
-            self.said.emit(" ".join(notice.text.split()))
+    def _hear_assets(self, words: str) -> None:
+        if self._waiting and words:
+            self.said.emit(words)
 
     def _end_waiting(self) -> None:
-        """Even after a failed build: the map being edited may be the shipped one that broke it."""
-        orders, self._waiting, self._builder = self._waiting or {}, None, None
-        for order in orders.values():
-            self._run(order)
-        if not orders:
-            self._get_ready()
+        self._timer.start()
+        while self._waiting:
+            self._run(self._waiting.popitem()[1])
 
     def _start_child(self) -> Child:
         child = Child("pipeline.studio.editor.playing:serve", parent=self)

@@ -1,21 +1,19 @@
-"""The processes that check and compile each draft, and that build the assets."""
+"""The process that checks and compiles each draft."""
 
 import _thread
-import io
 import pickle
 import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from traceback import walk_stack
 from types import FrameType
 from typing import TYPE_CHECKING
 
 from pipeline.studio.editor.link import Link
-from pipeline.studio.editor.messages import Built, Draft, Found, Notice
-from yellowman.errors import UserError
+from pipeline.studio.editor.messages import Built, Draft, Found
 from yellowman.memory import tidy_memory
 
 if TYPE_CHECKING:
@@ -106,28 +104,3 @@ def _until_mail(link: Link) -> Iterator[None]:
         over.set()
     if was_interrupted:
         raise _Stale
-
-
-class _Progress(io.StringIO):
-    def __init__(self, link: Link) -> None:
-        super().__init__()
-        self._link = link
-
-    def write(self, text: str) -> int:
-        if text.startswith(("[", "Waiting")):
-            self._link.send(
-                Notice(f"Preparing the games' assets. The plan works meanwhile.\n{text}")
-            )
-        return len(text)
-
-
-def build(link: Link) -> None:
-    """Its last notice is empty, unless the build failed."""
-    from pipeline.build import build_assets
-
-    try:
-        with redirect_stderr(_Progress(link)):
-            build_assets()
-        link.send(Notice(""))
-    except UserError as error:
-        link.send(Notice(f"The assets could not all be built. {error}"))

@@ -45,7 +45,7 @@ def draw_rooms(painter: QPainter, canvas: Canvas, plan: Floorplan, step: float) 
     canvas.draw_trail(painter, canvas.desk.trail)
     marks = list(plan.marks(shown))
     for mark in marks[:_MOST_DOTS]:
-        entry = plan.catalogue.entry_of(mark.table, str(mark.address[-2]))
+        entry = plan.entry_of(mark)
         if canvas.scale >= _MARKS_FROM and len(marks) < _MOST_MARKS:
             draw_thing(painter, canvas, mark, entry)
         else:
@@ -155,11 +155,9 @@ def _draw_slope(painter: QPainter, canvas: Canvas, plot: Plot) -> None:
     if (ramp := plot.ramp) and ramp[1] != ramp[3] and canvas.scale >= _MARKS_FROM / 2:
         way = QLineF(canvas.pixel(ramp[0]), canvas.pixel(ramp[2])).unitVector()
         along = QPointF(way.dx(), way.dy()) * math.copysign(6, ramp[3] - ramp[1])
-        across = QPointF(-along.y(), along.x())
         painter.setPen(inks.pen(inks.faded(inks.WALL, 0.45), 1.5))
         for number in (-3, -2, 3, 4):
-            point = canvas.pixel(plot.centre) + along * number
-            painter.drawPolyline([point - along + across, point, point - along - across])
+            inks.draw_chevron(painter, canvas.pixel(plot.centre) + along * number, along)
 
 
 def _draw_names(painter: QPainter, canvas: Canvas, plots: list[Plot]) -> None:
@@ -168,14 +166,11 @@ def _draw_names(painter: QPainter, canvas: Canvas, plots: list[Plot]) -> None:
     painter.setPen(inks.faded(inks.WALL, 0.7))
     for plot in reversed(plots):
         words = plot.name + (f"\n{round(plot.low, 2):+g} m" if plot.low and not plot.ramp else "")
-        box = painter.boundingRect(QRectF(), Qt.AlignmentFlag.AlignCenter, words).adjusted(
-            -3, 0, 3, 0
-        )
+        box = painter.boundingRect(QRectF(), Qt.AlignmentFlag.AlignCenter, words)
+        box.adjust(-3, 0, 3, 0)
         box.moveCenter(canvas.pixel(plot.centre))
-        west, south, east, north = plot.polygon.bounds
-        has_space = (east - west) * canvas.scale > box.width() and (
-            north - south
-        ) * canvas.scale > 20
+        west, south, east, north = (canvas.scale * each for each in plot.polygon.bounds)
+        has_space = east - west > box.width() and north - south > 20
         if has_space and not any(map(box.intersects, taken)):
             taken.append(box)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)

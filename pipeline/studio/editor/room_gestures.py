@@ -11,7 +11,7 @@ from pipeline.editing import placing, rooms
 from pipeline.editing.floorplan import Floorplan, Mark
 from pipeline.editing.forms import places
 from pipeline.editing.outlines import edges, nearest_edge
-from pipeline.editing.tables import Table, as_number
+from pipeline.editing.tables import Change, Table, as_number, is_corner, is_room
 from pipeline.levels.findings import Point
 
 _KNOB = 3.2
@@ -23,7 +23,7 @@ class Drag(NamedTuple):
     action: str
     shown: Callable[[Point], Table]
     """The map while the pointer is at a point."""
-    settled: Callable[[Floorplan], Table | tuple[Table, list[Address]]] = lambda plan: plan.data
+    settled: Callable[[Floorplan], Table | Change] = lambda plan: plan.data
 
 
 class Grip(NamedTuple):
@@ -38,7 +38,12 @@ class Grip(NamedTuple):
 
     @property
     def rooms(self) -> list[int]:
-        return [int(address[1]) for address in self.chosen if address[:-1] == ("room",)]
+        return [int(address[1]) for address in self.chosen if is_room(address)]
+
+    @property
+    def whole(self) -> list[Address]:
+        """What is selected, but for a corner."""
+        return [address for address in self.chosen if not is_corner(address)]
 
     def on_grid(self, at: Point, share: float = 1.0) -> Point:
         step = self.step * share or 0.01
@@ -88,17 +93,13 @@ class Grip(NamedTuple):
 
     def handles(self) -> Iterator[tuple[Address, Point]]:
         """The further points of what is selected: a route, a slope's ends, a turning knob."""
-        for address in (
-            self.chosen if len(self.chosen) == 1 and not is_corner(self.chosen[0]) else ()
-        ):
-            fields, table = (
-                self.plan.catalogue.fields_at(self.plan.data, address),
-                value_at(self.plan.data, address),
-            )
+        for address in self.whole if len(self.chosen) == 1 else ():
+            table = value_at(self.plan.data, address)
+            fields = self.plan.catalogue.fields_at(self.plan.data, address)
             for inner, at in places(fields, table):
                 if inner[0] not in ("at", "outline"):
                     yield (*address, *inner), at
-            if (mark := self.plan.mark(address)) and any(each.name == "facing" for each in fields):
+            if (mark := self.plan.mark(address)) and self.plan.entry_of(mark).has_facing:
                 turn, far = math.radians(as_number(table.get("facing"))), _KNOB * self.reach
                 knob = mark.at[0] - math.sin(turn) * far, mark.at[1] + math.cos(turn) * far
                 yield (*address, "facing"), knob
@@ -137,7 +138,7 @@ class Grip(NamedTuple):
                 shift = out[0] * far, out[1] * far
             return rooms.shift_corners(plan, moving, shift)
 
-        def settled(after: Floorplan) -> tuple[Table, list[Address]]:
+        def settled(after: Floorplan) -> Change:
             data, split = rooms.split_rooms(after, (room for room, _ in moving))
             name = plan.plots[index].table.get("name")
             return data, [each for each in split if value_at(data, (*each, "name")) == name][:1]
@@ -146,7 +147,7 @@ class Grip(NamedTuple):
 
     def drag_chosen(self, anchor: Point, at: Point) -> Drag:
         """`anchor` is the point that keeps to the grid, and `at` where it was taken hold of."""
-        plan, chosen = self.plan, [each for each in self.chosen if not is_corner(each)]
+        plan, chosen = self.plan, self.whole
         moving = frozenset(
             (index, number)
             for index in self.rooms
@@ -180,7 +181,3 @@ class Grip(NamedTuple):
         near, own = self.plan.within(shapely.Point(at), self.reach), self.plan.room_at(at)
         chosen = {int(address[1]) for address in self.chosen if address[0] == "room"}
         return sorted(near, key=lambda index: (index in chosen, index == own))[::-1]
-
-
-def is_corner(address: Address) -> bool:
-    return address[2:3] == ("outline",)

@@ -10,10 +10,11 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QComboBox
 
 from pipeline.addresses import Address, value_at
-from pipeline.editing import placing, rooms
+from pipeline.editing import copying, placing, rooms
 from pipeline.editing.catalogue import Entry
 from pipeline.editing.floorplan import Floorplan, Mark
 from pipeline.editing.outlines import between, edges, nearest_edge
+from pipeline.editing.tables import is_corner
 from pipeline.levels.findings import Point, Problem, Spot
 from pipeline.studio.editor import inks
 from pipeline.studio.editor.canvas import GRAB, SELECT, Canvas
@@ -25,7 +26,7 @@ from pipeline.studio.editor.room_drawing import (
     draw_rooms,
     draw_thing,
 )
-from pipeline.studio.editor.room_gestures import Drag, Grip, is_corner
+from pipeline.studio.editor.room_gestures import Drag, Grip
 from pipeline.studio.editor.subjects import Subject, room_subject
 
 ROOM = Tool(
@@ -112,19 +113,14 @@ class RoomPlan(Canvas):
 
     def double_click(self, at: Point) -> None:
         grip = self.grip
-        if (
-            self.desk.tool == ROOM
-            and len(self._corners) >= 3
-            and grip.snapped(at) == self._corners[-1]
-        ):
+        if len(self._corners) >= 3 and grip.snapped(at) == self._corners[-1]:
             self.pressed = None
             return self._finish_room(self._corners)
         wall = self.desk.tool == SELECT and not (grip.mark(at) or grip.corner(at)) and grip.wall(at)
         if wall:
             index, edge = wall
-            foot = nearest_edge(edges(self.plan.plots[index].corners)[edge], grip.on_grid(at, 0.5))[
-                2
-            ]
+            ends = edges(self.plan.plots[index].corners)[edge]
+            *_, foot = nearest_edge(ends, grip.on_grid(at, 0.5))
             self.desk.act("Add a corner", lambda: rooms.add_corner(self.plan, index, edge, foot))
             at = foot
         self.press(at)
@@ -137,7 +133,7 @@ class RoomPlan(Canvas):
     def release(self, at: Point) -> None:
         desk, tool, start, plan = self.desk, self.desk.tool, self.pressed or at, self.plan
         drag, after = self._drag, self._shown
-        self.abandon_drag()
+        self._abandon_drag()
         grip = self.grip
         if isinstance(tool, Entry):
             where = grip.on_grid(at, 0.5), at
@@ -163,10 +159,10 @@ class RoomPlan(Canvas):
 
     def abandon(self) -> bool:
         had_begun, self._corners = bool(self._corners or self._drag), []
-        self.abandon_drag()
+        self._abandon_drag()
         return had_begun
 
-    def abandon_drag(self) -> None:
+    def _abandon_drag(self) -> None:
         if self._shown is not self.plan:
             self.redraw()
         self._drag, self._shown = None, self.plan
@@ -185,13 +181,19 @@ class RoomPlan(Canvas):
         elif len(chosen) == 1 and is_corner(chosen[0]):
             self.desk.act("Remove a corner", lambda: rooms.remove_corner(plan, *chosen[0][1::2]))
         else:
-            self.desk.act("Delete", lambda: (placing.delete(plan, self._whole()), []))
+            self.desk.act("Delete", lambda: (placing.delete(plan, self.grip.whole), []))
+
+    def copy(self) -> str:
+        return copying.copy(self.plan, self.grip.whole)
+
+    def paste(self, text: str, at: Point) -> None:
+        self.desk.act("Paste", lambda: copying.paste(self.plan, text, at, self.grip.on_grid))
 
     def duplicate(self) -> None:
-        if points := self.extent(True):
+        if self.grip.whole and (points := self.extent(True)):
             xs = [x for x, _ in points]
             by = (max(xs) - min(xs) if self.grip.rooms else 1.0), 0.0
-            self.desk.act("Duplicate", lambda: placing.duplicate(self.plan, self._whole(), by))
+            self.desk.act("Duplicate", lambda: copying.duplicate(self.plan, self.grip.whole, by))
             if not all(self.rect().contains(self.pixel(at).toPoint()) for at in self.extent(True)):
                 self.frame(is_chosen=True)
 
@@ -202,14 +204,14 @@ class RoomPlan(Canvas):
     def turn(self, way: int) -> None:
         desk = self.desk
         if desk.chosen:
-            desk.act("Turn", lambda: placing.turn(self.plan, self._whole(), 45 * way))
-        if isinstance(desk.tool, Entry) and any(it.name == "facing" for it in desk.tool.fields):
+            desk.act("Turn", lambda: placing.turn(self.plan, self.grip.whole, 45 * way))
+        if isinstance(desk.tool, Entry) and desk.tool.has_facing:
             facing = placing.turned(self.brush.get("facing"), 45 * way)
             desk.brushes[desk.tool] = self.brush | {"facing": facing}
             desk.chose.emit()
 
     def nudge(self, x: int, y: int) -> None:
-        step, plan, chosen = self.grip.step or 0.1, self.plan, self._whole()
+        step, plan, chosen = self.grip.step or 0.1, self.plan, self.grip.whole
         by = (x * step, y * step) if self.grip.rooms else (x * step / 2, y * step / 2)
         self.desk.act(
             "Move", lambda: placing.rehome(plan.of(placing.shift(plan, chosen, by)), chosen)
@@ -251,7 +253,7 @@ class RoomPlan(Canvas):
             words.insert(0, f"{plot.name[:40]}, floor {round(plot.floor_at(at), 2) + 0.0:g} m")
         if mark:
             state = (f"{key} {it}" for key, it in mark.table.items() if key not in ("kind", "at"))
-            words.insert(0, ", ".join([self._entry(mark).name, *state])[:70])
+            words.insert(0, ", ".join([self.plan.entry_of(mark).name, *state])[:70])
         return "   ".join(words)
 
     def spot(self, at: Point) -> Spot | None:
@@ -335,19 +337,13 @@ class RoomPlan(Canvas):
         self.desk.act("Slope", lambda: (rooms.slope(self.plan, index, *line), [("room", index)]))
 
     def _choose(self, address: Address, keep: bool = False) -> None:
-        chosen = [each for each in self.desk.chosen if not is_corner(each)]
+        chosen = self.grip.whole
         if self.is_adding:
             self.desk.choose(
                 [e for e in chosen if e != address] + [address] * (address not in chosen)
             )
         elif not keep:
             self.desk.choose([address])
-
-    def _whole(self) -> list[Address]:
-        return [each for each in self.desk.chosen if not is_corner(each)]
-
-    def _entry(self, mark: Mark) -> Entry:
-        return self.desk.catalogue.entry_of(mark.table, str(mark.address[-2]))
 
     def _cut_at(self, height: float) -> None:
         """At the first storey that is no lower."""

@@ -29,8 +29,8 @@ _SHALLOWEST = -1.6
 _YAWS, _OUTLOOK = np.linspace(0, math.tau, 8, endpoint=False), 12.0
 
 
-def started_at(level: Level, spot: Spot | None, yaw: float | None = None) -> Level:
-    """With no `spot`, a sound start stays as it is. With no `yaw`, he faces the longest view."""
+def started_at(level: Level, spot: Spot | None) -> Level:
+    """With no `spot`, a sound start stays as it is. Otherwise he faces the longest view."""
     start = level.places.start[:3]
     is_inside = locate(level.rooms, start + HEIGHT * UP)[0] != NOWHERE
     is_sound = start[2] < _SHALLOWEST if level.look.sea else is_inside
@@ -41,9 +41,8 @@ def started_at(level: Level, spot: Spot | None, yaw: float | None = None) -> Lev
             return level
         raise UserError(f"It has nowhere to stand, which takes {2 * RADIUS:g} m by {HEIGHT:g} m.")
     feet, room = found
-    if yaw is None:
-        views = cast(level.rooms, room, feet + UP, _OUTLOOK * direction(_YAWS), RADIUS / 2)
-        yaw = _YAWS[views.share.round(2).argmax()]
+    views = cast(level.rooms, room, feet + UP, _OUTLOOK * direction(_YAWS), RADIUS / 2)
+    yaw = _YAWS[views.share.round(2).argmax()]
     level = _past_gates(level, room)
     return level._replace(places=level.places._replace(start=np.r_[feet, yaw]))
 

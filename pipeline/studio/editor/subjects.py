@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from pipeline.addresses import Address, value_at
 from pipeline.editing import placing, rooms
 from pipeline.editing.catalogue import CONTENTS, Entry
 from pipeline.editing.floorplan import Floorplan
-from pipeline.editing.forms import Field
+from pipeline.editing.forms import Field, with_field
 from pipeline.editing.slices import Slices
-from pipeline.editing.tables import Table, lineage, with_value
+from pipeline.editing.tables import Change, Table, is_room, lineage
 from pipeline.levels.findings import Point
 from pipeline.studio.editor.desk import Desk
 from yellowman.games.game import find_game
@@ -35,7 +36,9 @@ class Subject(NamedTuple):
 
 def map_subject(desk: Desk) -> Subject:
     def change(name: str, value: Any) -> None:
-        desk.act(f"Set {name}", lambda: with_value(desk.data, (name,), value))
+        desk.act(
+            f"Set {name}", lambda: with_field(desk.data, desk.catalogue.map_fields, name, value)
+        )
 
     fields, goal = desk.catalogue.map_fields, find_game(desk.catalogue.game).goal
     help = f"{goal} Select something on the plan to see its fields."
@@ -44,13 +47,8 @@ def map_subject(desk: Desk) -> Subject:
 
 
 def brush_subject(desk: Desk, entry: Entry, near: Point) -> Subject:
-    def change(name: str, value: Any) -> None:
-        desk.brushes[entry] = with_value(desk.brushes.get(entry, {}), (name,), value)
-
-    fields, values = (
-        tuple(it for it in entry.fields if it.name != "at"),
-        desk.brushes.get(entry, {}),
-    )
+    fields = tuple(field for field in entry.fields if field.name != "at")
+    values, change = desk.brushes.get(entry, {}), partial(desk.set_brush, entry)
     return Subject(f"Next {entry.name}", entry.help, fields, values, change, near)
 
 
@@ -58,7 +56,7 @@ def room_subject(desk: Desk, plan: Floorplan, chosen: list[Address]) -> Subject:
     """Of rooms, and of what stands on their plan."""
     first, catalogue = chosen[0], desk.catalogue
     table, fields = value_at(plan.data, first), catalogue.fields_at(plan.data, first)
-    if first[:-1] == ("room",):
+    if is_room(first):
         title, help, near = "Room", _ROOM_HELP, plan.plots[int(first[1])].centre
         strays = _strays(table, fields, set(CONTENTS))
     else:
@@ -71,7 +69,7 @@ def room_subject(desk: Desk, plan: Floorplan, chosen: list[Address]) -> Subject:
         fields = tuple(field for field in shared if field.name not in _OWN)
         title, help = f"{len(chosen)} selected", "A change applies to them all."
 
-    def changed(name: str, value: Any) -> Table | tuple[Table, list[Address]]:
+    def changed(name: str, value: Any) -> Table | Change:
         now = plan.of(desk.data)
         if name == "floor" and isinstance(value, dict) and value["start"] == value["end"]:
             return rooms.slope(now, int(first[1]), near, (near[0], near[1] + 1))

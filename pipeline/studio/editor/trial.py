@@ -18,7 +18,6 @@ class Order(NamedTuple):
     known: Compiled | None
     is_for_bot: bool
     spot: Spot | None = None
-    yaw: float | None = None
 
 
 class Trial(NamedTuple):

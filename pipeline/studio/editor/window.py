@@ -19,11 +19,10 @@ from PySide6.QtWidgets import (
 
 from pipeline.editing.catalogue import Entry
 from pipeline.levels.findings import Spot
-from pipeline.studio.editor import inks
+from pipeline.studio.editor.assets import Assets
 from pipeline.studio.editor.backstage import Backstage
 from pipeline.studio.editor.canvas import SELECT, Canvas
 from pipeline.studio.editor.desk import Desk
-from pipeline.studio.editor.fields import line
 from pipeline.studio.editor.filing import Filing
 from pipeline.studio.editor.grid_plan import GridPlan
 from pipeline.studio.editor.inspector import Inspector
@@ -33,6 +32,7 @@ from pipeline.studio.editor.playtest import Playtest
 from pipeline.studio.editor.problems import Problems
 from pipeline.studio.editor.room_plan import RoomPlan
 from pipeline.studio.editor.trial import Trial
+from pipeline.studio.editor.widgets import label, line, menu_text, one_line, tip, window_title
 
 _Keys = QKeySequence.StandardKey
 _TITLE_BAR = 40
@@ -42,25 +42,20 @@ class Window(QMainWindow):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk, self.filing = desk, Filing(desk, self)
-        self.backstage, self.playtest = (
-            Backstage(desk.file.path, self),
-            Playtest(desk.file.path, self),
-        )
-        self.view, self.tools, self.problems = (
-            LiveView(self.backstage),
-            Palette(desk),
-            Problems(desk),
-        )
+        self._assets, self.backstage = Assets(self), Backstage(desk.file.path, self)
+        self.playtest = Playtest(desk.file.path, self._assets, self)
+        self.view = LiveView(self.backstage, self._assets)
+        self.tools, self.problems = Palette(desk), Problems(desk)
         self.inspector = Inspector(desk, lambda: self.plan.subject())
-        self._hint, self._pointed, self._news = (inks.label(is_dim=n == 1) for n in range(3))
+        self._hint, self._pointed, self._news = label(), label(is_dim=True), label()
         self._sheet = line(self._hint, is_upright=True)
         middle = _split(Qt.Orientation.Vertical, (self._sheet, 560), (self.problems, 90))
         right = _split(Qt.Orientation.Vertical, (self.view, 330), (self.inspector, 320))
         whole = _split(Qt.Orientation.Horizontal, (self.tools, 150), (middle, 660), (right, 470))
         whole.setStretchFactor(0, 0)
         self.setCentralWidget(whole)
-        for label in (self._hint, self._news):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for words in (self._hint, self._news):
+            words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._hint.setContentsMargins(6, 0, 6, 0)
         self._hint.setWordWrap(True)
         self._hint.setFixedHeight(2 * self._hint.fontMetrics().height() + 2)
@@ -74,7 +69,7 @@ class Window(QMainWindow):
         self.playtest.said.connect(self._say)
         self.playtest.tried.connect(self._show_trial)
         self.playtest.ended.connect(self._come_back)
-        self.filing.saved.connect(self._follow_file)
+        self.filing.disk_changed.connect(self._follow_file)
         desk.said.connect(self._say)
         desk.replaced.connect(self._fit_to_map)
         desk.changed.connect(self._follow_map)
@@ -85,6 +80,7 @@ class Window(QMainWindow):
         self.resize(min(space.width(), 1680), min(space.height() - _TITLE_BAR, 1000))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.plan.let_go()
         self._finish_typing()
         if not self.filing.may_close():
             event.ignore()
@@ -93,6 +89,7 @@ class Window(QMainWindow):
         """Before it is freed, since their threads send it signals."""
         self.playtest.close()
         self.backstage.close()
+        self._assets.close()
 
     def _fit_to_map(self) -> None:
         self.desk.tool = SELECT
@@ -105,7 +102,7 @@ class Window(QMainWindow):
         layout = cast(QBoxLayout, self._sheet.layout())
         layout.insertWidget(0, self.plan)
         layout.insertWidget(0, self.plan.bar)
-        self.plan.pointed.connect(self._pointed.setText)
+        self.plan.pointed.connect(self._show_pointed)
         self.plan.watched.connect(self.view.watch)
         self.plan.sliced.connect(self.view.set_slice)
         self.view.set_slice(self.plan.level if isinstance(self.plan, GridPlan) else None)
@@ -122,14 +119,18 @@ class Window(QMainWindow):
             menu.clear()
         bar.clear()
         menu = bar.addMenu("&File")
-        add(menu, "&New or open…", self.filing.open_another, _Keys.Open, _Keys.New)
-        add(menu, "&Save", self.filing.save, _Keys.Save)
-        add(menu, "Save a &copy…", self.filing.save_copy, "Ctrl+Shift+S")
-        add(menu, "&Quit", self.close, "Ctrl+Q", "Ctrl+W")
+        always = partial(add, menu, ends_drag=True)
+        always("&New or open…", self.filing.open_another, _Keys.Open, _Keys.New)
+        always("&Save", self.filing.save, _Keys.Save)
+        always("Save a &copy…", self.filing.save_copy, "Ctrl+Shift+S")
+        always("&Quit", self.close, "Ctrl+Q", "Ctrl+W")
         menu = bar.addMenu("&Edit")
         self._undo = add(menu, "&Undo", desk.undo, "Ctrl+Z")
         self._redo = add(menu, "&Redo", desk.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
+        add(menu, "Cu&t", partial(self._copy, then_delete=True), _Keys.Cut)
+        add(menu, "&Copy", self._copy, _Keys.Copy)
+        add(menu, "P&aste at the pointer", self._paste, _Keys.Paste)
         add(menu, "&Delete", plan.delete, "Del", "Backspace")
         add(menu, "Turn &left", partial(plan.turn, 1), "T")
         add(menu, "Turn ri&ght", partial(plan.turn, -1), "Shift+T")
@@ -149,16 +150,25 @@ class Window(QMainWindow):
         add(menu, "The floor &above", partial(plan.climb, 1), "PgUp")
         add(menu, "The floor &below", partial(plan.climb, -1), "PgDown")
         menu = bar.addMenu("&Play")
-        add(menu, "&Play from the pointer", partial(self._play, True), "F5").setAutoRepeat(False)
-        add(menu, "Play from the &start", partial(self._play, False), "Shift+F5").setAutoRepeat(
-            False
-        )
+        here = add(menu, "&Play from the pointer", partial(self._play, True), "F5")
+        start = add(menu, "Play from the &start", partial(self._play, False), "Shift+F5")
+        for action in (here, start):
+            action.setAutoRepeat(False)
         add(menu, "Let the &bot try", lambda: self.playtest.try_bot(desk.document.text), "F6")
 
     def _add(
-        self, menu: QMenu, words: str, act: Callable[[], object], *keys: str | _Keys
+        self,
+        menu: QMenu,
+        words: str,
+        act: Callable[[], object],
+        *keys: str | _Keys,
+        ends_drag: bool = False,
     ) -> QAction:
+        """During a drag it does nothing, unless it `ends_drag`."""
+
         def run() -> None:
+            if ends_drag:
+                self.plan.let_go()
             if not self.plan.pressed:
                 self._finish_typing()
                 act()
@@ -177,6 +187,18 @@ class Window(QMainWindow):
         self.tools.search.clear()
         self.plan.escape() if self.plan.hasFocus() else self.plan.setFocus()
 
+    def _copy(self, then_delete: bool = False) -> None:
+        if not (text := self.plan.copy()):
+            return self._say("Select something to copy.")
+        QApplication.clipboard().setText(text)
+        if then_delete:
+            self.plan.delete()
+        self._say("Point at its new place, in this map or another, and paste.")
+
+    def _paste(self) -> None:
+        self.desk.take(SELECT)
+        self.plan.paste(QApplication.clipboard().text(), self.plan.pointer or self.plan.centre)
+
     def _follow_map(self) -> None:
         self._say("")
         self.tools.count(self.plan.census())
@@ -185,9 +207,11 @@ class Window(QMainWindow):
 
     def _follow_file(self) -> None:
         document, name = self.desk.document, self.desk.file.path.name
-        self.setWindowTitle(f"{'* ' * self.desk.is_unsaved}{name} - Yellow Man editor")
-        self._undo.setText(f"&Undo {document.undoable or ''}".strip())
-        self._redo.setText(f"&Redo {document.redoable or ''}".strip())
+        self.setWindowTitle(
+            window_title(f"{'* ' * self.desk.is_unsaved}{name} - Yellow Man editor")
+        )
+        self._undo.setText(f"&Undo {menu_text(document.undoable or '')}".strip())
+        self._redo.setText(f"&Redo {menu_text(document.redoable or '')}".strip())
 
     def _follow_choice(self) -> None:
         tool = self.desk.tool
@@ -204,12 +228,15 @@ class Window(QMainWindow):
         if entry.group == "Cubes":
             return f"Click or drag to paint {entry.name}. Shift fills a box. Esc puts it down."
         where = "by a wall" if entry.is_on_wall else "on the plan"
-        turning = " T turns it." * any(field.name == "facing" for field in entry.fields)
+        turning = " T turns it." * entry.has_facing
         return f"Click {where} to place: {entry.name}.{turning} Esc puts it down."
 
     def _say(self, words: str) -> None:
-        self._news.setText(words)
-        self._news.setToolTip(inks.tip(words))
+        self._news.setText(one_line(words))
+        self._news.setToolTip(tip(words))
+
+    def _show_pointed(self, words: str) -> None:
+        self._pointed.setText(one_line(words))
 
     def _frame(self, is_chosen: bool) -> None:
         self.plan.frame(is_chosen)

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from pipeline.addresses import value_at
-from pipeline.editing import placing, rooms
+from pipeline.editing import copying, placing, rooms
 from pipeline.editing.rewriting import rewrite
 from pipeline.editing.tables import is_same, with_value
 from pipeline.toml_layout import Layout, comments
@@ -176,7 +176,7 @@ def operate(edit, dice):
         case 2:
             edit.move(chosen, (a[0] - 10, a[1] // 4))
         case 3:
-            edit.do(placing.duplicate, chosen, a)
+            edit.do(copying.duplicate, chosen, a)
         case 4:
             edit.do(placing.turn, chosen, 45)
         case 5:

@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec import Meta
 
-from pipeline.editing import forms, placing, rooms
+from pipeline.editing import copying, forms, placing, rooms
 from pipeline.editing.floorplan import Floorplan
 from pipeline.editing.outlines import convex_pieces
 from tests.editing import Edit
@@ -149,13 +149,36 @@ def test_there_is_one_start_and_names_stay_in_step(keep):
     assert keep.rooms[0]["things"][-1]["name"] == "brazier"
     keep.do(placing.set_field, [("room", 0, "things", 0)], "name", "west")
     assert keep.rooms[0]["doors"][0]["fire"] == keep.rooms[1]["things"][1]["fire"] == "west"
-    keep.do(placing.duplicate, [("room", 0, "things", 0)], (0, -3))
+    keep.do(copying.duplicate, [("room", 0, "things", 0)], (0, -3))
     assert keep.rooms[0]["things"][-1]["name"] == "west 2"
     assert keep.problems() == []
 
 
+def test_two_braziers_never_come_to_share_what_waits_for_each(keep):
+    with pytest.raises(UserError, match="Another brazier is named 'first'"):
+        keep.do(placing.set_field, [("room", 1, "things", 0)], "name", "first")
+    twice = Edit(keep.text.replace("at = [6, 18]", 'at = [6, 18], name = "first"'))
+    twice.do(placing.set_field, [("room", 1, "things", 0)], "name", "second")
+    assert twice.rooms[0]["doors"][0]["fire"] == "first"
+
+
+def test_numbers_that_an_edit_leaves_alone_keep_their_digits(keep):
+    text = keep.text.replace("[0, 0]", "[0.123456789, 0]").replace("[1, 9]", "[1.23456, 9]")
+    edit = Edit(text)
+    edit.do(rooms.shift_corners, [(0, 1)], (1, 0))
+    edit.move([("room", 0, "things", 5)], (0, -1))
+    assert edit.text == text.replace("[12, 0]", "[13, 0]").replace("456, 9]", "456, 8]")
+
+
+def test_a_door_does_not_fill_in_the_dent_of_a_room(keep):
+    dented = [[12, 2], [22, 2], [22, 14], [18, 14], [18, 6], [12, 6]]
+    edit = Edit(f'{keep.text}[[room]]\nname = "ell"\noutline = {dented}\n')
+    with pytest.raises(UserError, match="not convex"):
+        edit.place("door", (12, 4))
+
+
 def test_a_value_that_the_schema_refuses_changes_nothing(keep):
-    with pytest.raises(UserError, match="`height` cannot be that"):
+    with pytest.raises(UserError, match=r"`height` is -1\. Make it a number from 0\.05 to 100"):
         keep.do(placing.set_field, [("room", 0)], "height", -1)
     assert keep.document.undoable is None
 

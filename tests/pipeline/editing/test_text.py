@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.editing import placing, rooms
+from pipeline.editing import copying, placing, rooms
 from tests.editing import SHIPPED, Edit
 from yellowman.errors import UserError
 
@@ -182,7 +182,7 @@ def test_the_text_always_says_the_data(text, steps):
                     edit.do(placing.delete, chosen)
                     has_deleted = True
                 case 4:
-                    edit.do(placing.duplicate, chosen, first)
+                    edit.do(copying.duplicate, chosen, first)
                 case 5:
                     edit.do(placing.set_field, chosen, "height", pick + 1)
                 case 6:

@@ -8,6 +8,7 @@ from pathlib import Path
 def main(path):
     from PySide6.QtWidgets import QApplication
 
+    from pipeline.studio.editor.assets import Assets
     from pipeline.studio.editor.backstage import Backstage
     from pipeline.studio.editor.live_view import LiveView
 
@@ -24,7 +25,7 @@ def main(path):
             )
 
     application, backstage = QApplication([]), Backstage(path)
-    view = LiveView(backstage)
+    view = LiveView(backstage, Assets(backstage))
     view.drawn.connect(tell_of)
     view.picked.connect(lambda *spot: tell(picked=spot))
     view.setGeometry(0, 0, 480, 320)

@@ -25,7 +25,7 @@ TEMPLATES = sorted((MAPS / "templates").glob("*.toml"))
 NAMES = "V V R R L T G F Home Delete Escape Return PageUp PageDown Left Right Up Down F5 F6"
 KEYS = [
     *((getattr(Key, f"Key_{name}"), Held.NoModifier) for name in NAMES.split()),
-    *((getattr(Key, f"Key_{name}"), Held.ControlModifier) for name in "ZZYDDS"),
+    *((getattr(Key, f"Key_{name}"), Held.ControlModifier) for name in "ZZYDDSCCXVV"),
 ]
 WORDS = ["0", "-3", "2,5", "1e9", "7", "", "yard", "<b>", '"#', "#ff0000"]
 CONTROLS = QtWidgets.QAbstractButton, QtWidgets.QComboBox, QtWidgets.QLineEdit

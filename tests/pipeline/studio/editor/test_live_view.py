@@ -21,6 +21,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from pipeline.studio.editor.assets import Assets
 from pipeline.studio.editor.backstage import Backstage
 from pipeline.studio.editor.live_view import LiveView
 from yellowman.games.game import NAMES
@@ -69,13 +70,9 @@ def application(assets):
 
 class Live:
     def __init__(self, folder):
-        self.backstage, self.found, self.frames, self.hits = (
-            Backstage(folder / "a.toml"),
-            [],
-            [],
-            [],
-        )
-        self.view = LiveView(self.backstage)
+        self.assets, self.backstage = Assets(), Backstage(folder / "a.toml")
+        self.found, self.frames, self.hits = [], [], []
+        self.view = LiveView(self.backstage, self.assets)
         self.port = self.view.viewport
         self.backstage.found.connect(self.found.append)
         self.view.drawn.connect(lambda frame: self.frames.append((frame.number, frame.is_lit)))
@@ -117,6 +114,7 @@ class Live:
         until(lambda: self.frames[-1:] == [(self.backstage.draft.number, True)])
 
     def close(self):
+        self.assets.close()
         self.backstage.close()
         self.view.close()
 

@@ -15,6 +15,7 @@ pytest.importorskip("PySide6.QtWidgets", reason=f"Qt cannot load. {NEEDS}", exc_
 
 from PySide6.QtWidgets import QApplication
 
+from pipeline.studio.editor.assets import Assets
 from pipeline.studio.editor.playtest import Playtest
 from tests.seat import xdotool
 from tests.sketches import template
@@ -56,7 +57,10 @@ def editor(assets, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(value))
     _ = QApplication.instance() or QApplication(["test", "-platform", "offscreen"])
     others = set(active_children())
-    with closing(Playtest(tmp_path / "my café.toml")) as playtest:
+    with (
+        closing(Assets()) as build,
+        closing(Playtest(tmp_path / "my café.toml", build)) as playtest,
+    ):
         yield Editor(playtest)
     assert not list(tmp_path.iterdir()) and set(active_children()) <= others
 

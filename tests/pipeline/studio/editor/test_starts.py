@@ -21,14 +21,13 @@ def level_of(text):
     return Review(text, Path("nowhere/own.toml")).level(lit=False)
 
 
-def start(text, spot, yaw=None):
-    return started_at(level_of(text), spot, yaw).places.start
+def start(text, spot):
+    return started_at(level_of(text), spot).places.start
 
 
 def test_a_free_place_is_kept_and_he_faces_the_longest_view():
     hall = room("hall", 0, 0, 30, 3, thing("start", 20, 1))
-    assert start(hall, (1.3, 1.4, 0), 2.0) == pytest.approx([1.3, 1.4, 0, 2])
-    assert start(hall, (1.3, 1.4, 0))[3] == pytest.approx(1.5 * math.pi)
+    assert start(hall, (1.3, 1.4, 0)) == pytest.approx([1.3, 1.4, 0, 1.5 * math.pi])
     assert start(hall, None) == pytest.approx([20, 1, 0, 0])
 
 
