@@ -12,6 +12,7 @@ import warnings
 from collections import Counter
 
 import numpy as np
+from panda3d.core import MemoryUsage, PTA_uchar
 
 from yellowman.bindings import SEATS
 from yellowman.choices import Picture
@@ -37,6 +38,14 @@ MOODS = {
 BOT_SHARES = (1, 0.9, 0, 0.6)
 """Of the spells in one play after another. Without the bot, few would get past the first room."""
 LONGEST_PLAY, READINGS = 900, 120
+ENVIRONMENT = {
+    "ALSOFT_DRIVERS": "null",
+    "PYTHONMALLOC": "malloc",
+    # glibc takes all its room at once. Each time that it took more, it would count as its own
+    # whatever Panda3D's allocator had reserved meanwhile, used or not.
+    "MALLOC_TOP_PAD_": str(1 << 30),
+}
+"""What the readings of memory need."""
 
 
 class BlindWindow:
@@ -142,7 +151,7 @@ class _Heap(ctypes.Structure):
 
 
 def megabytes_in_use():
-    """Of Python (with PYTHONMALLOC=malloc), NumPy, numba, Panda3D and OpenAL alike.
+    """Of Python, NumPy, numba and OpenAL by glibc's count, and of Panda3D by its own.
 
     The resident size would hide a leak of several megabytes in the holes of the heap.
     """
@@ -152,7 +161,8 @@ def megabytes_in_use():
         return None
     read.restype = _Heap
     heap = read()
-    return (heap.mapped + heap.in_use) / 1e6
+    pandas = MemoryUsage.get_panda_heap_single_size() + MemoryUsage.get_panda_heap_array_size()
+    return (heap.mapped + heap.in_use + pandas + MemoryUsage.get_panda_mmap_size()) / 1e6
 
 
 class RandomPlay:
@@ -206,7 +216,7 @@ def kernels():
 
 
 def play(session, game, seconds, seed, leak):
-    """`leak` is the megabytes to lose on purpose over the whole time."""
+    """`leak` is the megabytes to lose on purpose over the whole time, half of them in Panda3D."""
     session.seconds, lost, readings, most = 0.0, [], [], 0
     player, checked = RandomPlay(session, game, seed, seconds), 0.0
     loaded = kernels()
@@ -219,7 +229,8 @@ def play(session, game, seconds, seed, leak):
             error.add_note(f"{game.name}, seed {seed}, at {session.seconds:.2f} s: {player.mood}")
             raise
         if session.seconds >= seconds * len(readings) / READINGS:
-            lost.append(bytearray(round(leak * 1e6 / READINGS)))
+            size = round(leak * 1e6 / READINGS / 2)
+            lost += bytearray(size), PTA_uchar.empty_array(size)
             session.sound.update(60)  # Each loop that is sounding holds half a megabyte.
             readings.append((session.match.rules.level_index, megabytes_in_use()))
     tally = {name: round(count) for name, count in sorted(player.tally.items())}

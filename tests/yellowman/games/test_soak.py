@@ -19,7 +19,7 @@ ALLOWED = 1.0
 def played(python, assets):
     @cache
     def play(seconds, *names, leak=0):
-        env = assets | {"PYTHONMALLOC": "malloc", "ALSOFT_DRIVERS": "null"}
+        env = assets | random_play.ENVIRONMENT
         done = python("-m", random_play.__name__, seconds, 0, leak, *names, env=env, cwd=SOURCES)
         assert not done.stderr
         return json.loads(done.stdout)
