@@ -200,6 +200,27 @@ def _transpose(_: Any, array: Any, first: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        place = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, into_level_two, as_data = map(cgutils.int32_t, (0, 2, 1))
+        builder.call(function, [place, for_reading, into_level_two, as_data])
+
+    return types.void(array, types.intp), emit
+
+
+@inline
+def prefetch(row: Floats) -> None:
+    """Have the processor bring a row into its cache, while other work goes on."""
+    parts = as_lanes(row)
+    for part in range(len(parts)):
+        _prefetch(parts, part)
+
+
 @inline
 def gather(rows: Floats, picks: Ints, columns: LaneArray) -> None:
     """Fill `columns` (width,) so that each lane holds one of `rows[picks]`, 16 at most."""

@@ -45,7 +45,7 @@ from yellowman.animation.sampling import (
 from yellowman.animation.table import CARRIER, JOINTS, VELOCITY
 from yellowman.arrays import Floats, Ints
 from yellowman.jit import inline, kernel
-from yellowman.lanes import LANES, LaneArray, aligned_row, as_lanes, gather, scatter
+from yellowman.lanes import LANES, LaneArray, aligned_row, as_lanes, gather, prefetch, scatter
 
 # More cues: the sine and cosine of half the facing, and the root's place in the world.
 _FACING, _ROOT, _ALL_CUES = CUES, CUES + 2, CUES + 5
@@ -168,6 +168,10 @@ def _pose_each(
         player["events"] = 0
         due = _is_due(player, who, step.clock)
         if due:
+            # In a large crowd these have left the cache since the last update.
+            prefetch(state.history[who, player["last"] ^ 1])
+            prefetch(state.stances[who])
+            prefetch(state.matrices[who])
             pose, spare, seconds = batch.poses[waiting], batch.poses[LANES], player["owed"]
             follow_adverbs(tables, state, who, step.response, step.root_motion, seconds)
             adverbs = state.adverbs[who, 0]
