@@ -12,7 +12,7 @@ import warnings
 from collections import Counter
 
 import numpy as np
-from panda3d.core import MemoryUsage, PTA_uchar
+from panda3d.core import MemoryUsage, PTA_uchar, load_prc_file_data
 
 from yellowman.bindings import SEATS
 from yellowman.choices import Picture
@@ -240,6 +240,8 @@ def play(session, game, seconds, seed, leak):
 
 def main(seconds, seed, leak, *names):
     warnings.simplefilter("error", RuntimeWarning)  # NumPy's, of a NaN or an overflow.
+    # The blind pipe would never free a shadow map's pixels, as OpenGL's does. These have none.
+    load_prc_file_data("soak", "force-parasite-buffer true")
     settings = Settings(quality="low")
     with blind_buffer() as output:
         session = Session(BlindWindow(output, settings), settings, int(seed), None, autoplay=False)
