@@ -1,8 +1,10 @@
 """Keeps compiled kernels on disk. Whatever is wrong with the disk costs only a compilation."""
 
 import hashlib
+import os
 import pickle
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +24,8 @@ from yellowman.errors import UserError
 from yellowman.files import replacing
 from yellowman.fingerprint import code_fingerprint
 from yellowman.paths import kernels_folder
+
+_UNUSED_SECONDS = 60 * 24 * 3600
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -52,6 +56,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
                     stored_signature, reduced = pickle.loads(data[4:])
                     if stored_signature == signature:  # Two types may have one name.
                         self._cache_path = str(folder)
+                        _mark_as_used(folder)
                         return _rebuilt(context, reduced)
         return None
 
@@ -65,6 +70,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
                 with replacing(folder / name) as scratch:
                     scratch.write_bytes(self._seal(name, body) + body)
                 self._cache_path = str(folder)
+                _prune(folder.parent)
                 return
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
@@ -76,6 +82,23 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def _seal(self, name: str, body: bytes | memoryview) -> bytes:
         return zlib.crc32(body, zlib.crc32(name.encode() + self._source)).to_bytes(4)
+
+
+@cache
+def _mark_as_used(folder: Path) -> None:
+    with suppress(OSError):
+        os.utime(folder)
+
+
+@cache
+def _prune(home: Path) -> None:
+    """Each edit or upgrade leaves kernels behind. Another install may still use them for a time."""
+    for folder in home.glob("[0-9a-f]" * 16):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+                for file in folder.glob("*.nbc"):
+                    file.unlink()
+                folder.rmdir()
 
 
 @cache

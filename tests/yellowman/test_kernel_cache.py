@@ -1,4 +1,6 @@
 import errno
+import os
+import time
 from pathlib import Path
 
 import pytest
@@ -48,3 +50,22 @@ def test_kernels_run_when_the_disk_is_full(fresh, tmp_path, monkeypatch, failing
     monkeypatch.setattr(Path, failing, full)
     assert fresh()(4) == 8
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_compiling_removes_only_kernels_that_have_long_been_unused(fresh, tmp_path):
+    days = {"a" * 16: 61, "b" * 16: 59, "c" * 16: 61, "mine": 61}
+    for name, age in days.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / ("notes.txt" if name[0] == "c" else "old.nbc")).touch()
+        os.utime(tmp_path / name, (0, time.time() - age * 24 * 3600))
+    fresh()(1)
+    assert [name for name in days if not any((tmp_path / name).glob("*"))] == ["a" * 16]
+    assert not (tmp_path / ("a" * 16)).exists()
+
+
+def test_loading_a_kernel_counts_as_using_it(fresh, tmp_path):
+    fresh()(1)
+    (folder,) = tmp_path.iterdir()
+    os.utime(folder, (0, 0))
+    fresh()(1)
+    assert folder.stat().st_mtime > 0
