@@ -6,6 +6,7 @@ import io
 import math
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,6 +32,8 @@ HEADLESS_SECONDS = 600.0
 _SCREENSHOT_SIZE, _SOFTWARE_SIZE = (1280, 720), (960, 540)
 _RUN_UP, _STRIDE, _AFTERMATH = 180, 30, 30
 _MOST_COMPLAINTS = 20
+_SAVING_SECONDS = 2.0
+"""Changed settings are saved this often, since a game that is killed has no last word."""
 
 
 class Request(NamedTuple):
@@ -109,8 +112,14 @@ def run_in_window(request: Request, at_title: bool) -> tuple[Game, Rules, int] |
             first = file.complaints[0]
             session.notice.show(str(UserError(first.cause, file.path.name, first.line)), 10)
         limit = math.inf if request.seconds is None else round(request.seconds / STEP) * STEP
+        saved_at = 0.0
         while window.is_open and session.seconds < limit - STEP / 1000:
             session.frame(min(session.lap(), limit - session.seconds))
+            if session.seconds > saved_at + _SAVING_SECONDS:
+                saved_at = session.seconds
+                with suppress(UserError):  # The last try reports it.
+                    file.save()
+
         if request.screenshot:
             _save_screenshot(window.output, request.screenshot, 1)
         return session.last_played

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -88,7 +89,7 @@ def test_with_an_old_opengl_it_says_what_to_try(game, display, tmp_path, windowe
 
 
 @pytest.mark.slow
-def test_the_title_leads_to_play_and_the_settings_are_saved_on_exit(assets, display, tmp_path):
+def test_the_title_leads_to_play_and_the_settings_are_saved(assets, display, tmp_path):
     typed = "; mine\nscreenWidth = 400\nscreenHeight = 240\nvolume = loud\nkeyJump = j\n"
     (tmp_path / "setup.ini").write_text(typed)
     ours = {**display, **assets, "YELLOWMAN_CONFIG": tmp_path, "ALSOFT_DRIVERS": "null"}
@@ -102,17 +103,22 @@ def test_the_title_leads_to_play_and_the_settings_are_saved_on_exit(assets, disp
             xdotool(f"windowfocus --sync {window} key Return", env)
             xdotool("search --sync --onlyvisible --name ^Yellow.Man:.The.Keep$", env)
             xdotool("key Return Down Return Return sleep 2", env)
-            xdotool(
-                "sleep 1 key j ctrl+plus sleep 1 key Escape sleep 1 key Up Return Down Return", env
-            )
+            xdotool("sleep 1 key j ctrl+plus", env)
+            # It need not end well for a change to be kept.
+            deadline = time.monotonic() + 60
+            while "fieldOfView" not in (tmp_path / "setup.ini").read_text():
+                assert time.monotonic() < deadline and run.poll() is None
+                time.sleep(0.1)
+            xdotool("key Escape sleep 1 key Up Return Down Return", env)
+
             output, errors = run.communicate(timeout=60)
         finally:
             run.kill()
     assert run.returncode == 0, errors
     assert json.loads(output)["jumps"] == 1
     assert "setup.ini, line 4: volume is 'loud', not a whole number" in errors
-    added = "version = 1\nfieldOfView = 65\ndifficulty = hard\n"
-    assert (tmp_path / "setup.ini").read_text() == typed + added
+    added = (tmp_path / "setup.ini").read_text().removeprefix(typed).splitlines()
+    assert sorted(added) == ["difficulty = hard", "fieldOfView = 65", "version = 1"]
 
 
 @pytest.mark.slow
