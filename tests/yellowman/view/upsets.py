@@ -11,7 +11,7 @@ from PIL import Image
 
 from tests.seat import FakePad, xdotool
 from yellowman.app import read_settings
-from yellowman.games.game import find_game
+from yellowman.games.game import NAMES, find_game
 
 SIZES = ((1, 1), (3000, 1), (1, 2000))
 
@@ -79,64 +79,20 @@ def _both(controls):
     return controls, *controls.others
 
 
+# fmt: off
 _KEYS = [
-    "Up",
-    "Down",
-    "Down",
-    "Down",
-    "Left",
-    "Right",
-    "Return",
-    "Return",
-    "Return",
-    "space",
-    "Escape",
-    "Escape",
-    "Delete",
+    "Up", "Down", "Down", "Down", "Left", "Right", "Return", "Return", "Return", "space",
+    "Escape", "Escape", "Delete",
 ]
 _RARE_KEYS = [
-    "w",
-    "a",
-    "s",
-    "d",
-    "e",
-    "f",
-    "g",
-    "q",
-    "r",
-    "1",
-    "5",
-    "Tab",
-    "shift",
-    "ctrl",
-    "alt",
-    "minus",
-    "plus",
-    "slash",
-    "F5",
-    "Menu",
-    "Caps_Lock",
-    "ctrl+c",
-    "ctrl+f",
-    "ctrl+plus",
-    "ctrl+minus",
-    "ctrl+0",
-    "ctrl+space",
+    *"wasdefgqr15", "Tab", "shift", "ctrl", "alt", "minus", "plus", "slash", "F5", "Menu",
+    "Caps_Lock", "ctrl+c", "ctrl+f", "ctrl+plus", "ctrl+minus", "ctrl+0", "ctrl+space",
 ]
 _BUTTONS = [
-    "face_a",
-    "face_b",
-    "face_x",
-    "face_y",
-    "start",
-    "back",
-    "dpad_up",
-    "dpad_down",
-    "dpad_left",
-    "dpad_right",
-    "lshoulder",
-    "guide",
+    "face_a", "face_b", "face_x", "face_y", "start", "back", "dpad_up", "dpad_down", "dpad_left",
+    "dpad_right", "lshoulder", "guide",
 ]
+# fmt: on
 _AXES = ["left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"]
 
 
@@ -193,8 +149,10 @@ def a_monkey_breaks_nothing(seat, folder, deeds, seed=0):
             seat.window.is_open, settings.fullscreen = True, False
             if tuple(seat.window.output.get_size()) != (400, 240):
                 resize(seat, 400, 240)
-            if deed % 150 == 149:
-                seat.session.screens.show_games()
+            if deed % 150 == 149:  # By itself it would seldom go far down the list of games.
+                seat.session.load(find_game(NAMES[-(deed // 150) % len(NAMES)]))
+                seat.session.screens.show_title()
+
         seat.do(*(words.replace(" ", "up ") for words in held))
         file = read_settings()
         file.settings.bindings.update(settings.bindings)
