@@ -9,6 +9,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,11 +27,13 @@ BLOCK_BYTES = 1 << 22
 MAX_LINE_BYTES = 4 << 20
 MAX_TOML_BYTES = 4 << 20
 MAX_TOML_DEPTH = 40
+MAX_TOML_KEY_PARTS = 200_000
 
-# tomllib's time and memory grow with the square of a dotted key's length.
-_DEEP_KEY = re.compile(
-    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_TOML_DEPTH}}}"""
-)
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+# tomllib's time and memory grow with the square of a dotted key's length, and it spends half a
+# kilobyte on each part.
+_DEEP_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_TOML_DEPTH}}}")
+_INNER_KEY_PART = re.compile(rf"{_KEY_PART}(?=\.)")
 _TOO_DEEP = f"nests lists or tables over {MAX_TOML_DEPTH} deep. Close those that have ended."
 _TOO_LONG = "has a whole number of over 18 digits. Make it smaller."
 
@@ -195,6 +198,9 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
     if deep := _DEEP_KEY.search(text):
         raise refusal(_TOO_DEEP, deep)
+    if excess := next(islice(_INNER_KEY_PART.finditer(text), MAX_TOML_KEY_PARTS, None), None):
+        cause = f"has over {MAX_TOML_KEY_PARTS:,} parts in its long dotted keys. Use [headers]."
+        raise refusal(cause, excess)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -128,9 +128,25 @@ def _is_of_joints(definition: Definition, rig: Rig | Skeleton) -> bool:
 
 
 def _read(path: Path, example: ExampleSpec, definition: Definition) -> list[Take]:
-    frames = slice(*example.frames) if example.frames else None
     up, joints = (None, {}) if is_keyed(path) else (definition.up, definition.joints)
-    return load_takes(path, Reading(example.fps, up, joints, frames, example.animation or None))
+    whole = Reading(example.fps, up, joints)
+    named = replace(whole, animation=example.animation or None)
+    cut = replace(named, frames=slice(*example.frames) if example.frames else None)
+    try:
+        return load_takes(path, cut)
+    except UserError as error:
+        # If the take can be read without a key, the mistake is in that key.
+        for key, without in (("frames", named), ("animation", whole)):
+            if getattr(example, key) and _is_readable(path, without):
+                with definition.blaming(example, key):
+                    raise UserError(str(error)) from error
+        raise
+
+
+def _is_readable(path: Path, reading: Reading) -> bool:
+    with suppress(UserError):
+        return bool(load_takes(path, reading))
+    return False
 
 
 def _strides(definition: Definition, log: _Log) -> list[Stride]:

@@ -125,6 +125,12 @@ def test_a_mistake_is_named_at_its_line(folder, name, old, new, words):
     assert len(error.cause) < 400
 
 
+def test_a_flood_of_dotted_keys_is_refused_before_it_is_parsed(folder):
+    flood = "".join(f"key{number}{'.a' * 21} = 1\n" for number in range(10_001))
+    with pytest.raises(UserError, match="line 10001: has over 200,000 parts"):
+        read_as(folder, ROOMS, flood)
+
+
 def test_a_bracket_that_is_never_closed_is_named_where_it_opens(folder):
     with pytest.raises(UserError, match="line 16: has a bracket"):
         read_as(folder, ROOMS, sample(ROOMS).removesuffix("]\n"))
@@ -143,6 +149,10 @@ def test_what_only_a_take_shows_to_be_wrong_is_named_at_its_line(folder):
     (folder / VERB).write_text(sample(VERB).replace("= 9", "= 900"))
     with pytest.raises(UserError, match=r"agree\.toml, line 9: the keytime lowest"):
         compile_verb(read_definition(folder / VERB), stick.rig)
+    for part, words in (("frames = [0, 900]", "lies outside"), ("animation = 'x'", "no animation")):
+        (folder / VERB).write_text(f"kind = 'once'\n[[example]]\ntake = '{NOD}'\n{part}")
+        with pytest.raises(UserError, match=rf"agree\.toml, line 4: .*nod\.toml: .*{words}"):
+            compile_verb(read_definition(folder / VERB), stick.rig)
     with pytest.raises(UserError, match=r"'bassin', which .*joints\.toml, line 4\."):
         map_joints(load_keyed(STORED / NOD), read_joint_map(STORED / "joints.toml"))
 
