@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.levels.compiler import compile_map
+from yellowman.directions import yaw_of
 from yellowman.games.dungeon import GAME
 from yellowman.games.dungeon.bot import Bot
 from yellowman.games.dungeon.rules import Dungeon
 from yellowman.paths import SOURCES
 from yellowman.world.cladding import CUBE
-from yellowman.world.controls import STEP, Controls, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.pilot import look_along
 
 EAST, WEST = -np.pi / 2, np.pi / 2

@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
+from yellowman.directions import yaw_of
 from yellowman.games.fuse.computer import Computer
 from yellowman.games.fuse.rules import Contest
 from yellowman.games.fuse.things import Hedges
-from yellowman.world.controls import STEP, Controls, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import bare_level
 from yellowman.world.look import Look
 from yellowman.world.plan import Room, rectangle

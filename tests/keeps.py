@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from pipeline.levels.compiler import compile_map
+from yellowman.directions import yaw_of
 from yellowman.games.keep.bot import Bot
-from yellowman.world.controls import STEP, Controls, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.gaze import EYE, over_shoulder
 
 YARD = """

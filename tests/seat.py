@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 from panda3d.core import GamepadButton, InputDevice
 
+from yellowman.directions import turn_between, yaw_of
 from yellowman.session import Session
 from yellowman.settings import Settings
 from yellowman.view import gamepad
 from yellowman.view.offscreen import photograph
 from yellowman.view.window import Window
-from yellowman.world.controls import turn_between, yaw_of
 
 
 class FakePad:

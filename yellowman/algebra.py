@@ -114,3 +114,10 @@ def put_vector(rows: Floats, row: int, v: Vector) -> None:
 @inline
 def put_quaternion(rows: Floats, row: int, q: Quaternion) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = q
+
+
+@inline
+def ease(value: Any, low: float, high: float) -> Any:
+    """0 at `low`, 1 at `high`, and smooth between."""
+    share = np.minimum(np.maximum((value - low) / (high - low), 0.0), 1.0)
+    return share * share * (3 - 2 * share)

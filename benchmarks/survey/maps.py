@@ -13,11 +13,12 @@ from benchmarks.layouts import HEIGHT, LAYOUTS, SIDE, Cube, outline, write_map
 from benchmarks.processes import measure
 from benchmarks.timing import Reading, medians
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.view.scenery import level_nodes
 from yellowman.world import masonry
 from yellowman.world.controls import STEP
 from yellowman.world.level import load_level
-from yellowman.world.mesh import UP, Mesh, MeshBuilder
+from yellowman.world.mesh import Mesh, MeshBuilder
 from yellowman.world.navigation import Headings, routes_to, steer
 from yellowman.world.plan import Room
 from yellowman.world.queries import cast, locate

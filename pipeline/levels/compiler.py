@@ -23,10 +23,11 @@ from pipeline.levels.seabed import seabed
 from pipeline.levels.skyline import skyline
 from pipeline.levels.source import Source, parse_source, read_source
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.world import masonry
 from yellowman.world.level import Level, Places, bare_level, save_level
 from yellowman.world.lighting import FIRES_A_VERTEX, MOON, Light, bake
-from yellowman.world.mesh import NO_MESH, UP, Mesh, MeshBuilder
+from yellowman.world.mesh import NO_MESH, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.polygons import Plane
 from yellowman.world.queries import cast

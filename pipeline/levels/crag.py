@@ -9,7 +9,8 @@ from pipeline.levels import schema
 from pipeline.levels.layout import floor_corners
 from pipeline.levels.ornament import seeded
 from yellowman.arrays import Floats, Ints
-from yellowman.world.mesh import UP, MeshBuilder, grid_triangles, unit
+from yellowman.directions import UP, unit
+from yellowman.world.mesh import MeshBuilder, grid_triangles
 from yellowman.world.plan import Material, Room
 
 _DEPTH, _SPREAD = 46.0, 42.0

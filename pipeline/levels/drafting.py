@@ -13,12 +13,13 @@ from pipeline.levels.layout import Passage
 from pipeline.levels.props import Props
 from pipeline.levels.source import Source
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.level import Gates, Leaves, Level, Posts, bare_level
 from yellowman.world.lighting import Fires
 from yellowman.world.look import Look
-from yellowman.world.mesh import UP, Mesh, MeshBuilder
+from yellowman.world.mesh import Mesh, MeshBuilder
 from yellowman.world.plan import Room
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms, with_props

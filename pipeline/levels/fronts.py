@@ -11,9 +11,10 @@ from pipeline.levels.layout import nearest_wall, show
 from pipeline.levels.props import Props
 from pipeline.levels.schema import RoomText
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.errors import UserError
 from yellowman.world.masonry import solid_runs
-from yellowman.world.mesh import UP, MeshBuilder, unit
+from yellowman.world.mesh import MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.polygons import Plane, plane_through
 from yellowman.world.rooms import Rooms

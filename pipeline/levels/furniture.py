@@ -16,11 +16,12 @@ from pipeline.levels.layout import nearest_wall, show
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import Props, linear, moved_flames, prism
 from yellowman.arrays import Floats
+from yellowman.directions import UP, turned
 from yellowman.errors import UserError
 from yellowman.world import masonry
 from yellowman.world.lighting import LAMP_HEIGHT, MAX_FIRES, Fires
 from yellowman.world.look import Look
-from yellowman.world.mesh import UP, MeshBuilder, turned
+from yellowman.world.mesh import MeshBuilder
 from yellowman.world.plan import Material, Point, Prop, Room, circle
 from yellowman.world.polygons import distance
 from yellowman.world.things import Placed, Thing, kind_name

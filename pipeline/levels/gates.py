@@ -8,9 +8,10 @@ from pipeline.levels.faults import Faults, RoomError
 from pipeline.levels.layout import THICKEST_WALL, Passage
 from pipeline.levels.schema import Door
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.world.level import Gates, Leaves
 from yellowman.world.lighting import Fires
-from yellowman.world.mesh import UP, MeshBuilder
+from yellowman.world.mesh import MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.rooms import NOWHERE, Rooms
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from yellowman.arrays import Floats, Ints
-from yellowman.world.mesh import UP, MeshBuilder, grid_triangles, turned, unit
+from yellowman.directions import UP, turned, unit
+from yellowman.world.mesh import MeshBuilder, grid_triangles
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 

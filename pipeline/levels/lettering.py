@@ -7,8 +7,9 @@ import numpy as np
 from pipeline.media.font import polylines
 from pipeline.media.glyphs import DIGITS, LETTERS, SIGNS
 from yellowman.arrays import Floats
+from yellowman.directions import unit
 from yellowman.errors import UserError
-from yellowman.world.mesh import MeshBuilder, grid_triangles, unit
+from yellowman.world.mesh import MeshBuilder, grid_triangles
 from yellowman.world.plan import Material
 
 _CAPITAL, _GAP, _SPACE, _STROKE, _LEADING = 64, 20, 16, 5.5, 1.35

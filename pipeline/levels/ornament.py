@@ -9,8 +9,9 @@ from numpy.random import Generator
 from scipy.spatial import ConvexHull
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, turned, unit
 from yellowman.world import masonry
-from yellowman.world.mesh import TEXTURE_METRES, UP, Mesh, MeshBuilder, grid_triangles, turned, unit
+from yellowman.world.mesh import TEXTURE_METRES, Mesh, MeshBuilder, grid_triangles
 from yellowman.world.plan import Material, Room, rectangle
 
 _LEAF = np.array(((0, -1.1), (0.85, 0.3), (0, 0.7), (-0.85, 0.3)))

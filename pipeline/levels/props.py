@@ -20,8 +20,9 @@ from pipeline.levels.prop_files import MAX_DEPTH, USUAL_MATERIAL, own_props, pro
 from pipeline.models.shape import Shape, shape_of, transformed
 from pipeline.models.surface import load_surface
 from yellowman.arrays import Floats
+from yellowman.directions import turned
 from yellowman.errors import UserError
-from yellowman.world.mesh import SPACING, Mesh, MeshBuilder, turned
+from yellowman.world.mesh import SPACING, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Prop
 from yellowman.world.things import Colour, Coordinate, Count, Name
 

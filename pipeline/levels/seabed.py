@@ -19,10 +19,11 @@ from pipeline.levels.layout import floor_corners
 from pipeline.levels.ornament import seeded
 from pipeline.levels.props import linear
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP, turned, unit
 from yellowman.errors import UserError
 from yellowman.world.lighting import NO_LIGHT, Light
 from yellowman.world.look import Garden, Look
-from yellowman.world.mesh import TEXTURE_METRES, UP, Mesh, MeshBuilder, turned, unit
+from yellowman.world.mesh import TEXTURE_METRES, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.polygons import axes
 from yellowman.world.queries import cast, locate

@@ -10,8 +10,9 @@ from pipeline.levels import schema
 from pipeline.levels.crag import crag
 from pipeline.levels.layout import floor_corners, nearest_wall
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.world.masonry import solid_runs
-from yellowman.world.mesh import BUILDINGS, CRAG, UP, Mesh, MeshBuilder, unit
+from yellowman.world.mesh import BUILDINGS, CRAG, Mesh, MeshBuilder
 from yellowman.world.plan import Material, Room
 from yellowman.world.rooms import NOWHERE, Rooms
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from pipeline.media.noise import clouds, mix, save_picture
 from pipeline.media.sky import SIZE, directions, round_the_horizon
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
-from yellowman.world.controls import direction
-from yellowman.world.mesh import UP, unit
+from yellowman.directions import UP, direction, unit
 
 _HAZE = (0.9, 0.5, 0.5)
 _SUN = direction(1.3, 0.1)

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 
 from pipeline.media.noise import clouds, fall, mix, save_picture, staggered
 from pipeline.media.textures import relief
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats, Ints
 from yellowman.world.cladding import Cladding
 from yellowman.world.cube_mesh import STEPS

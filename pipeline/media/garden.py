@@ -10,7 +10,7 @@ from pipeline.media.noise import clouds, mix, save_picture
 from pipeline.media.sky import SIZE as SKY_SIZE
 from pipeline.media.sky import directions, round_the_horizon
 from pipeline.media.surfaces import PIXEL, SIZE, Maker, Surface, X, Y
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 from yellowman.world.lighting import MOON
 from yellowman.world.mesh import TEXTURE_METRES

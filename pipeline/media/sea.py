@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from pipeline.media.noise import clouds, fall, save_picture
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 
 SIZE = 512

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter, map_coordinates
 
 from pipeline.media.noise import clouds, fall, mix, save_picture
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 from yellowman.world.lighting import MOON
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 
 from pipeline.media.noise import clouds, save_picture
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 from yellowman.world.particles import FLAME_FRAMES, SHEET_COLUMNS, SMOKE_FRAMES
 

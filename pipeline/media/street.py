@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter
 from pipeline.media.noise import clouds, mix, save_picture
 from pipeline.media.sky import directions
 from pipeline.media.surfaces import SIZE, Maker, Surface, X, Y, courses, stone
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 from yellowman.world.plan import Material
 

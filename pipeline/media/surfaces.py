@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from pipeline.media.noise import clouds, mix, staggered
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats, Ints
 from yellowman.world.mesh import TEXTURE_METRES
 from yellowman.world.plan import Material

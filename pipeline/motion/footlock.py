@@ -18,7 +18,7 @@ from pipeline.motion.humanoid import KNEE_HINGE, LEG_LENGTH, SIDES
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Bools, Floats
 
 # The unknowns of a frame: the pelvis's shift, then for each leg its foot's shift and knee's bend.

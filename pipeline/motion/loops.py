@@ -9,7 +9,8 @@ from pipeline.motion.performance import Performance, limb_directions, pose_diffe
 from pipeline.motion.rotations import FORWARD
 from pipeline.motion.signals import smooth, smooth_rotations
 from pipeline.motion.travel import root_path
-from yellowman.animation.curves import arc, ease
+from yellowman.algebra import ease
+from yellowman.animation.curves import arc
 from yellowman.arrays import Floats
 from yellowman.errors import UserError
 from yellowman.world.gravity import GRAVITY

@@ -27,7 +27,7 @@ from pipeline.motion.mapping import JointMap, is_mirrored
 from pipeline.motion.performance import Performance
 from pipeline.motion.rotations import UP
 from pipeline.motion.space import AXES, Space, find_up, leg_length, mirror
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 

@@ -23,7 +23,7 @@ from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
 from pipeline.motion.rotations import UP
 from pipeline.motion.signals import smooth, smooth_rotations
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.arrays import Floats
 
 NATURAL = Footing()

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pipeline.motion import batched
-from yellowman import algebra
+from yellowman import algebra, directions
 from yellowman.arrays import Floats
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
-RIGHT, FORWARD, UP = np.eye(3)
+RIGHT, FORWARD, UP = directions.RIGHT, directions.FORWARD, directions.UP
 MIRROR = np.array([1.0, -1.0, -1.0, 1.0])
 """Times a rotation, its mirror image across the plane x = 0."""
 
@@ -20,20 +20,12 @@ _CONJUGATE = np.array(algebra.inverse((1.0, 1.0, 1.0, 1.0)))
 multiply = batched.multiply
 rotate = batched.rotate
 cross = batched.cross
+length = directions.length
+unit = directions.unit
 
 
 def inverse(q: ArrayLike) -> Floats:
     return np.multiply(q, _CONJUGATE)
-
-
-def length(vectors: ArrayLike) -> Floats:
-    array = np.asarray(vectors, float)
-    return np.sqrt(np.einsum("...i,...i", array, array))
-
-
-def unit(vectors: ArrayLike) -> Floats:
-    """Zero stays zero."""
-    return np.asarray(vectors) / np.maximum(length(vectors), 1e-12)[..., None]
 
 
 def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:

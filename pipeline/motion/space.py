@@ -11,7 +11,7 @@ from pipeline.motion.clip import GLANCE, SURVEY, Clip, batches, blank_track
 from pipeline.motion.humanoid import HEIGHT, LEG_LENGTH, LIMB_BONES, SIDES
 from pipeline.motion.mapping import JointMap, both_joints
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.animation.skeleton import Skeleton
 from yellowman.arrays import Floats
 

@@ -16,9 +16,9 @@ from pipeline.studio.act import Act
 from pipeline.studio.bones import SIDE_COLOURS, bone_figure
 from pipeline.studio.footprints import MOST_FOOTPRINTS, Footprint
 from yellowman.arrays import Floats
+from yellowman.directions import direction
 from yellowman.view.figure import Figure
 from yellowman.view.resources import load_shader
-from yellowman.world.controls import direction
 
 BACKDROP = (0.25, 0.28, 0.34)
 _FIELD_OF_VIEW = 24.0  # degrees

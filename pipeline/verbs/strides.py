@@ -12,7 +12,7 @@ from pipeline.motion.loops import Cycle, close_loop, complete_by_mirroring
 from pipeline.motion.performance import Performance, pose_difference
 from pipeline.motion.rotations import FORWARD, RIGHT, UP
 from pipeline.motion.signals import spans
-from yellowman.animation.curves import ease
+from yellowman.algebra import ease
 from yellowman.animation.table import STEP_EVENTS
 from yellowman.arrays import Bools, Floats, Ints
 

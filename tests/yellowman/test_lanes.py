@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yellowman.algebra import between, rotate
-from yellowman.animation.curves import ease
+from yellowman.algebra import between, ease, rotate
 from yellowman.jit import inline
 from yellowman.lanes import LANES, aligned_zeros, as_lanes, gather, scatter, total
 

@@ -4,14 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from yellowman.algebra import ease
 from yellowman.jit import inline
-
-
-@inline
-def ease(value: Any, low: float, high: float) -> Any:
-    """0 at `low`, 1 at `high`, and smooth between."""
-    share = np.minimum(np.maximum((value - low) / (high - low), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
 
 
 @inline

@@ -11,6 +11,7 @@ from yellowman.algebra import (
     Vector,
     add,
     dot,
+    ease,
     inverse,
     multiply,
     normalise,
@@ -18,7 +19,7 @@ from yellowman.algebra import (
     scale,
     subtract,
 )
-from yellowman.animation.curves import ease, spring
+from yellowman.animation.curves import spring
 from yellowman.animation.kinematics import reach
 from yellowman.animation.packing import STANCE_WIDTH, Record, Tables
 from yellowman.animation.sampling import get_quaternion, get_vector, set_quaternion

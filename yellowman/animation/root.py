@@ -2,7 +2,8 @@
 
 import math
 
-from yellowman.animation.curves import arc, ease, spring
+from yellowman.algebra import ease
+from yellowman.animation.curves import arc, spring
 from yellowman.animation.graph import keeps_pace
 from yellowman.animation.packing import Record, State, Tables
 from yellowman.animation.table import HEADING, SPEED

@@ -7,7 +7,8 @@ import numpy as np
 
 from yellowman.algebra import dot
 from yellowman.arrays import Floats
-from yellowman.world.controls import Controls, direction
+from yellowman.directions import direction
+from yellowman.world.controls import Controls
 from yellowman.world.gaze import CLEARANCE, EYE, gaze_origin, over_shoulder
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms

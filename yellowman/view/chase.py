@@ -6,8 +6,8 @@ import numpy as np
 
 from yellowman.animation.attitudes import angles_of, attitude
 from yellowman.arrays import Floats
+from yellowman.directions import unit
 from yellowman.view.camera import Shot, Tremor
-from yellowman.world.mesh import unit
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms
 

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction
 from yellowman.view.camera import Shot
-from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.gaze import CLEARANCE, EYE
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms

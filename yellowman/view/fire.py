@@ -7,12 +7,12 @@ import numpy as np
 
 from yellowman.algebra import add, scale, vector_at
 from yellowman.arrays import Bools, Floats
+from yellowman.directions import UP
 from yellowman.jit import inline, kernel
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
 from yellowman.world.level import Level
 from yellowman.world.lighting import FIRE_POWER, Fires
-from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     FLAME_FRAMES,
     GLOW_FRAME,

@@ -22,12 +22,11 @@ from panda3d.core import (
 )
 
 from yellowman.arrays import Floats
+from yellowman.directions import turn_between, unit
 from yellowman.view.camera import Shot
 from yellowman.view.eye import Eye
 from yellowman.view.resources import load_shader
 from yellowman.view.stage import Stage
-from yellowman.world.controls import turn_between
-from yellowman.world.mesh import unit
 from yellowman.world.polygons import axes
 
 Part = Floats

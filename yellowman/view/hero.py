@@ -8,6 +8,7 @@ from panda3d.core import LVector4f, NodePath
 from yellowman.algebra import Quaternion, add, put_vector, rotate, scale, subtract, vector_at
 from yellowman.animation.animator import Animator
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP, rightward, turn_between, unit, yaw_of
 from yellowman.jit import kernel
 from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
@@ -18,9 +19,7 @@ from yellowman.view.hero_arm import HeroArm
 from yellowman.view.resources import load_shader
 from yellowman.view.shadows import ShadowMap
 from yellowman.view.stage import Stage
-from yellowman.world.controls import rightward, turn_between, yaw_of
 from yellowman.world.lighting import MOON
-from yellowman.world.mesh import UP, unit
 
 _STANDING_SPEED = 0.15
 _FALLING_SPEED, _HARD_LANDING = 2.5, 3.0

@@ -6,12 +6,11 @@ import numpy as np
 from panda3d.core import NodePath
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, rightward, unit
 from yellowman.view.asset import Asset
 from yellowman.view.camera import Shot
 from yellowman.view.figure import Figure
 from yellowman.view.resources import load_shader
-from yellowman.world.controls import direction, rightward
-from yellowman.world.mesh import UP, unit
 
 _JOINTS = ("RightUpperArm", "RightLowerArm", "RightHand")
 _LOWERED, _RAISED = np.array([(0.36, 0.78, -0.38), (0.3, 0.8, -0.3)])

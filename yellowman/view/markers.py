@@ -8,11 +8,12 @@ import numpy as np
 from panda3d.core import NodePath
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import turned
 from yellowman.view.resources import load_shader
 from yellowman.view.scenery import triangles_node
 from yellowman.world.cladding import CUBE
 from yellowman.world.cubes import Cubes, Kind
-from yellowman.world.mesh import BLOCK_SIDES, turned
+from yellowman.world.mesh import BLOCK_SIDES
 
 PIN_HEIGHT = 1.3
 _PIN = np.array(

@@ -3,12 +3,11 @@
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, direction, rightward
 from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Likenesses, Style
-from yellowman.world.controls import direction, rightward
-from yellowman.world.mesh import UP
 
 _STYLE = Style(fill=0.12)
 

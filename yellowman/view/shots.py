@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import unit
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
-from yellowman.world.mesh import unit
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
 from yellowman.world.rooms import Rooms
 

@@ -13,12 +13,11 @@ import numpy as np
 from panda3d.core import AudioManager, AudioSound, load_prc_file_data
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction
 from yellowman.paths import assets_folder
 from yellowman.settings import Settings
 from yellowman.sounds import SOUNDS, game_of, sound_file
 from yellowman.view.resources import panda_path
-from yellowman.world.controls import direction
-from yellowman.world.mesh import UP
 from yellowman.world.play import Event
 
 _SETTINGS = """

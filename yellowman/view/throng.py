@@ -9,6 +9,7 @@ from panda3d.core import ColorBlendAttrib, TransparencyAttrib
 from yellowman.animation.animator import Animator
 from yellowman.animation.packing import PROBES
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP
 from yellowman.view.asset import Asset, load_asset
 from yellowman.view.detail import Detail, choose_detail
 from yellowman.view.figure import Figure
@@ -16,7 +17,6 @@ from yellowman.view.figure_light import FigureLight
 from yellowman.view.resources import FloatBuffer, load_shader, never_cull
 from yellowman.view.scenery import triangles_node
 from yellowman.view.stage import Stage
-from yellowman.world.mesh import UP
 
 DYES = 3
 LACQUER, METAL = 1, 2

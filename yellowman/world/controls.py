@@ -3,11 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from yellowman.arrays import Floats
-
 STEP = 1 / 60
 """Seconds. The rules step at this rate, whatever the frame rate."""
 MAX_PITCH = math.radians(85)
@@ -43,34 +38,3 @@ class Controls(NamedTuple):
     """How many slots to move the choice on by."""
     others: tuple["Controls", ...] = ()
     """Those of the other people at the same screen."""
-
-
-def direction(yaw: ArrayLike, pitch: ArrayLike = 0.0) -> Floats:
-    """(..., 3) unit vectors. The angles broadcast."""
-    level = np.cos(pitch)
-    way = np.empty((*np.broadcast(yaw, pitch).shape, 3))
-    way[..., 0], way[..., 1], way[..., 2] = -np.sin(yaw) * level, np.cos(yaw) * level, np.sin(pitch)
-    return way
-
-
-def rightward(yaw: ArrayLike) -> Floats:
-    return direction(np.subtract(yaw, math.pi / 2))
-
-
-def yaw_of(way: Floats) -> float:
-    return math.atan2(-way[0], way[1])
-
-
-def yaws_of(ways: Floats) -> Floats:
-    """(N,) from (N, 2 or 3)."""
-    return np.arctan2(-ways[:, 0], ways[:, 1])
-
-
-def turns_between(start: Floats, end: Floats) -> Floats:
-    """As `turn_between`, for arrays."""
-    return (end - start + math.pi) % math.tau - math.pi
-
-
-def turn_between(start: float, end: float) -> float:
-    """The short way round from one angle to another."""
-    return math.remainder(end - start, math.tau)

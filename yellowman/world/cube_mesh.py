@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import turned, unit
 from yellowman.world.cladding import CUBE, Cladding
 from yellowman.world.cubes import Cubes, Kind
-from yellowman.world.mesh import Mesh, grid_triangles, turned, unit
+from yellowman.world.mesh import Mesh, grid_triangles
 from yellowman.world.pairs import spread
 from yellowman.world.rooms import NOWHERE
 

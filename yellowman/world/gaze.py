@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats
-from yellowman.world.controls import rightward
+from yellowman.directions import rightward
 from yellowman.world.queries import Hits, cast
 from yellowman.world.rooms import Rooms
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yellowman.algebra import add, dot, put_vector, scale, vector_at
+from yellowman.algebra import add, dot, ease, put_vector, scale, vector_at
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, unit
 from yellowman.jit import inline, kernel
-from yellowman.world.mesh import UP, Mesh, unit
+from yellowman.world.mesh import Mesh
 from yellowman.world.pairs import spread
 from yellowman.world.rays import trace
 from yellowman.world.rooms import Rooms
@@ -134,8 +135,7 @@ def _within_cone(to_lamp: Floats, cone: float) -> Floats | float:
     """A shade throws most of its lamp's light down, into a pool with a soft edge."""
     if cone <= -1:
         return 1.0
-    inside = np.clip((unit(to_lamp)[:, 2] - cone) / (0.6 * (1 - cone)), 0, 1)
-    return _SPILL + (1 - _SPILL) * inside * inside * (3 - 2 * inside)
+    return _SPILL + (1 - _SPILL) * ease(unit(to_lamp)[:, 2], cone, cone + 0.6 * (1 - cone))
 
 
 def _openness(rooms: Rooms, mesh: Mesh, points: Floats, room: Ints) -> Floats:

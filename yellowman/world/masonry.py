@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from yellowman.arrays import Floats
-from yellowman.world.mesh import UP, MeshBuilder, unit
+from yellowman.directions import UP, unit
+from yellowman.world.mesh import MeshBuilder
 from yellowman.world.plan import Material, Point, Prop, Room, circle
 from yellowman.world.polygons import Plane, Polygon, cut_out, flipped, plane_through, section
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from yellowman.algebra import add, cross, dot, scale, subtract
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, unit
 from yellowman.world.pairs import spread
 from yellowman.world.plan import Material
 from yellowman.world.polygons import axes
 
 TEXTURE_METRES = 3.0
 """The side of the square that a material's picture covers."""
-UP = np.array([0.0, 0.0, 1.0])
 BUILDINGS, CRAG = range(2)
 """The two parts of a skyline, which its mesh has in place of rooms."""
 SPACING = 0.7
@@ -195,16 +195,6 @@ class MeshBuilder:
         ring = np.column_stack([np.cos(angle), np.sin(angle), np.zeros(sides + 1)])
         rails = np.add(base, np.maximum(radius, 1e-3) * ring + height * UP)
         self.loft(rails, material, tint)
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-30)
-
-
-def turned(angle: float) -> Floats:
-    """The matrix of a turn anticlockwise about the upright."""
-    cos, sin = math.cos(angle), math.sin(angle)
-    return np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)])
 
 
 def grid_triangles(rows: int, columns: int) -> Ints:

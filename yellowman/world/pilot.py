@@ -5,16 +5,8 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
-from yellowman.world.controls import (
-    MAX_PITCH,
-    STEP,
-    Controls,
-    direction,
-    rightward,
-    turn_between,
-    yaw_of,
-)
-from yellowman.world.mesh import unit
+from yellowman.directions import direction, rightward, turn_between, unit, yaw_of
+from yellowman.world.controls import MAX_PITCH, STEP, Controls
 from yellowman.world.navigation import Headings, Routes, Ways, steer
 from yellowman.world.rooms import Rooms
 from yellowman.world.walkers import Walkers

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats
-from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between
+from yellowman.directions import UP, direction, rightward, turn_between
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.walkers import Walkers
 
 Outcome = Literal["won", "lost", "unfinished"]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.navigation import Headings, Routes, Ways, routes_to, steer
 from yellowman.world.queries import locate
 from yellowman.world.rooms import Rooms

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yellowman.world.mesh import unit
+from yellowman.directions import unit
 from yellowman.world.plan import Material
 
 SUN = unit(np.array([-0.22, 0.3, 1.0]))

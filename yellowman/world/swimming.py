@@ -6,8 +6,9 @@ import numpy as np
 
 from yellowman.algebra import Vector, add, cross, dot, rotate, scale
 from yellowman.arrays import Floats
+from yellowman.directions import direction, rightward
 from yellowman.world.bodies import Bodies, Substance, advance
-from yellowman.world.controls import MAX_PITCH, STEP, Controls, direction, rightward
+from yellowman.world.controls import MAX_PITCH, STEP, Controls
 from yellowman.world.rooms import Rooms
 
 RADIUS = 0.45

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
-from yellowman.world.mesh import UP, unit
+from yellowman.directions import UP, unit
 from yellowman.world.navigation import Routes, Ways, routes_by
 from yellowman.world.pairs import near_pairs
 from yellowman.world.queries import cast, locate

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from pipeline.levels.findings import Spot
 from yellowman.arrays import Bools, Floats
+from yellowman.directions import UP, direction
 from yellowman.errors import UserError
 from yellowman.games.dungeon.things import Guard
-from yellowman.world.controls import direction
 from yellowman.world.level import Level, Posts
-from yellowman.world.mesh import UP
 from yellowman.world.navigation import Ways
 from yellowman.world.queries import cast, floor_heights, locate
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -7,13 +7,13 @@ import pytest
 from panda3d.core import Shader
 
 from pipeline.levels.prop_files import SHIPPED
+from yellowman.directions import turned
 from yellowman.paths import SOURCES
 from yellowman.view import stage as staging
 from yellowman.view.offscreen import draw_calls, open_buffer, photograph
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
 from yellowman.world.level import load_level
 from yellowman.world.look import palette
-from yellowman.world.mesh import turned
 from yellowman.world.plan import Material
 from yellowman.world.queries import locate
 from yellowman.world.surface import cast_surface

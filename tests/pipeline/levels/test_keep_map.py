@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from panda3d.core import CardMaker, LVector4f, Shader
 
+from yellowman.directions import UP, unit
 from yellowman.games.keep.aim import BALL_RADIUS, CATCH, THROW_SPEED
 from yellowman.view.camera import eagle_shot
 from yellowman.view.fire import Flames
@@ -11,7 +12,6 @@ from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.view.stage import Stage
 from yellowman.world.gravity import GRAVITY
 from yellowman.world.level import load_level
-from yellowman.world.mesh import UP, unit
 from yellowman.world.plan import Material
 from yellowman.world.queries import cast, locate
 from yellowman.world.rays import trace

@@ -5,13 +5,13 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from tests.keeps import YARD, autoplay, compiled, hold, kinds, look_at, throw
+from yellowman.directions import UP, direction, unit
 from yellowman.games.keep.lobs import flight
 from yellowman.games.keep.minds import STRIKING
 from yellowman.games.keep.rules import RUN_SPEED, WALK_SPEED, Keep
 from yellowman.view.camera import FollowCamera
-from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.gravity import GRAVITY
-from yellowman.world.mesh import UP, unit
 
 FIRST, SECOND, LAST = range(3)
 

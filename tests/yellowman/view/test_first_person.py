@@ -9,10 +9,11 @@ from pytest import approx
 
 from pipeline.levels.compiler import write_level
 from tests.yellowman.view import first_person
+from yellowman.directions import direction
 from yellowman.paths import SOURCES
 from yellowman.view.eye import Eye
 from yellowman.view.stereo import CONVERGENCE, SEPARATION
-from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.gaze import EYE
 from yellowman.world.level import load_level
 

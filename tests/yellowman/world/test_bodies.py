@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.worlds import awkward_map, ball, box, distance_to_solids, simulate
+from yellowman.directions import unit
 from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.controls import STEP
 from yellowman.world.gravity import GRAVITY
-from yellowman.world.mesh import unit
 from yellowman.world.plan import Prop, rectangle
 from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE, build_rooms

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.worlds import box
+from yellowman.directions import UP, unit
 from yellowman.world.controls import STEP
-from yellowman.world.mesh import UP, unit
 from yellowman.world.navigation import Headings, routes_to, steer
 from yellowman.world.plan import Prop, circle, rectangle
 from yellowman.world.queries import locate

@@ -6,12 +6,11 @@ import numpy as np
 
 from yellowman.animation.hits import Strike
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, rightward
 from yellowman.games.alley.cast import load_figure
 from yellowman.games.alley.things import Aid
 from yellowman.paths import assets_folder
-from yellowman.world.controls import direction, rightward
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.things import places_of
 
 _REACH = 1.2

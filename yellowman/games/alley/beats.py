@@ -6,10 +6,10 @@ from itertools import compress
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.errors import UserError
 from yellowman.games.alley.things import Gunman, Innocent, Townsman
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import floor_heights, locate
 from yellowman.world.reach import Reach, start_of
 from yellowman.world.rooms import NOWHERE, Rooms

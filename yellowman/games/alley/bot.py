@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import rightward, turn_between, yaw_of
 from yellowman.games.alley.gunmen import GunmanMind
 from yellowman.games.alley.rules import Alley
-from yellowman.world.controls import STEP, Controls, rightward, turn_between, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.navigation import Routes
 from yellowman.world.pilot import STILL, Pilot, act, look_along, look_error
 

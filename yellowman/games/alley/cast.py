@@ -12,10 +12,11 @@ from yellowman.animation.builds import Builds
 from yellowman.animation.hits import HitShape, Strike
 from yellowman.animation.packing import PROBES
 from yellowman.arrays import Floats
+from yellowman.directions import turns_between, yaws_of
 from yellowman.games.alley.things import Gunman, Innocent
 from yellowman.paths import assets_folder
 from yellowman.view.asset import Asset, load_asset
-from yellowman.world.controls import STEP, turns_between, yaws_of
+from yellowman.world.controls import STEP
 
 FIGURES = ("gunman", "clerk", "lady")
 """The characters, in the order in which people are numbered."""

@@ -6,12 +6,12 @@ from collections import deque
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.games.alley.events import Event
 from yellowman.view.held import Part, block, tube
 from yellowman.view.shots import Shots, Tracer
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
-from yellowman.world.mesh import UP, unit
 from yellowman.world.particles import SMOKE_FRAMES, SPARK_FRAME, Kind, Particles
 from yellowman.world.queries import nearest_rooms
 from yellowman.world.rooms import Rooms

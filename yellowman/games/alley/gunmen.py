@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, rightward, turn_between, unit, yaw_of
 from yellowman.games.alley.person import Person
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Gunman
-from yellowman.world.controls import rightward, turn_between, yaw_of
 from yellowman.world.grid import first_met
-from yellowman.world.mesh import UP, unit
 from yellowman.world.things import Placed
 from yellowman.world.walkers import RADIUS, STRETCH
 

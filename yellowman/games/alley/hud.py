@@ -3,6 +3,7 @@
 import math
 
 from yellowman.arrays import Floats
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.alley.events import Event
 from yellowman.games.alley.revolver import ROUNDS
 from yellowman.games.alley.rules import Alley
@@ -12,7 +13,6 @@ from yellowman.view.canvas import BLOOD, HEART, NIGHT, Box, Canvas, Colour
 from yellowman.view.hud import Gauge, HurtFlash, Notice, PlaceName, compass, crosshair
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
-from yellowman.world.controls import turn_between, yaw_of
 from yellowman.world.play import counted
 
 _BRASS, _SOUND = Colour(0.93, 0.72, 0.3), Colour(0.3, 0.72, 0.5)

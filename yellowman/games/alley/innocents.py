@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction, yaw_of
 from yellowman.games.alley.cast import MODEL_HEIGHT
 from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.person import ALL_ROUND, Person
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Innocent
-from yellowman.world.controls import direction, yaw_of
 from yellowman.world.things import Placed
 
 _EARSHOT, _TOO_CLOSE_TO_RUN = 24.0, 6.0

@@ -3,13 +3,12 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, rightward
 from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.rules import RANGE, Alley
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Likenesses, Style
-from yellowman.world.controls import rightward
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
 _GUNMAN = Style(angry=(2.2, 0.12, 0.03), aura=0.12, gloss=0.06, fill=0.0, rim=(0.03, 0.04, 0.065))

@@ -7,13 +7,12 @@ from itertools import cycle
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, turn_between, yaw_of
 from yellowman.errors import UserError
 from yellowman.games.alley.beats import stops
 from yellowman.games.alley.events import CRIES, Event, Kind
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Townsman
-from yellowman.world.controls import direction, turn_between, yaw_of
-from yellowman.world.mesh import UP
 from yellowman.world.navigation import Routes
 from yellowman.world.things import Placed
 

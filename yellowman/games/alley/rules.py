@@ -7,6 +7,7 @@ import numpy as np
 
 from yellowman.animation.hits import Strike
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, turns_between, yaw_of
 from yellowman.games.alley.aid import Boxes
 from yellowman.games.alley.cast import FIGURES, Cast, appearance
 from yellowman.games.alley.difficulty import TUNING
@@ -18,10 +19,9 @@ from yellowman.games.alley.revolver import Revolver
 from yellowman.games.alley.street import Street
 from yellowman.games.alley.things import Gunman, Innocent
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, direction, turns_between, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.grid import give_way
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.play import Outcome, basic_report, counted, walker_report, wish_of
 from yellowman.world.things import places_of
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction, rightward
 from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.events import Event
 from yellowman.games.alley.gunfire import MUZZLE, Gunfire, revolver
@@ -16,7 +17,7 @@ from yellowman.view.eye import Eye
 from yellowman.view.figure_light import FigureLight
 from yellowman.view.held import Held
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
-from yellowman.world.controls import Controls, direction, rightward
+from yellowman.world.controls import Controls
 from yellowman.world.gaze import CLEARANCE
 from yellowman.world.queries import cast
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import direction
 from yellowman.games.alley.cast import Cast
 from yellowman.games.alley.difficulty import Tuning
 from yellowman.games.alley.events import Event
-from yellowman.world.controls import direction
 from yellowman.world.gaze import EYE
 from yellowman.world.grid import first_met
 from yellowman.world.landmarks import landmark

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.games.dungeon.difficulty import SHOTS
 from yellowman.games.dungeon.guards import GONE, TRACKING
 from yellowman.games.dungeon.moves import Move
@@ -13,7 +14,6 @@ from yellowman.games.dungeon.survey import State
 from yellowman.world.cladding import CUBE
 from yellowman.world.controls import STEP, Controls
 from yellowman.world.cubes import BELOW
-from yellowman.world.mesh import UP, unit
 from yellowman.world.pilot import STILL, act, look_along, look_error
 from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE

@@ -3,6 +3,7 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.games.dungeon.events import Event
 from yellowman.games.dungeon.floor import Floor
 from yellowman.view.shots import Shots
@@ -10,7 +11,6 @@ from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.world.bodies import Substance
 from yellowman.world.cladding import CUBE
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
 
 

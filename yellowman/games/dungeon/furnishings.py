@@ -3,13 +3,12 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction
 from yellowman.games.dungeon.floor import Floor
 from yellowman.games.dungeon.things import BATTERIES
 from yellowman.view.models import Models
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
-from yellowman.world.controls import direction
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME
 from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE

@@ -3,12 +3,13 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import turns_between, yaw_of
 from yellowman.games.dungeon.guards import GONE, SNIFFING, TRACKING, Guards
 from yellowman.paths import assets_folder
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style, Throng
-from yellowman.world.controls import STEP, turns_between, yaw_of
+from yellowman.world.controls import STEP
 from yellowman.world.particles import GLOW_FRAME
 
 _STYLE = Style(angry=(2.0, 0.08, 0.04), weathering=0.35, fill=0.12, rim=(0.08, 0.1, 0.2))

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.dungeon.difficulty import Tuning
 from yellowman.games.dungeon.events import Event, EventKind
 from yellowman.games.dungeon.moves import Move, Terrain
 from yellowman.games.dungeon.things import Guard
 from yellowman.world.cladding import CUBE
-from yellowman.world.controls import STEP, turn_between, yaw_of
+from yellowman.world.controls import STEP
 from yellowman.world.grid import give_way
 from yellowman.world.level import Level
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.dungeon.difficulty import SHOTS
 from yellowman.games.dungeon.events import Event
 from yellowman.games.dungeon.goal import goal
@@ -15,7 +16,6 @@ from yellowman.view.canvas import ASH, BLOOD, FROST, HEART, NIGHT, Box, Canvas, 
 from yellowman.view.hud import Gauge, HurtFlash, Notice, compass, crosshair
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
-from yellowman.world.controls import turn_between, yaw_of
 from yellowman.world.rooms import NOWHERE
 
 _POWER, _AMBER, _LIFE = Colour(0.55, 1.0, 0.3), Colour(1.0, 0.7, 0.2), Colour(1.0, 0.36, 0.45)

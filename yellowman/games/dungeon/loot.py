@@ -3,12 +3,12 @@
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP
 from yellowman.games.dungeon.things import Battery, Chest
 from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.controls import STEP
 from yellowman.world.cubes import BELOW, Kind, neighbours
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.rooms import NOWHERE, Rooms
 from yellowman.world.things import places_of
 

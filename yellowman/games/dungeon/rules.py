@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction
 from yellowman.errors import UserError
 from yellowman.games.dungeon.difficulty import RANGE, SHOTS, TUNING
 from yellowman.games.dungeon.events import Event, EventKind
@@ -14,7 +15,7 @@ from yellowman.games.dungeon.floor import Floor
 from yellowman.games.dungeon.guards import TRACKING
 from yellowman.games.dungeon.things import BATTERIES
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, direction
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.cubes import ABOVE, Kind
 from yellowman.world.gaze import EYE
 from yellowman.world.level import Level

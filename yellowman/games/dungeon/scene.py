@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, turn_between, unit, yaw_of
 from yellowman.games.dungeon.dematterizer import dematterizer
 from yellowman.games.dungeon.effects import Effects
 from yellowman.games.dungeon.events import Event
@@ -17,9 +18,8 @@ from yellowman.view.cubes import CubeView
 from yellowman.view.eye import Eye
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
 from yellowman.world.cladding import CUBE
-from yellowman.world.controls import Controls, direction, turn_between, yaw_of
+from yellowman.world.controls import Controls
 from yellowman.world.gaze import CLEARANCE
-from yellowman.world.mesh import UP, unit
 from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE
 

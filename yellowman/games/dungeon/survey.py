@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.games.dungeon.difficulty import RANGE, SHOTS, TUNING
 from yellowman.games.dungeon.moves import Move, Terrain
 from yellowman.games.dungeon.things import Battery, Chest, Teleporter
@@ -14,7 +15,6 @@ from yellowman.world.cladding import CUBE
 from yellowman.world.cubes import BELOW, WAYS, Kind
 from yellowman.world.gaze import EYE
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
 from yellowman.world.reach import start_of
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, turn_between
 from yellowman.view.camera import Shot
-from yellowman.world.controls import direction, turn_between
-from yellowman.world.mesh import UP
 
 CHASE = np.array([0.0, 4.2, 4.6, math.radians(-25)])
 """A stance: radians round the bomb from behind, metres away and up, and the pitch."""

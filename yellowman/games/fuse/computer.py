@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import rightward, turn_between, yaw_of
 from yellowman.games.fuse.bomb import BLAST_REACH, Bomb
 from yellowman.games.fuse.round import Round
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, rightward, turn_between, yaw_of
+from yellowman.world.controls import STEP, Controls
 
 if TYPE_CHECKING:
     from yellowman.games.fuse.rules import Contest

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction
 from yellowman.games.fuse.bomb import BLAST_REACH, BLAST_SPEED, Blast
 from yellowman.games.fuse.events import Event
 from yellowman.games.fuse.rules import Contest
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
-from yellowman.world.controls import direction
-from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     FLAME_FRAMES,
     GLOW_FRAME,

@@ -6,10 +6,10 @@ They are joined once. A new maze only changes which gaps are solid, so it costs 
 import numpy as np
 
 from yellowman.arrays import Bools, Floats
+from yellowman.directions import UP
 from yellowman.games.fuse.maze import Maze, all_gaps
 from yellowman.games.fuse.things import Hedges
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.plan import Room, rectangle
 from yellowman.world.queries import locate
 from yellowman.world.rooms import build_rooms

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Bools, Floats
+from yellowman.directions import UP, turned
 from yellowman.games.fuse.bomb import Bomb
 from yellowman.games.fuse.effects import HOVERING
 from yellowman.games.fuse.poses import Pose
@@ -13,7 +14,6 @@ from yellowman.view.asset import Asset
 from yellowman.view.models import Models
 from yellowman.view.stage import Stage
 from yellowman.view.throng import LACQUER, METAL, Likenesses, Style
-from yellowman.world.mesh import UP, turned
 
 _STYLE = Style(gloss=0.2, fill=0.12)
 _TILT = np.array([(0.87, 0, 0.5), (0, 1, 0), (-0.5, 0, 0.87)])

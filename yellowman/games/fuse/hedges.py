@@ -7,11 +7,12 @@ import numpy as np
 from panda3d.core import NodePath
 
 from yellowman.arrays import Floats
+from yellowman.directions import turned
 from yellowman.games.fuse.garden import CELL, Garden
 from yellowman.view.scenery import light_columns, look_columns, triangles_node
 from yellowman.world.lighting import Light
 from yellowman.world.look import Look
-from yellowman.world.mesh import Mesh, MeshBuilder, turned
+from yellowman.world.mesh import Mesh, MeshBuilder
 from yellowman.world.plan import Material
 
 HEIGHT = 1.2

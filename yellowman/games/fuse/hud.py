@@ -3,6 +3,7 @@
 import math
 
 from yellowman.bindings import WALKING
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.fuse.bomb import BLAST_REACH, FUSE_SECONDS
 from yellowman.games.fuse.events import Event
 from yellowman.games.fuse.rules import COUNTDOWN_SECONDS, WINNING_SCORE, Contest
@@ -11,7 +12,6 @@ from yellowman.view import ornaments
 from yellowman.view.canvas import NIGHT, Box, Canvas, Colour
 from yellowman.view.input import Input
 from yellowman.view.ornaments import Cap, Phrase
-from yellowman.world.controls import turn_between, yaw_of
 
 BOMB = "●"
 _WHITE, _ALARM = Colour(1, 1, 1), Colour(1.0, 0.36, 0.2)

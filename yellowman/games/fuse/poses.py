@@ -6,10 +6,9 @@ import numpy as np
 
 from yellowman.animation.animator import Animator
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction
 from yellowman.games.fuse.bomb import FUSE_SECONDS, PLUNGE_SECONDS, Bomb
 from yellowman.view.asset import Asset
-from yellowman.world.controls import direction
-from yellowman.world.mesh import UP
 
 _OWN_PACE = 1.75
 """The speed of a run on such short legs. Above it the clip is hastened, so no foot slides."""

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction, turn_between, unit, yaw_of
 from yellowman.games.fuse import bomb as tuning
 from yellowman.games.fuse.bomb import Blast, Bomb
 from yellowman.games.fuse.events import Event, Kind
 from yellowman.games.fuse.garden import Garden
 from yellowman.games.fuse.maze import Maze
 from yellowman.world import walkers
-from yellowman.world.controls import STEP, Controls, direction, turn_between, yaw_of
-from yellowman.world.mesh import unit
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.queries import cast
 
 _TOUCH = 1.15

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, rightward
 from yellowman.games.fuse import camera
 from yellowman.games.fuse.bomb import Bomb
 from yellowman.games.fuse.effects import Effects
@@ -20,8 +21,7 @@ from yellowman.paths import assets_folder
 from yellowman.view.asset import load_asset
 from yellowman.view.camera import Shot
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
-from yellowman.world.controls import Controls, direction, rightward
-from yellowman.world.mesh import UP
+from yellowman.world.controls import Controls
 
 _WIDENING, _WIDEST = 1.22, 110.0
 """A half of the screen is narrow, so it sees more from top to bottom."""

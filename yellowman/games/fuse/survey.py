@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
+from yellowman.directions import UP
 from yellowman.games.fuse.garden import CELL
 from yellowman.games.fuse.things import Hedges
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import floor_heights, locate
 from yellowman.world.rooms import NOWHERE
 from yellowman.world.things import Flaw

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP, direction, rightward
 from yellowman.games.keep.host import Host
-from yellowman.world.controls import direction, rightward
 from yellowman.world.gaze import EYE, gaze_origin, over_shoulder
 from yellowman.world.gravity import GRAVITY
 from yellowman.world.grid import NOBODY, first_met
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
 from yellowman.world.rooms import Rooms
 from yellowman.world.walkers import STEEPEST

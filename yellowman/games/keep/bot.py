@@ -7,18 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, turn_between, unit, yaw_of, yaws_of
 from yellowman.games.keep.lobs import find_lob, vantages
 from yellowman.games.keep.rules import Keep
-from yellowman.world.controls import (
-    Controls,
-    direction,
-    turn_between,
-    yaw_of,
-    yaws_of,
-)
+from yellowman.world.controls import Controls
 from yellowman.world.gaze import EYE, gaze_origin, over_shoulder
 from yellowman.world.grid import NOBODY
-from yellowman.world.mesh import UP, unit
 from yellowman.world.navigation import Routes, routes_to
 from yellowman.world.pilot import STILL, Pilot, act, look_along, look_error
 from yellowman.world.queries import Hits, cast, floor_heights

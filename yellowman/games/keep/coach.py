@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.keep.lobs import lobs
 from yellowman.games.keep.rules import Keep
-from yellowman.world.controls import Controls, turn_between, yaw_of
+from yellowman.world.controls import Controls
 from yellowman.world.landmarks import landmark
 from yellowman.world.navigation import Headings, routes_to, steer
 

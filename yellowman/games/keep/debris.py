@@ -3,8 +3,8 @@
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP
 from yellowman.world.bodies import Substance
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, SMOKE_FRAMES, SPARK_FRAME, Kind, Particles
 from yellowman.world.rooms import Rooms
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import direction, rightward, turn_between, yaw_of
 from yellowman.games.keep.aim import RANGE
 from yellowman.games.keep.coach import Advice, Coach, Trail
 from yellowman.games.keep.lobs import flight
@@ -13,7 +14,7 @@ from yellowman.games.keep.rules import Keep
 from yellowman.games.keep.wisp import Wisp
 from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
-from yellowman.world.controls import Controls, direction, rightward, turn_between, yaw_of
+from yellowman.world.controls import Controls
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME
 
 _WIDEST_ANGLE = math.radians(40)

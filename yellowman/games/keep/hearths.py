@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from yellowman.directions import UP
 from yellowman.games.keep.events import Event
 from yellowman.world.controls import STEP
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.navigation import Routes, Ways
 from yellowman.world.queries import locate
 from yellowman.world.rooms import NOWHERE, Rooms

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, direction
 from yellowman.games.keep import minds
 from yellowman.games.keep.difficulty import Tuning
 from yellowman.games.keep.events import Event, EventKind
@@ -18,10 +19,9 @@ from yellowman.games.keep.minds import (
     STRIKING,
     WAKING,
 )
-from yellowman.world.controls import STEP, direction
+from yellowman.world.controls import STEP
 from yellowman.world.grid import first_met, give_way
 from yellowman.world.level import Posts
-from yellowman.world.mesh import UP
 from yellowman.world.navigation import Headings, Routes, Ways, steer
 from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE, Rooms

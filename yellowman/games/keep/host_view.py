@@ -3,6 +3,7 @@
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import direction, turns_between, yaws_of
 from yellowman.games.keep import minds
 from yellowman.games.keep.rules import Keep
 from yellowman.paths import assets_folder
@@ -10,7 +11,7 @@ from yellowman.view.camera import Shot
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style, Throng
-from yellowman.world.controls import STEP, direction, turns_between, yaws_of
+from yellowman.world.controls import STEP
 from yellowman.world.particles import GLOW_FRAME
 
 _STANDING_SPEED = 0.25

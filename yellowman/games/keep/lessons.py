@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from yellowman.directions import turn_between
 from yellowman.games.keep.events import Event
-from yellowman.world.controls import STEP, Controls, turn_between
+from yellowman.world.controls import STEP, Controls
 
 Lesson = Literal["look", "move", "run", "jump", "wisp", "throw", "lob", "shoot", "view"]
 

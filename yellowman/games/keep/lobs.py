@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from yellowman.arrays import Floats, Ints
+from yellowman.directions import UP, yaw_of
 from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, RANGE, launch, take_aim
 from yellowman.games.keep.rules import Keep
 from yellowman.world.arcs import trace_arcs
-from yellowman.world.controls import MAX_PITCH, yaw_of
+from yellowman.world.controls import MAX_PITCH
 from yellowman.world.grid import NOBODY
-from yellowman.world.mesh import UP
 from yellowman.world.reach import places_near, walks
 from yellowman.world.rooms import Rooms
 

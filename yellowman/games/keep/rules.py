@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from yellowman.arrays import Bools, Floats
+from yellowman.directions import turn_between, unit, yaw_of
 from yellowman.games.keep.aim import RANGE, Aim, take_aim
 from yellowman.games.keep.difficulty import TUNING
 from yellowman.games.keep.events import Event
@@ -14,9 +15,8 @@ from yellowman.games.keep.host import Host
 from yellowman.games.keep.lessons import Lesson, Teacher
 from yellowman.games.keep.weapons import Balls, Gun
 from yellowman.settings import Difficulty
-from yellowman.world.controls import STEP, Controls, turn_between, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import Level
-from yellowman.world.mesh import unit
 from yellowman.world.navigation import routes_to
 from yellowman.world.play import Outcome, basic_report, counted, stride, walker_report, wish_of
 from yellowman.world.rooms import NOWHERE

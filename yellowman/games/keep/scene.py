@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, rightward, turn_between, yaw_of
 from yellowman.games.keep.debris import Debris
 from yellowman.games.keep.events import Event
 from yellowman.games.keep.guide import Guide, Hints
@@ -17,9 +18,8 @@ from yellowman.view.fire import Flames
 from yellowman.view.hero import Hero
 from yellowman.view.shots import Shots
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
-from yellowman.world.controls import STEP, Controls, direction, rightward, turn_between, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.gaze import CLEARANCE
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast, floor_heights
 
 _SHAKES = {"burst": 0.8, "hurt": 1.0, "lit": 0.7, "gate": 0.8, "shot": 0.35, "land": 0.4}

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.games.keep.aim import BALL_RADIUS, BALL_REACH, CATCH, Aim
 from yellowman.games.keep.events import Event
 from yellowman.games.keep.host import Host
 from yellowman.world.bodies import Bodies, Substance, advance
 from yellowman.world.controls import STEP
 from yellowman.world.grid import NOBODY
-from yellowman.world.mesh import UP, unit
 from yellowman.world.plan import Material
 from yellowman.world.queries import cast
 from yellowman.world.rooms import NOWHERE, Rooms

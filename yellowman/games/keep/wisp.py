@@ -3,10 +3,10 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, unit
 from yellowman.games.keep.coach import Trail
 from yellowman.games.keep.rules import Keep
 from yellowman.world.bodies import Substance
-from yellowman.world.mesh import UP, unit
 from yellowman.world.navigation import WAIST, Headings, steer
 from yellowman.world.particles import GLOW_FRAME, SPARK_FRAME, Kind, Particles
 from yellowman.world.queries import cast

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, turn_between, unit
 from yellowman.games.reef.creatures import JELLYFISH, SHARK
 from yellowman.games.reef.guide import Course, Errand
 from yellowman.games.reef.hands import REACH
 from yellowman.games.reef.items import CHEST, KEY, ROCK, TURTLE, URCHIN, WAND
 from yellowman.games.reef.rules import MEAL, Reef
-from yellowman.world.controls import STEP, Controls, turn_between
-from yellowman.world.mesh import UP, unit
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.pilot import look_along
 
 THINKS_EVERY = 12

@@ -3,11 +3,11 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.games.reef.events import Event
 from yellowman.games.reef.things import SURFACE, Vent
 from yellowman.world.controls import STEP
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
 from yellowman.world.things import places_of
 

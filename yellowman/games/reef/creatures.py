@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, direction, turns_between, yaws_of
 from yellowman.games.reef import things
 from yellowman.games.reef.difficulty import Tuning
 from yellowman.games.reef.events import Event, Kind, Wound
 from yellowman.games.reef.things import SURFACE
 from yellowman.world.bodies import Bodies, Substance, advance
-from yellowman.world.controls import STEP, direction, turns_between, yaws_of
+from yellowman.world.controls import STEP
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast
 from yellowman.world.swimming import RADIUS, Swimmer
 from yellowman.world.things import places_of

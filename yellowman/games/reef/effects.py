@@ -3,12 +3,12 @@
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.games.reef.events import Event
 from yellowman.games.reef.rules import Reef
 from yellowman.games.reef.things import SURFACE
 from yellowman.view.sprites import sprites
 from yellowman.world.bodies import Substance
-from yellowman.world.mesh import UP
 from yellowman.world.particles import (
     BUBBLE_FRAME,
     GLOW_FRAME,

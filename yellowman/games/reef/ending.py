@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yellowman.algebra import ease
 from yellowman.animation.attitudes import attitude
-from yellowman.animation.curves import ease
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction, rightward
 from yellowman.games.reef.things import PEARLS
-from yellowman.world.controls import direction, rightward
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import locate
 
 CUT, BREACH, PLUNGE, RISEN = 3.4, 4.5, 6.3, 7.4

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import turn_between, yaw_of
 from yellowman.games.reef import icons
 from yellowman.games.reef.chart import Chart
 from yellowman.games.reef.coach import REFUSALS, Coach
@@ -20,7 +21,6 @@ from yellowman.view import ornaments
 from yellowman.view.canvas import BLOOD, FROST, HEART, Box, Canvas, Colour, make_icon
 from yellowman.view.hud import Gauge, HurtFlash, Notice, compass
 from yellowman.view.input import Input
-from yellowman.world.controls import turn_between, yaw_of
 
 _DEEP, _CORAL, _AIR = Colour(0.01, 0.07, 0.14), Colour(1.0, 0.45, 0.45), Colour(0.45, 0.88, 1.0)
 _BLUSH = Colour(1.0, 0.85, 0.9)

@@ -6,6 +6,7 @@ import numpy as np
 
 from yellowman.animation.attitudes import attitude
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP
 from yellowman.games.reef.items import CHEST, KEY, PEARL, RADIUS, ROCK, TURTLE, URCHIN, WAND
 from yellowman.games.reef.mermaid_view import MermaidView
 from yellowman.games.reef.rules import Reef
@@ -14,7 +15,6 @@ from yellowman.view.adrift import Adrift
 from yellowman.view.sprites import sprites
 from yellowman.view.stage import Stage
 from yellowman.view.throng import Style
-from yellowman.world.mesh import UP
 from yellowman.world.particles import GLOW_FRAME, RING_FRAME, STAR_FRAME
 
 _STYLE = Style(gloss=0.8, fill=0.4, rim=(0.05, 0.1, 0.12))

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from yellowman.arrays import Bools, Floats, Ints
+from yellowman.directions import UP, rightward
 from yellowman.games.reef import things
 from yellowman.games.reef.events import Event
-from yellowman.world.controls import STEP, rightward
+from yellowman.world.controls import STEP
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast, locate
 from yellowman.world.things import Placed, kind_name
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP, yaw_of
 from yellowman.games.reef import creatures as fauna
 from yellowman.games.reef.bubbles import Bubbles
 from yellowman.games.reef.creatures import Creatures
@@ -19,9 +20,8 @@ from yellowman.games.reef.survey import starting_place
 from yellowman.games.reef.things import PEARLS, SURFACE, Plant
 from yellowman.settings import Difficulty
 from yellowman.world import swimming
-from yellowman.world.controls import STEP, Controls, yaw_of
+from yellowman.world.controls import STEP, Controls
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.play import Outcome, basic_report, counted
 from yellowman.world.queries import cast
 from yellowman.world.swimming import Swimmer

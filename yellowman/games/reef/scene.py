@@ -7,6 +7,7 @@ from panda3d.core import LPoint2f, LPoint3f
 
 from yellowman.animation.attitudes import angles_of, attitude
 from yellowman.arrays import Floats
+from yellowman.directions import UP, direction
 from yellowman.games.reef import ending
 from yellowman.games.reef.creature_view import CreatureView
 from yellowman.games.reef.effects import Effects
@@ -18,8 +19,7 @@ from yellowman.games.reef.things import CREATURES, ITEMS, SURFACE, Plant
 from yellowman.view.camera import Shot
 from yellowman.view.chase import ChaseCamera, off_the_surface
 from yellowman.view.stage import FIELD_OF_VIEW, Stage
-from yellowman.world.controls import Controls, direction
-from yellowman.world.mesh import UP
+from yellowman.world.controls import Controls
 from yellowman.world.queries import cast, locate
 from yellowman.world.swimming import TOP_SPEED
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from yellowman.arrays import Floats
+from yellowman.directions import UP
 from yellowman.errors import UserError
 from yellowman.games.reef.creatures import Creatures
 from yellowman.games.reef.difficulty import TUNING
@@ -13,7 +14,6 @@ from yellowman.games.reef.items import Items
 from yellowman.games.reef.things import SURFACE
 from yellowman.world import swimming
 from yellowman.world.level import Level
-from yellowman.world.mesh import UP
 from yellowman.world.queries import cast, locate
 from yellowman.world.things import Flaw, named
 from yellowman.world.waterways import Waterways

@@ -12,15 +12,15 @@ import numpy as np
 from panda3d.core import ColorBlendAttrib, Shader
 from scipy.ndimage import binary_dilation
 
+from yellowman.directions import UP, direction, rightward
 from yellowman.games.alley.bot import Bot
 from yellowman.games.alley.people_view import PeopleView
 from yellowman.games.alley.rules import RANGE, Alley
 from yellowman.paths import SOURCES, assets_folder
 from yellowman.view.offscreen import open_buffer, photograph
 from yellowman.view.stage import Stage
-from yellowman.world.controls import Controls, direction, rightward
+from yellowman.world.controls import Controls
 from yellowman.world.level import load_level
-from yellowman.world.mesh import UP
 from yellowman.world.pilot import look_along
 from yellowman.world.queries import cast
 

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 import soundfile
 
+from yellowman.directions import turn_between
 from yellowman.games.alley.bot import Bot
 from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.rules import Alley
 from yellowman.games.maps import bare_levels
 from yellowman.sounds import sound_file
-from yellowman.world.controls import STEP, Controls, turn_between
+from yellowman.world.controls import STEP, Controls
 
 
 @pytest.fixture

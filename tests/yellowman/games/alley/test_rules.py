@@ -7,13 +7,13 @@ import pytest
 
 from tests.alleys import CORNER, shoot, towards, until
 from tests.keeps import compiled, hold, kinds
+from yellowman.directions import direction, turn_between, unit, yaw_of
 from yellowman.errors import UserError
 from yellowman.games.alley.difficulty import TUNING
 from yellowman.games.alley.events import CRIES, LADIES_CRIES
 from yellowman.games.alley.rules import TRUCE
 from yellowman.games.alley.things import Aid, Gunman, Innocent
-from yellowman.world.controls import Controls, direction, turn_between, yaw_of
-from yellowman.world.mesh import unit
+from yellowman.world.controls import Controls
 
 AHEAD = Gunman(at=(5, 12), facing=180)
 HIDDEN = Gunman(at=(21, 15.5), role="ambush", facing=90)

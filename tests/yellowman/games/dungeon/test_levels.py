@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from tests.dungeons import autoplay, compiled, dungeon, hold, map_text, shipped, shoot, walk
+from yellowman.directions import turn_between
 from yellowman.games.dungeon.rules import Dungeon
 from yellowman.games.dungeon.survey import Survey
-from yellowman.world.controls import MAX_PITCH, STEP, turn_between
+from yellowman.world.controls import MAX_PITCH, STEP
 from yellowman.world.cubes import BELOW, Kind
 from yellowman.world.rooms import NOWHERE
 

@@ -5,9 +5,10 @@ import pytest
 
 from tests.dungeons import EAST, WEST, cube_of, dungeon, hold, middle, room_at, shoot, walk, where
 from tests.worlds import distance_to_solids
+from yellowman.directions import direction
 from yellowman.games.dungeon.rules import RUN_SPEED
 from yellowman.world.cladding import CUBE
-from yellowman.world.controls import STEP, direction
+from yellowman.world.controls import STEP
 from yellowman.world.walkers import RADIUS, Walkers
 
 

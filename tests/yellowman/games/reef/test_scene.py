@@ -9,11 +9,11 @@ import pytest
 
 from pipeline.levels.compiler import compile_map
 from tests.lagoons import CAVE, lagoon
+from yellowman.directions import UP
 from yellowman.games.reef import GAME, ending
 from yellowman.games.reef.effects import Effects
 from yellowman.games.reef.events import Event, Kind
 from yellowman.paths import SOURCES
-from yellowman.world.mesh import UP
 
 ON_THE_PANEL = ("choose", "refuse")
 

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reefs import FLOOR, play, pool, put, speed
+from yellowman.directions import yaw_of
 from yellowman.games.reef.rules import LOW_AIR
 from yellowman.games.reef.things import Chest, Plant, Vent
-from yellowman.world.controls import STEP, yaw_of
+from yellowman.world.controls import STEP
 from yellowman.world.plan import Prop, Room, rectangle
 from yellowman.world.queries import locate
 from yellowman.world.swimming import STROKE_SECONDS, TOP_BACKWARDS, TOP_SPEED
