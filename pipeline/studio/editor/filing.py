@@ -1,5 +1,6 @@
 """The questions that keep work from being lost: on opening, on saving, and on closing."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -46,7 +47,11 @@ class Filing(QObject):
         if not (path := self._choose("Save a copy", suggested, QFileDialog.AcceptMode.AcceptSave)):
             return False
         if self._file.is_at(path):
-            return self.save(overwrite=True)  # The dialogue has asked.
+            return self.save()
+        if os.path.lexists(path):
+            answers = {"&Replace it": Role.DestructiveRole} | CANCEL
+            if ask(self._window, f"{path.name} is there already.", answers) == "Cancel":
+                return False
         try:
             self._file.save_copy(self._desk.document.text, path)
         except UserError as error:
@@ -101,6 +106,8 @@ class Filing(QObject):
         dialogue = QFileDialog(self._window, title, str(start.absolute()), "*.toml")
         dialogue.setAcceptMode(mode)
         dialogue.setDefaultSuffix("toml")
+        # Its own question would read markup in the name, and may come before the suffix is added.
+        dialogue.setOption(QFileDialog.Option.DontConfirmOverwrite)
         is_chosen = dialogue.exec()
         dialogue.deleteLater()
         return Path(dialogue.selectedFiles()[0]) if is_chosen else None

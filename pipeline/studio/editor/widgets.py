@@ -1,6 +1,7 @@
 """Small widgets, and the ways to show a user's text in one. Qt would read markup in it."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -22,7 +23,7 @@ def tip(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return re.sub(r"\s", " ", text)
 
 
 def menu_text(text: str) -> str:
@@ -36,11 +37,11 @@ def window_title(text: str) -> str:
 
 
 def ask(parent: QWidget | None, question: str, answers: dict[str, Role]) -> str:
-    """Enter gives the first answer, and Esc the last."""
+    """Esc gives the last answer, and Enter the first that destroys nothing."""
     box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("Yellow Man")
     buttons = [box.addButton(words, role) for words, role in answers.items()]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(next(it for it in buttons if box.buttonRole(it) != Role.DestructiveRole))
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()

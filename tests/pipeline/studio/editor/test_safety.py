@@ -98,6 +98,15 @@ def test_a_map_that_cannot_be_opened_says_so_in_the_window(edit, monkeypatch, tm
         assert cause in asked.pop()
 
 
+def test_a_copy_replaces_a_file_only_when_told_to(edit, monkeypatch, tmp_path):
+    window, answers = edit(KEEP), ["Replace it", "Cancel"]
+    (other := tmp_path / "other.toml").write_text("# theirs")
+    monkeypatch.setattr(filing, "ask", lambda *_: answers.pop())
+    monkeypatch.setattr(window.filing, "_choose", lambda *_: other)
+    assert (window.filing.save_copy(), other.read_text()) == (False, "# theirs")
+    assert (window.filing.save_copy(), other.read_text()) == (True, KEEP)
+
+
 def test_rooms_are_cut_from_one_window_and_pasted_into_another(edit):
     choose(window := edit(KEEP), ("room", 1))
     QTest.keyClick(window.plan, Qt.Key.Key_X, CTRL)
