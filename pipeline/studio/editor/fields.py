@@ -151,7 +151,7 @@ def _colour(value: str | None, change: _Setter, sources: Sources) -> QWidget:
         sources.reshape()
 
     def ask() -> None:
-        if (colour := QColorDialog.getColor(QColor(value or "#ffffff"), swatch)).isValid():
+        if (colour := QColorDialog.getColor(QColor(value or "#ffffff"), swatch.window())).isValid():
             take(colour.name())
 
     swatch = button("   ", ask)

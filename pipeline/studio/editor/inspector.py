@@ -31,7 +31,10 @@ class Inspector(QScrollArea):
         self._desk, self._subject = desk, subject
         self._shown: Subject | None = None
         """With the values that the widgets hold."""
+        self._made_for: Subject | None = None
         self._chosen: object = None
+        self._data = desk.data
+        """The map that the widgets are known to suit."""
         # Later, since a widget cannot be destroyed while it is signalling.
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._refresh)
@@ -44,11 +47,20 @@ class Inspector(QScrollArea):
 
     def _refresh(self) -> None:
         """Widgets are kept while they are right, so that Tab goes on to the next."""
-        subject, shown = self._subject(), self._shown
-        chosen = tuple(self._desk.chosen), self._desk.tool
-        self._shown, is_same, self._chosen = subject, chosen == self._chosen, chosen
-        if is_same and shown and _held(shown) == _held(subject):
-            return
+        is_same = (tuple(self._desk.chosen), self._desk.tool) == self._chosen
+        if not (is_same and self._shown and _held(self._shown) == _held(self._subject())):
+            if (typing := self.window().focusWidget()) and self.isAncestorOf(typing):
+                self.finished.emit()  # So that it takes what was being typed.
+            self._shown = self._made_for = self._subject()
+            self._chosen = tuple(self._desk.chosen), self._desk.tool
+            place = self.verticalScrollBar().value() * is_same
+            if old := self.takeWidget():
+                old.deleteLater()
+            self.setWidget(self._page(self._made_for))
+            self.verticalScrollBar().setValue(place)
+        self._data = self._desk.data
+
+    def _page(self, subject: Subject) -> QWidget:
         form = QFormLayout(page := QWidget())
         form.setVerticalSpacing(4)
         form.addRow(title := label(subject.title[:60]))
@@ -65,13 +77,7 @@ class Inspector(QScrollArea):
                 widget.setToolTip(tip(field.help) or widget.toolTip())
                 widget.setAccessibleName(field.name)
                 form.addRow(name, widget)
-        place = self.verticalScrollBar().value() * is_same
-        if (typing := self.window().focusWidget()) and self.isAncestorOf(typing):
-            self.finished.emit()
-        if old := self.takeWidget():
-            old.deleteLater()
-        self.setWidget(page)
-        self.verticalScrollBar().setValue(place)
+        return page
 
     def _widget(self, subject: Subject, field: Field) -> QWidget:
         catalogue, data = self._desk.catalogue, self._desk.data
@@ -101,11 +107,14 @@ class Inspector(QScrollArea):
 
     def _change(self, subject: Subject, name: str, value: Any) -> None:
         """`subject` is what the widget was made for, even if a click has since chosen another."""
+        if subject is not self._made_for or self._desk.data is not self._data:
+            return  # What was being typed into has changed or gone, as by a load from the disk.
         if self._shown:
             self._shown = self._shown._replace(
                 values=with_value(self._shown.values, (name,), value)
             )
         subject.change(name, value)
+        self._data = self._desk.data
         self._timer.start()
 
     def _reshape(self) -> None:

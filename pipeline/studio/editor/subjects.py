@@ -11,7 +11,7 @@ from pipeline.editing.catalogue import CONTENTS, Entry
 from pipeline.editing.floorplan import Floorplan
 from pipeline.editing.forms import Field, with_field
 from pipeline.editing.slices import Slices
-from pipeline.editing.tables import Change, Table, is_room, lineage
+from pipeline.editing.tables import Change, Table, is_room
 from pipeline.levels.findings import Point
 from pipeline.studio.editor.desk import Desk
 from yellowman.games.game import find_game
@@ -80,10 +80,6 @@ def room_subject(desk: Desk, plan: Floorplan, chosen: list[Address]) -> Subject:
 
     def change(name: str, value: Any) -> None:
         before = value_at(desk.data, first)
-        if any(
-            lineage(value_at(desk.data, it)) != lineage(value_at(plan.data, it)) for it in chosen
-        ):
-            return  # What was being typed into has gone.
         if desk.act(f"Set {name}", lambda: changed(name, value)) and name not in _OWN:
             for key in before.keys() - value_at(desk.data, first).keys() - {name}:
                 desk.said.emit(f"That does not go with {key}, which is now off.")

@@ -71,6 +71,25 @@ def test_a_file_that_goes_is_unsaved_work_until_it_is_back(edit):
         assert not desk.is_unsaved and not file.recovery_path.exists()
 
 
+def test_what_is_being_typed_goes_to_its_own_room_and_never_over_a_load(edit):
+    def type_into_the_first_box(keys):
+        (box := window.inspector.widget().findChild(QDoubleSpinBox)).setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, keys)
+
+    choose(window := edit(KEEP), ("room", 0))
+    type_into_the_first_box("2")
+    choose(window, ("room", 1))
+    assert [room["height"] for room in window.desk.data["room"]] == [2, 4]
+    window.desk.undo()
+    choose(window)
+    type_into_the_first_box("0.5")
+    window.desk.file.path.write_text(theirs := KEEP + "[look]\nfog = [0, 0, 1]\n")
+    window.filing.look_at_disk()
+    QApplication.processEvents()
+    assert window.desk.document.text == theirs
+
+
 def test_saving_works_in_the_middle_of_a_drag_which_it_drops(edit):
     choose(window := edit(KEEP), ("room", 1))
     window.plan.delete()
