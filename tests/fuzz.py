@@ -12,6 +12,7 @@ import io
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -22,8 +23,20 @@ from operator import getitem
 from pathlib import Path
 
 SPLIT = b"@@"  # Between the two files of one input.
-WORDS = [b"1e11", b"1e-300", b"-0", b"2000000", b"1.#QNAN", b"\r", b"\0", b"\xc2\xa0", b"{", b"}"]
+WORDS = "1e11|1e-300|-0|2000000|1.#QNAN|0,5|1D2|\r|\0|\xa0|\u2212|\ufeff|#|//| 0| 1|\n"
+KEYWORDS = {
+    "bvh": "ROOT a{|JOINT b{OFFSET 0 1 0}|End Site|{|}|CHANNELS 0|CHANNELS 1 |Yposition|Xscale",
+    "amc": ":RADIANS|:SAMPLES-PER-SECOND 9|:ASF-FILE a.asf|:skin|angle rad| l| tx| ZYX|begin|end",
+    "tri": ",|;|0 1 2\n|2 1 0\n|0 0 0\n",
+}
+"""Coverage cannot lead to what only a regular expression looks for."""
 NUMBERS = [0, 1, -1, 3, 64, 1e-300, 1e-9, 0.05, 0.5, 100, 360, -500, 1e6]
+SLIDER = """ROOT a{OFFSET 0 0 0 CHANNELS 2 Xscale Zrotation
+JOINT b{OFFSET 0 1 0 CHANNELS 2 Yposition Yscale End Site{OFFSET 0 1 0}}}
+MOTION Frames 2 FrameTime 1
+1 0 1 1
+2 9 2 3"""
+TETRAHEDRON = "4\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n4\n0 2 1\n0 1 3\n1 2 3\n0 3 2"
 STORED = Path(__file__).parent / "stored" / "v1"
 SAMPLES = {
     "keyed": ["nod.toml", "walk.toml"],
@@ -160,8 +173,18 @@ def seeds(kind):
         return [(STORED / name).read_bytes() for name in SAMPLES[kind]]
     if kind == "glb":
         return [file.to_bytes() for file in dressed_files()]
-    texts = {"bvh": ARM, "amc": ASF + SPLIT.decode() + AMC, "tri": tri_text()}
-    return [texts[kind].encode() + word for word in (b"", *WORDS)]
+    texts = {
+        "bvh": [ARM, SLIDER],
+        "amc": [ASF + SPLIT.decode() + AMC],
+        "tri": [tri_text(), TETRAHEDRON],
+    }
+    return [re.sub(r"(?m)^ +", "", text).encode() for text in texts[kind]]
+
+
+def dictionary(kind):
+    """In libFuzzer's format."""
+    words = filter(None, f"{WORDS}|{KEYWORDS.get(kind, '')}".split("|"))
+    return "".join('"\\x' + word.encode().hex(" ").replace(" ", "\\x") + '"\n' for word in words)
 
 
 READERS = {reader.__name__: reader for reader in (bvh, amc, tri, glb, review, ini)}
@@ -189,7 +212,11 @@ def main(kind, corpus, *options):
             with contextlib.suppress(UserError):
                 READERS[kind](data, Path(folder))
 
-        arguments = ["fuzz", corpus, "-timeout=20", "-rss_limit_mb=2000", "-max_len=20000"]
+        Path(folder, "words").write_text(dictionary(kind))
+        # Short inputs run quickly, and a change to one is likelier to matter.
+        longest = 2 * max(map(len, seeds(kind)))
+        arguments = ["fuzz", corpus, "-timeout=20", "-rss_limit_mb=2000", f"-max_len={longest}"]
+        arguments += [f"-dict={folder}/words", "-print_final_stats=1"]
         mutator = ({"glb": mutate_glb} | dict.fromkeys(SAMPLES, mutate_toml)).get(kind)
         more = {"custom_mutator": mutator} if mutator else {}
         atheris.Setup([*arguments, *options], run, **more)
