@@ -35,8 +35,9 @@ SLIDER = """ROOT a{OFFSET 0 0 0 CHANNELS 2 Xscale Zrotation
 JOINT b{OFFSET 0 1 0 CHANNELS 2 Yposition Yscale End Site{OFFSET 0 1 0}}}
 MOTION Frames 2 FrameTime 1
 1 0 1 1
-2 9 2 3"""
+1 9 2 3"""
 TETRAHEDRON = "4\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n4\n0 2 1\n0 1 3\n1 2 3\n0 3 2"
+MEMORY = Path("/dev/shm")  # Each run writes a file.
 STORED = Path(__file__).parent / "stored" / "v1"
 SAMPLES = {
     "keyed": ["nod.toml", "walk.toml"],
@@ -198,7 +199,7 @@ def main(kind, corpus, *options):
     from yellowman.errors import UserError
 
     Path(corpus).mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=MEMORY if MEMORY.is_dir() else None) as folder:
         with (
             atheris.instrument_imports(include=["pipeline", "yellowman.settings"]),
             contextlib.redirect_stderr(io.StringIO()),

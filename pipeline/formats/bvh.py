@@ -27,6 +27,8 @@ __all__ = ["Bvh", "bvh_bytes", "read_bvh"]
 
 _MOTION = re.compile(rb"(?:^|(?<=[\n}]))[ \t]*+MOTION\b(?![ \t]*\{)", re.IGNORECASE)
 _TIMING = re.compile(rb"\s*+Frames[\s:=]++(\S++)\s++Frame[\s_]*+Time[\s:=]++(\S++)", re.IGNORECASE)
+_WORD = re.compile(rb"[!-~]")
+_SCALE_NOISE = 0.01
 _LONGEST_HIERARCHY = 4_000_000  # bytes, which the first block holds
 _USUAL_FRAME_TIME = 1 / 30
 _LEAST_MILLISECONDS = 2
@@ -68,8 +70,14 @@ def read_bvh(path: Path, fps: float | None = None) -> Bvh:
     if motion:
         line = data.count(b"\n", 0, motion.end()) + 1
         timing = _read_timing(without_comments(data[motion.end() :]), line, fps, path)
+    parents = {joint.parent for joint in joints}
+    scales = {
+        column: f"{name} of {joints[joint].name}"
+        for column, (joint, name) in enumerate(columns)
+        if name.endswith("scale") and joint in parents
+    }
     rows = (
-        read_rows(without_comments(text), len(columns), path, line)
+        _unscaled_rows(without_comments(text), len(columns), scales, path, line)
         for line, text in chain([timing.rest], blocks)
     )
     rotations, placed, places = _read_frames(rows, joints, columns, timing, path)
@@ -109,6 +117,20 @@ def _read_timing(data: bytes, first_line: int, fps: float | None, path: Path) ->
         raise UserError(cause + remedy, path, line_at(timing.start(2)))
     rest = line_at(timing.end()), data[timing.end() :]
     return _Timing(int(frames), frame_time, line_at(timing.start(1)), rest)
+
+
+def _unscaled_rows(
+    text: bytes, columns: int, scales: dict[int, str], path: Path, first_line: int
+) -> Floats:
+    """`scales` names the columns that must be 1: tools disagree on what another value resizes."""
+    rows = read_rows(text, columns, path, first_line)
+    factors = rows[:, [*scales]]
+    # A calibration frame may be a row of zeros.
+    for row, slot in np.argwhere((np.abs(factors - 1) > _SCALE_NOISE) & (factors != 0)):
+        lines = [at for at, line in enumerate(text.split(b"\n"), first_line) if _WORD.search(line)]
+        cause = f"the {[*scales.values()][slot]} is {factors[row, slot]:g}, and only 1 is read."
+        raise UserError(f"{cause} Apply the scale, and export it again.", path, lines[row])
+    return rows
 
 
 def _read_frames(
@@ -162,8 +184,8 @@ def _settle(
     offsets, moving = np.array([joint.offset for joint in joints], float), [0]
     for slot, index in enumerate(placed[1:] if len(places) else [], 1):
         track = places[:, slot].astype(float)
-        # Position channels replace the offset. Where they are all but zero, they add to it.
-        if rot.length(track).max() < 0.02 * rot.length(offsets[index]):
+        # Position channels replace the offset. Where they would crush the bone, they add to it.
+        if rot.length(track).max() < 0.2 * rot.length(offsets[index]):
             places[:, slot] = track = track + offsets[index]
         usual, wander = np.median(track, axis=0), np.ptp(track, axis=0).max()
         if wander < 0.2 * rot.length(usual):

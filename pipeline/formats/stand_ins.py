@@ -13,6 +13,7 @@ _CAUSES = {
     rb"version https://git-lfs": "is a Git LFS pointer. Run `git lfs pull` to get the file.",
     rb"\0\x05\x16\x07": "is a note that macOS keeps on another file. Use the one without `._`.",
     rb"Kaydara FBX|; FBX": "is an FBX file under another name. Convert it to glTF.",
+    rb"\{\\rtf": "is rich text. Save it as plain text.",
     rb"PK\x03\x04|\x1f\x8b": "is a compressed archive. Unpack it.",
 }
 

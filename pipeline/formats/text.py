@@ -71,4 +71,5 @@ def to_number(word: str) -> float:
 
 def comma_advice(written: str) -> str:
     """A sentence to add to a refusal of these numbers, if they seem to have a decimal comma."""
-    return " Write a decimal point, not a comma." if re.search(r"\d,\d", written) else ""
+    is_decimal = re.search(r"(?<![\d.])\d++,\d", written)  # As 1.5,2.5 is not.
+    return " Write a decimal point, not a comma." if is_decimal else ""

@@ -82,6 +82,7 @@ def test_a_repeated_name_is_numbered_only_inside(read):
         ("0 10 0", "0 7 0", 7),
         ("0 10 0", "0 0 0", 10),
         ("0 10 0", "0 1e-4 0", 10),
+        ("0 10 0", "0 -1 0", 9),
     ],
 )
 def test_position_channels_below_the_root(read, offset, written, meant):
@@ -90,6 +91,14 @@ def test_position_channels_below_the_root(read, offset, written, meant):
     clip = read(text[: text.index("1 2 3")] + rows).clip
     assert np.allclose(clip.skeleton.offsets[1], [0, meant, 0], atol=1e-3)
     assert np.allclose(clip.world.positions[:, 1], [0, meant, 0], atol=1e-3)
+
+
+def test_a_scale_that_would_move_a_joint_is_refused(read):
+    text = ARM.replace("6 Xp", "7 Yscale Xp").replace("3 Zrot", "4 Xscale Zrot")
+    text = text[: text.index("1 2 3")] + "0 1 2 3 0 0 0 5 0 0 0\n\n1.001 1 2 3 90 0 0 5 0 45.5 0"
+    assert np.array_equal(read(text).clip.world.positions, read(ARM).clip.world.positions)
+    with pytest.raises(UserError, match=r"line 21: the Yscale of Hips is 1\.3"):
+        read(text.replace("1.001", "1.3"))
 
 
 def test_one_frame_no_frames_and_two_roots(read):
@@ -117,6 +126,7 @@ def test_an_impossible_frame_time_can_be_corrected(read, stated):
         ("45.5 0", "45.5", "line 20: this row has 8 numbers, but there are 9"),
         ("45.5 0", "45.5 0 0", "line 20: this row has 10"),
         ("45.5", "45,5", "line 20: .* decimal point"),
+        ("45.5 0", "45.5,0", "line 20: .* only numbers and spaces"),
         ("45.5", "nan", "line 20: 'nan' is not a usable number"),
         ("45.5", "-1.#IND00", "line 20: .* not a usable number"),
         ("45.5", "1e999", "line 20: .* not a usable number"),

@@ -102,6 +102,7 @@ def test_another_encoding_is_refused(read, kind, encoding):
         (b"\n<!DOCTYPE html><style>p {}</style>", "is a web page"),
         (b"version https://git-lfs.example.invalid/spec/v1\nsize 9\n", "is a Git LFS pointer"),
         (b"\0\5\x16\7\0\2\0\0Mac OS X", "is a note that macOS"),
+        (rb"{\rtf1\ansi 8", "is rich text"),
         (b"Kaydara FBX Binary  \0\x1a\0", "is an FBX file"),
         (gzip.compress(b"1", mtime=0), "is a compressed archive"),
     ],
@@ -113,6 +114,7 @@ def test_what_stands_in_for_a_file_is_named(read, kind, data, message):
 
 @pytest.mark.parametrize("kind", ["bvh", "amc", "tri", "glb"])
 def test_the_fuzzer_starts_from_a_file_that_is_read(tmp_path, kind):
-    fuzz.READERS[kind](fuzz.seeds(kind)[0], tmp_path)
+    for seed in fuzz.seeds(kind):
+        fuzz.READERS[kind](seed, tmp_path)
     with pytest.raises(UserError, match="is empty"):
         fuzz.READERS[kind](b"", tmp_path)
