@@ -15,6 +15,8 @@ from yellowman.arrays import Floats
 
 WORLD = -1
 """Stands for a node above all of the scene's."""
+_PIVOT = "_$AssimpFbx$_"
+"""Assimp, which many converters use, gives each part of an FBX joint's transform its own node."""
 
 
 class Armature:
@@ -32,8 +34,11 @@ class Armature:
         skins = document.root.skins
         self.bones = {node for skin in self.inverse_binds for node in skins[skin].joints}
         """The nodes that an animation is meant to move."""
+        pivots = {node for node in self.parents if _PIVOT in nodes[node].name} - self.bones
         self.bones = self.bones or self._unskinned_bones()
-        self.nodes = self._joined(self.bones)
+        self.bones = self.bones - pivots or self.bones
+        top, *below = self._joined(self.bones)
+        self.nodes = [top, *(node for node in below if node in self.bones or node not in pivots)]
         """The node of each joint."""
         self.rest = self._bind_pose()
         """(4, 4) in the world."""
@@ -144,7 +149,8 @@ class Armature:
     def _skeleton(self) -> Skeleton:
         nodes = self.document.root.nodes
         joints = {node: joint for joint, node in enumerate(self.nodes)}
-        parents = np.array([-1, *(joints[self.parents[node]] for node in self.nodes[1:])], np.int32)
+        lines = ([joints[n] for n in self.ancestry(node) if n in joints] for node in self.nodes[1:])
+        parents = np.array([-1, *(line[-2] for line in lines)], np.int32)
         places = np.array([self.rest[node][:3, 3] for node in self.nodes])
         offsets = np.vstack([places[0], places[1:] - places[parents[1:]]])
         names = ["World" if n == WORLD else nodes[n].name or f"node{n}" for n in self.nodes]

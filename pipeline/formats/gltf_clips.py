@@ -35,8 +35,8 @@ class _Curve(NamedTuple):
 def read_animations(armature: Armature) -> list[Clip]:
     """Those that move the skeleton."""
     document = armature.document
-    nodes = [*armature.ancestry(armature.nodes[0])[:-1], *armature.nodes][1:]
-    clips, wanted = [], set(nodes)
+    wanted = {above for node in armature.nodes for above in armature.ancestry(node)}
+    clips, nodes = [], [node for node in armature.parents if node in wanted]
     for animation in document.root.animations:
         if curves := _curves(document, animation, wanted):
             check_name(animation.name, document.path)

@@ -47,8 +47,9 @@ def rig_sockets(armature: Armature) -> dict[int, Socket]:
             default, parent = armature.defaults[node], armature.rest[armature.parents[node]]
             inward = np.linalg.pinv(parent)
             rest = Transform.split(inward @ armature.rest[node], default.scale)
-            if armature.skeleton.parents[joint] in sockets:
-                inward[:3, 3] = 0
+            if (above := sockets.get(armature.skeleton.parents[joint])) is not None:
+                # Zero, unless a pivot lies between the two.
+                inward[:3, 3] = inward[:3, :3] @ (armature.rest[above.node] - parent)[:3, 3]
             sockets[joint] = Socket(node, default, rest, inward, rotation_of(parent))
     return sockets
 
