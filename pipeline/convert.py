@@ -16,6 +16,7 @@ from pipeline.motion.performance import Performance
 from pipeline.motion.quality import Quality, measure
 from pipeline.motion.retarget import NATURAL, retarget
 from pipeline.motion.rig import Rig
+from pipeline.motion.suspicions import suspicions
 from pipeline.motion.travel import carried_by, follow_root, root_path, seen_from
 from pipeline.takes import Reading, blaming, load_takes
 from pipeline.targets import Target, load_target
@@ -74,7 +75,10 @@ def retarget_take(
     options = options or Options()
     with blaming(Path(take)):
         # The performer's own joints are let go first: an hour of them is large.
-        found = [(each.performance, each.notes) for each in load_takes(Path(take), options.reading)]
+        found = [
+            (each.performance, (*each.notes, *suspicions(each)))
+            for each in load_takes(Path(take), options.reading)
+        ]
         return [_animate(*each, target, options) for each in found]
 
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from pipeline.files import composed
+import numpy as np
+
+from pipeline.files import composed, folded
 from pipeline.limits import check_fps
 from pipeline.motion.clip import Clip
 from pipeline.motion.mapping import map_joints
@@ -17,10 +19,20 @@ from yellowman.errors import UserError
 
 TAKE_SUFFIXES = (".bvh", ".amc", ".glb", ".gltf")
 
-FBX_ADVICE = (
-    "FBX is a closed format that we do not read. Convert it to glTF first: in Blender, use"
-    " File > Import > FBX and then File > Export > glTF 2.0, or run FBX2glTF --binary on it."
-)
+_ADVICE = {
+    ".fbx": (
+        "FBX is a closed format that we do not read. Convert it to glTF first: in Blender, use"
+        " File > Import > FBX and then File > Export > glTF 2.0, or run FBX2glTF --binary on it."
+    ),
+    **dict.fromkeys((".vrm", ".vrma"), "is glTF under another name. Copy it to a .glb file."),
+    **dict.fromkeys(
+        (".blend", ".dae", ".usd", ".usdz"),
+        "is in a format that we do not read. Export it as glTF 2.0, from Blender for example.",
+    ),
+    **dict.fromkeys(
+        (".c3d", ".trc"), "holds markers, not joints. Solve it to a skeleton, and export BVH."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -97,7 +109,7 @@ def find_takes(paths: Iterable[Path], ignore: Iterable[Path] = ()) -> dict[Path,
 
 
 def _search(top: Path, ignored: set[str]) -> list[Path]:
-    """FBX files and folders that cannot be listed count as takes, so that they are reported."""
+    """Unconverted FBX files and folders that cannot be listed count, so that they are reported."""
     files: list[Path] = []
     seen: set[str] = set()
     walk = os.walk(top, onerror=lambda error: files.append(Path(error.filename)), followlinks=True)
@@ -107,9 +119,14 @@ def _search(top: Path, ignored: set[str]) -> list[Path]:
             continue
         seen.add(real)
         below[:] = sorted(name for name in below if not name.startswith("."))
-        for name in sorted(names):
-            if name.lower().endswith((*TAKE_SUFFIXES, ".fbx")) and not name.startswith("."):
-                files.append(Path(folder, name))
+        shown = [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+        converted = {folded(file.stem) for file in shown if file.suffix.lower() in TAKE_SUFFIXES}
+        files += [
+            file
+            for file in shown
+            if file.suffix.lower() in TAKE_SUFFIXES
+            or (file.suffix.lower() == ".fbx" and folded(file.stem) not in converted)
+        ]
     files = [file for file in files if os.path.realpath(file) not in ignored]
     if not files:
         raise UserError(f"holds no takes: those end in {', '.join(TAKE_SUFFIXES)}.", top)
@@ -148,7 +165,7 @@ def names_joints(path: Path) -> bool:
 
 
 def read_clips(path: Path, fps: float | None = None) -> tuple[list[Clip], str | None]:
-    """A file's animations in its own units and axes, and its up axis if the format fixes one.
+    """A file's animations in its own units and axes, and its up axis if that is known.
 
     With `fps`, it does not matter if the rate that a BVH states is impossible.
     """
@@ -164,16 +181,22 @@ def read_clips(path: Path, fps: float | None = None) -> tuple[list[Clip], str | 
         case ".glb" | ".gltf":
             from pipeline.formats.gltf import read_gltf
 
-            return read_gltf(path).clips, "+Y"
+            gltf = read_gltf(path)
+            # A figure that is thinnest along Y may be from Blender with "+Y Up" turned off.
+            width, height, depth = np.ptp(gltf.skeleton.rest_positions, axis=0)
+            return gltf.clips, None if height < min(width, depth) else "+Y"
         case ".toml":
             from pipeline.motion.keyed import load_keyed
 
             return [load_keyed(path)], "+Z"
         case ".asf":
             raise UserError("is a skeleton with no motion. Name an .amc beside it.", path)
-        case ".fbx":
-            raise UserError(FBX_ADVICE, path)
-    raise UserError(f"is not a take: those end in {', '.join(TAKE_SUFFIXES)}.", path)
+    raise unreadable(path, f"is not a take: those end in {', '.join(TAKE_SUFFIXES)}.")
+
+
+def unreadable(path: Path, cause: str) -> UserError:
+    """The refusal of a format: how to convert it if we know, and otherwise `cause`."""
+    return UserError(_ADVICE.get(path.suffix.lower(), cause), path)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Opens the character or rig that takes are retargeted onto."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,12 +21,12 @@ from pipeline.motion.humanoid import BONES, REQUIRED
 from pipeline.motion.mapping import JointMap, loose_feet, map_joints, sides_as_built
 from pipeline.motion.rig import Rig, make_rig
 from pipeline.motion.space import AXES, FROM_Y_UP, Space, find_unit, find_up, leg_length
-from pipeline.takes import FBX_ADVICE, blaming, names_joints
+from pipeline.takes import blaming, names_joints, unreadable
 from yellowman.animation.skeleton import Skeleton
 from yellowman.errors import UserError
 from yellowman.paths import SOURCES
 
-_LONGEST_LEG = 8.0  # m. A glTF with longer ones was exported in the wrong unit.
+_SHORTEST_LEG, _LONGEST_LEG = 0.02, 8.0  # m. A glTF with others was exported in the wrong unit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +109,9 @@ def load_target(
                 return _bvh_target(path, joints)
             case ".glb" | ".gltf":
                 return _gltf_target(read_gltf(path), joints)
-            case ".fbx":
-                raise UserError(FBX_ADVICE)
-        raise UserError("is not a target: give a character folder, a .bvh, a .glb or a .gltf.")
+        raise unreadable(
+            path, "is not a target: give a character folder, a .bvh, a .glb or a .gltf."
+        )
 
 
 def find_target(target: str | Path) -> Path:
@@ -123,6 +124,8 @@ def find_target(target: str | Path) -> Path:
     if str(target) in built_in and not description_file(path).is_file():
         return built_in[str(target)]
     if not path.exists():
+        if path.suffix:
+            raise UserError("is no file or folder. Check its name.", path)
         names = ", ".join(sorted(built_in))
         raise UserError(f"is no file or folder, and no built-in character ({names}).", path)
     return path
@@ -150,11 +153,17 @@ def _bvh_target(path: Path, joints: Mapping[str, str] | None) -> Target:
 
 
 def _gltf_target(gltf: Gltf, joints: Mapping[str, str] | None) -> Target:
-    rest = rest_clip(gltf.skeleton)
+    rest, document = rest_clip(gltf.skeleton), gltf.armature.document
+    if len(gltf.skeleton) == 1:
+        raise UserError("has no skeleton. Rig the model, and export it with its armature.")
     mapping = sides_as_built(rest, map_joints(rest, joints))
-    metres = find_unit(rest, mapping)[1] if leg_length(rest, mapping) > _LONGEST_LEG else 1.0
+    in_metres = _SHORTEST_LEG <= leg_length(rest, mapping) <= _LONGEST_LEG
+    metres = 1.0 if in_metres else find_unit(rest, mapping)[1]
     space = _space_of(rest, mapping, metres, "+Y")
     character = gltf.character.moved(space)
+    if document.root.meshes and not character.meshes:
+        cause = "no mesh follows its skeleton, so only bones will move. Bind one with weights."
+        logging.getLogger(__name__).warning("warning: %s: %s", document.path, cause)
     target = _target(character, rest_clip(character.skeleton), mapping)
     intact = target.character.skeleton is character.skeleton
     return replace(target, gltf_space=space, gltf=gltf if intact else None)

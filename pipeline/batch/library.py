@@ -8,10 +8,11 @@ from pathlib import Path
 from pipeline.batch.inputs import Inputs
 from pipeline.batch.job import Job, Outcome, pack_settings
 from pipeline.batch.ledger import Ledger
-from pipeline.batch.naming import file_names, folded, folder_name, output_names
+from pipeline.batch.naming import file_names, folder_name, output_names
 from pipeline.batch.tally import Tally, counting
 from pipeline.batch.workers import Workers
 from pipeline.convert import Animation, Options, save
+from pipeline.files import folded
 from pipeline.targets import Target
 from pipeline.terminal import say
 from yellowman.errors import UserError

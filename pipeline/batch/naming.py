@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
-from pipeline.files import composed
+from pipeline.files import composed, folded
 from yellowman.animation.skeleton import unique_names
 
 _DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(com|lpt)[0-9¹²³])$")
@@ -40,11 +40,6 @@ def file_names(animations: Iterable[str]) -> list[str]:
 def folder_name(name: str) -> str:
     """For the animations of one take. That of `...glb` is not `..`, and Windows trims none."""
     return re.sub(r"[. ]\Z", "_", name)
-
-
-def folded(name: str) -> str:
-    """The same for any two names that Windows or macOS would take for one."""
-    return composed(composed(name).casefold())
 
 
 def _spelt(pattern: str, take: Path) -> str:

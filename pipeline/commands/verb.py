@@ -54,14 +54,16 @@ def command(
     from pipeline.verbs.compile import compile_verb
 
     reading = Reading(source_fps, up, read_joint_map(joint_map))
+    others = [find_target(to), *filter(None, [joint_map, target_map])]
+    files = list(Inputs(inputs, others).takes)
     definitions = [
         replace(each, up=reading.up, joints=reading.joints)
-        for each in _definitions(inputs, name, source_fps)
+        for each in _definitions(files, name, source_fps)
     ]
     page = output.with_suffix(".report.html")
     takes = [path for each in definitions for path, _ in each.takes]
     target, compiled = load_performer(to, takes, read_joint_map(target_map)), []
-    sources = Inputs([*inputs, *takes], [find_target(to), *filter(None, [joint_map, target_map])])
+    sources = Inputs([*files, *takes], others)
     sources.protect(output)
     sources.protect(page)
 
@@ -86,14 +88,12 @@ def command(
         say(f"Wrote {path}")
 
 
-def _definitions(inputs: Sequence[Path], name: str | None, fps: float | None) -> list["Definition"]:
+def _definitions(files: Sequence[Path], name: str | None, fps: float | None) -> list["Definition"]:
     """One for each VERB.toml, and one for all the takes together, in the order given."""
     from msgspec.structs import replace as changed
 
-    from pipeline.takes import find_takes
     from pipeline.verbs.definition import gait_of, read_definition
 
-    files = list(find_takes(inputs))
     if missing := [file for file in files if not file.exists()]:
         raise UserError("is no file or folder. Check its name.", missing[0])
     verbs = list(filter(_defines_a_verb, files))

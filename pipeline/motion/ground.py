@@ -15,6 +15,7 @@ ANKLE, BALL = 0, 1
 
 _STILL = 0.24  # m/s
 _STILL_PER_SPEED = 0.1  # A runner's planted foot is measured less exactly than a walker's.
+_SLOWEST_BELT = 0.35  # m/s
 _NEAR_FLOOR = 0.13  # m
 _ON_THE_FLOOR = 0.07  # m
 _UNDER_THE_BODY = 0.3  # m below the pelvis
@@ -28,25 +29,22 @@ def speed_lag(frame_time: float) -> int:
     return max(1, round(1 / 30 / frame_time))
 
 
-def find_belt(feet: Floats, pelvis: Floats, frame_time: float) -> Floats:
-    """(3,) the floor's velocity under a gait on the spot, as on a treadmill; otherwise zero."""
-    if len(feet) * frame_time < 0.3 or len(feet) < 6:
+def find_belt(balls: Floats, pelvis: Floats, frame_time: float) -> Floats:
+    """(3,) the floor's velocity under a gait on the spot, as on a treadmill; otherwise zero.
+
+    `balls` is (frames, side, 3).
+    """
+    if len(balls) * frame_time < 0.3 or len(balls) < 6:
         return np.zeros(3)
-    heights = feet[:, :, BALL, 2]
+    heights = balls[..., 2]
     down = heights < np.percentile(heights, 10) + 0.03
-    belt, scatter = sweep_of(feet[:, :, BALL], down, frame_time)
+    velocities = np.gradient(balls, frame_time, axis=0)[down] * (1, 1, 0)
+    belt = np.median(velocities, axis=0)
     speed = rot.length(belt)
-    steady = scatter < 0.35 * speed
-    stays = rot.length(pelvis[-1] - pelvis[0]) < 0.3 * speed * len(feet) * frame_time
+    steady = np.median(rot.length(velocities - belt)) < 0.35 * speed
+    stays = rot.length(pelvis[-1] - pelvis[0]) < 0.3 * speed * len(balls) * frame_time
     standing = np.median(pelvis[:, 2]) > np.median(heights[down]) + 0.4
-    return belt * (speed > 2 * _STILL and steady and stays and standing)
-
-
-def sweep_of(points: Floats, down: Bools, frame_time: float) -> tuple[Floats, float]:
-    """The usual level velocity (3,) of points (frames, side, 3) while `down`, and its scatter."""
-    velocities = np.gradient(points, frame_time, axis=0)[down] * (1, 1, 0)
-    usual = np.median(velocities, axis=0)
-    return usual, float(np.median(rot.length(velocities - usual)))
+    return belt * (speed > _SLOWEST_BELT and steady and stays and standing)
 
 
 def find_still(feet: Floats, pelvis: Floats, frame_time: float) -> Bools:

@@ -1,6 +1,7 @@
 """Which joint of a skeleton is which bone of the humanoid."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -33,7 +34,8 @@ _ONE_POINT = 0.01  # Joints are in one place within this share of the trunk or o
 def map_joints(clip: Clip, overrides: Mapping[str, str] | None = None) -> JointMap:
     """Guess the map from a clip in any units and axes, and apply `overrides` to the guess.
 
-    `overrides` gives joint names by bone; an empty name leaves that bone out.
+    `overrides` gives joint names by bone; an empty name leaves that bone out. Of several figures,
+    the one that has its `Hips` is guessed.
     """
     overrides = overrides or {}
     skeleton = clip.skeleton
@@ -42,11 +44,47 @@ def map_joints(clip: Clip, overrides: Mapping[str, str] | None = None) -> JointM
         if bone not in BONES:
             raise UserError(f"the map names {bone!r}, which is none of: {', '.join(BONES)}.")
     chosen = {bone: find_joint(bone, it, skeleton.names) for bone, it in overrides.items() if it}
+    if mapping and "Hips" in chosen and _are_unrelated(skeleton, chosen["Hips"], mapping["Hips"]):
+        with suppress(UserError):  # Then `_check` says what is wrong with those hips.
+            mapping = _guess_figure(clip, chosen["Hips"])
     for bone, joint in mapping.items():
         if bone not in overrides and joint not in chosen.values():
             chosen[bone] = joint
     _check(skeleton, chosen)
     return {bone: chosen[bone] for bone in BONES if bone in chosen}
+
+
+def other_figures(clip: Clip, mapping: JointMap) -> list[int]:
+    """The hips of moving humanoids beside the mapped one, as in a take of two performers."""
+    skeleton, found = clip.skeleton, []
+    above = skeleton.ancestry(mapping["Hips"])
+    branches = [j for fork in above[:-1] for j in skeleton.children[fork] if j not in above]
+    for top in branches:
+        turns = clip.sample(GLANCE).rotations[:, skeleton.subtree(top)]
+        if turns.shape[1] >= len(REQUIRED) and np.ptp(turns, axis=0).max() > 1e-3:
+            with suppress(UserError):
+                found.append(_guess_figure(clip, top)["Hips"])
+    return found
+
+
+def _are_unrelated(skeleton: Skeleton, a: int, b: int) -> bool:
+    return a not in skeleton.ancestry(b) and b not in skeleton.ancestry(a)
+
+
+def _guess_figure(clip: Clip, top: int) -> JointMap:
+    """Of one branch of the skeleton alone."""
+    skeleton, sample = clip.skeleton, clip.sample(GLANCE)
+    joints = sorted({*skeleton.ancestry(top), *skeleton.subtree(top)})
+    parents = np.array([-1, *np.searchsorted(joints, skeleton.parents[joints[1:]])], np.int32)
+    names = tuple(skeleton.names[joint] for joint in joints)
+    figure = replace(
+        sample,
+        skeleton=Skeleton(names, parents, skeleton.offsets[joints], skeleton.tips[joints]),
+        rotations=sample.rotations[:, joints],
+        moving=tuple(range(len(joints))),
+        translations=np.stack([sample.offset_track(joint) for joint in joints], axis=1),
+    )
+    return {bone: joints[joint] for bone, joint in _guess(figure).items()}
 
 
 def both_joints(mapping: JointMap, bone: str) -> list[int]:

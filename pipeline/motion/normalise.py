@@ -12,7 +12,7 @@ from pipeline.motion import rotations as rot
 from pipeline.motion.calibration import SHORTEST_FOOT, Calibration, calibrate, toe_offset
 from pipeline.motion.clip import Clip
 from pipeline.motion.fingers import DIGITS, PHALANGES, read_fingers
-from pipeline.motion.ground import ANKLE
+from pipeline.motion.ground import ANKLE, BALL
 from pipeline.motion.humanoid import (
     ANKLE_HEIGHT,
     BONES,
@@ -24,6 +24,7 @@ from pipeline.motion.humanoid import (
     reference_offset,
 )
 from pipeline.motion.mapping import JointMap, is_mirrored
+from pipeline.motion.mending import mended
 from pipeline.motion.performance import Performance
 from pipeline.motion.rotations import UP
 from pipeline.motion.space import AXES, Space, find_up, leg_length, mirror
@@ -31,7 +32,6 @@ from yellowman.algebra import ease
 from yellowman.arrays import Bools, Floats
 from yellowman.errors import UserError
 
-_MOST_LEADING_GLITCHES = 5
 _A_FEW_STEPS = 0.3  # m of climb
 
 
@@ -78,13 +78,12 @@ class Take:
 def normalise(raw: Clip, mapping: JointMap, up: str | None = None, exact: bool = False) -> Take:
     """`up` is the file's up axis where that is known.
 
-    An `exact` clip, such as a keyed one, has a level floor at zero and feet that are flat at rest.
+    An `exact` clip, such as a keyed one, has no false frames, a level floor at zero, and feet
+    that are flat at rest.
     """
     leg = leg_length(raw, mapping)
-    notes = []
-    if dropped := _leading_glitches(raw, mapping, leg):
-        raw = raw[dropped:]
-        notes.append(f"dropped {dropped} leading calibration or glitch frame{'s' * (dropped > 1)}")
+    notes: list[str] = []
+    raw, dropped = (raw, 0) if exact else mended(raw, mapping, leg, notes)
     if is_mirrored(raw, mapping):
         raw = mirror(AXES["+Y" if up and "X" in up else "+X"]).clip(raw)
         notes.append("undid a mirror image: the joints called left were on the performer's right")
@@ -178,16 +177,6 @@ class _Body:
         return np.stack([ankles, ankles + rot.rotate(turns, self.balls())], axis=2)
 
 
-def _leading_glitches(clip: Clip, mapping: JointMap, leg: float) -> int:
-    """Frames before a jump that no motion after it comes near."""
-    points = clip[: _MOST_LEADING_GLITCHES + 4].world.positions[:, list(mapping.values())]
-    jumps = rot.length(np.diff(points, axis=0)).max(-1) * (LEG_LENGTH / leg)
-    for frame in reversed(range(len(jumps) - 3)):
-        if jumps[frame] > 3 * jumps[frame + 1 : frame + 4].max() + 0.08:
-            return frame + 1
-    return 0
-
-
 class _Footsteps(NamedTuple):
     """The floor's height, and the tracks of `Performance` that are measured from it."""
 
@@ -201,7 +190,7 @@ class _Footsteps(NamedTuple):
 def _find_footsteps(body: _Body, frame_time: float, exact: bool, notes: list[str]) -> _Footsteps:
     """Levels `body` and lays its feet flat on the way, and adds to `notes`."""
     feet, pelvis = body.feet(), body.pelvis()
-    belt = ground.find_belt(feet, pelvis, frame_time) * (not exact)
+    belt = ground.find_belt(feet[:, :, BALL], pelvis, frame_time) * (not exact)
     travel = -np.arange(len(feet))[:, None] * frame_time * belt
     still = ground.find_still(feet + travel[:, None, None], pelvis + travel, frame_time)
     bearing = ground.find_bearing(feet, pelvis, still) & (not exact)

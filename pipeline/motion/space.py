@@ -31,6 +31,7 @@ _UNITS = (
     ("inches", 0.0254, 1.3, 2.2),
     ("decimetres", 0.1, 1.3, 2.1),
     ("CMU units", 0.0254 / 0.45, 1.2, 2.1),
+    ("hundreds of metres", 100.0, 0.4, 4.0),  # Metres, scaled by FBX's 0.01 once too often.
 )
 
 

@@ -16,6 +16,7 @@ from pipeline.motion.loops import LONGEST_LOOP, best_loop
 from pipeline.motion.normalise import Take
 from pipeline.motion.performance import Performance
 from pipeline.motion.rig import Rig
+from pipeline.motion.suspicions import suspicions
 from pipeline.takes import Reading, blaming, is_keyed, load_takes, names_joints
 from pipeline.verbs.bridging import bridging_strides
 from pipeline.verbs.definition import Definition, ExampleSpec
@@ -54,7 +55,7 @@ class CompiledVerb:
     verb: Verb
     examples: Sequence[Example]
     notes: Sequence[str]
-    """What was skipped or left unmirrored, and why: a line each."""
+    """What is suspect, and what was skipped or left unmirrored and why: a line each."""
     unreadable: Sequence[UserError]
     """Takes that were left out because they are broken."""
     path: Path | None = None
@@ -127,13 +128,13 @@ def _is_of_joints(definition: Definition, rig: Rig | Skeleton) -> bool:
     return False
 
 
-def _read(path: Path, example: ExampleSpec, definition: Definition) -> list[Take]:
+def _read(path: Path, example: ExampleSpec, definition: Definition, log: _Log) -> list[Take]:
     up, joints = (None, {}) if is_keyed(path) else (definition.up, definition.joints)
     whole = Reading(example.fps, up, joints)
     named = replace(whole, animation=example.animation or None)
     cut = replace(named, frames=slice(*example.frames) if example.frames else None)
     try:
-        return load_takes(path, cut)
+        takes = load_takes(path, cut)
     except UserError as error:
         # If the take can be read without a key, the mistake is in that key.
         for key, without in (("frames", named), ("animation", whole)):
@@ -141,6 +142,8 @@ def _read(path: Path, example: ExampleSpec, definition: Definition) -> list[Take
                 with definition.blaming(example, key):
                     raise UserError(str(error)) from error
         raise
+    log.notes += [f"{take.source.name}: {line}." for take in takes for line in suspicions(take)]
+    return takes
 
 
 def _is_readable(path: Path, reading: Reading) -> bool:
@@ -160,7 +163,7 @@ def _strides(definition: Definition, log: _Log) -> list[Stride]:
                 raise UserError(cause)
         named = {name: example.adverbs.get(name, 0.0) for name in sorted(names)}
         try:
-            takes = _read(path, example, definition)
+            takes = _read(path, example, definition, log)
         except UserError as error:
             log.unreadable.append(error)
             continue
@@ -203,7 +206,7 @@ def _whole_examples(
     orders = set()
     for path, spec in definition.takes:
         if isinstance(rig, Rig) and not names_joints(path):
-            sources = _retargeted(_read(path, spec, definition), spec, kind, rig)
+            sources = _retargeted(_read(path, spec, definition, log), spec, kind, rig)
         else:
             with definition.blaming(spec):
                 sources = [_on_own_joints(path, spec, kind, rig)]
