@@ -68,7 +68,7 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def python():
+def python(soak):
     """Runs `python ARGUMENTS` as a user would, and returns the finished process."""
 
     def run(*arguments, env=(), cwd=None, check=True):
@@ -78,7 +78,7 @@ def python():
             cwd=cwd,
             capture_output=True,
             encoding="utf-8",
-            timeout=600,
+            timeout=3600 if soak else 600,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == 0 or not check, done.stderr
