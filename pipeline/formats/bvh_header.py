@@ -22,7 +22,7 @@ ROTATIONS = ("Zrotation", "Xrotation", "Yrotation")
 _CHANNEL = re.compile(r"[XYZ](position|rotation|scale)")
 _BODY_KEYWORDS = ("OFFSET", "CHANNELS", "JOINT")
 # A name may hold either sign, as "Bone #2" does.
-_COMMENT = re.compile(r"^\s*+#.*|(?<![^\s{}])(?://|#(?!\S)).*")
+_COMMENT = re.compile(r"^\s*+#.*|(?<![^\s{}])(?://|#(?![^\s{}])).*")
 _MOST_STATEMENTS = 10 * MAX_JOINTS
 
 

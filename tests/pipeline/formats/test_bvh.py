@@ -69,6 +69,11 @@ def test_no_name_breaks_the_file_that_we_write(read, names):
     assert np.allclose(read(bvh_bytes(renamed)).clip.world.positions, clip.world.positions)
 
 
+def test_a_lone_hash_is_a_comment_even_against_a_brace(read):
+    """Taken for a name, it would be lost when written on a line of its own."""
+    assert read(ARM.replace("JOINT Arm", "JOINT Arm #{ was Limb }")).joints == read(ARM).joints
+
+
 def test_a_repeated_name_is_numbered_only_inside(read):
     first = read(ARM.replace("Arm", "Hips"))
     assert first.clip.skeleton.names == ("Hips", "Hips_2")
