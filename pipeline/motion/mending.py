@@ -32,7 +32,7 @@ def mended(clip: Clip, mapping: JointMap, leg: float, notes: list[str]) -> tuple
     limbs = np.abs(clip.rotations[:, [mapping[bone] for bone in REQUIRED[1:]], 3])
     lost, first, stop = np.zeros(len(clip), bool), 0, len(clip)
     # Rows of zeros stand for a calibration pose, or for frames in which tracking was lost.
-    for start, end in spans((limbs > 1 - 1e-9).all(1)):
+    for start, end in spans(limbs.min(1) > 1 - 1e-9):
         before = slice(start, start - 5 if start > 4 else None, -1)
         if leaps(slice(end - 1, end + 4)) or leaps(before):
             first, stop = first if start else end, stop if end < len(clip) else start

@@ -13,6 +13,7 @@ from yellowman.world.gravity import GRAVITY
 
 _FASTEST_JOINT = 25.0  # m/s
 _SLOWEST_FRAME = 0.5  # s. Some tools write just 1.
+_STANDING_PELVIS = 0.7  # m
 _RADIANS_AS_DEGREES = np.radians(2 * np.pi)
 
 
@@ -55,6 +56,10 @@ def _slow_motion(heights: Floats, lift: Floats, frame_time: float) -> float:
     for start, stop in spans(lift.min(1) > 0.05):
         rise = heights[start:stop].max() - max(heights[start], heights[stop - 1])
         if start > 0 and stop < len(heights) and stop - start > 5 and rise > 0.05:
-            curve = np.polyfit(np.arange(stop - start) * frame_time, heights[start:stop], 2)[0]
-            factors.append(np.sqrt(GRAVITY / max(-2 * curve, 1e-3)))
+            times = np.arange(stop - start) * frame_time
+            arc = np.polyfit(times, heights[start:stop], 2)
+            misfit = np.abs(np.polyval(arc, times) - heights[start:stop]).max()
+            # The feet are also off the floor in a crawl, and when a capture drifts.
+            if misfit < 0.25 * rise and heights[start:stop].min() > _STANDING_PELVIS:
+                factors.append(np.sqrt(GRAVITY / max(-2 * arc[0], 1e-3)))
     return float(np.median(factors)) if factors else 1.0

@@ -46,6 +46,8 @@ def test_a_wrong_frame_rate_is_pointed_out(shared):
     take = shared / "dialects/cmu_asfnames.bvh"
     assert "--source-fps" in pipeline("inspect", take).out
     assert "--source-fps" not in pipeline("inspect", take, "--source-fps", 120).out
+    for right in ("dialects/rokoko.bvh", "takes/accad/Male1_A11_CrawlForward.bvh"):
+        assert "--source-fps" not in pipeline("inspect", shared / right).out
 
 
 def test_rigs_assets_and_characters(tmp_path):
