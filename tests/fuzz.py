@@ -208,6 +208,8 @@ def main(kind, corpus, *options):
                 Path(corpus, f"seed{number}").write_bytes(data)
             READERS[kind](seeds(kind)[0], Path(folder))
         warnings.simplefilter("error")
+        # Compiled, this kernel overflows in silence, and then refuses the number.
+        warnings.filterwarnings("ignore", "overflow", module="pipeline.formats.numbers")
 
         def run(data):
             with contextlib.suppress(UserError):

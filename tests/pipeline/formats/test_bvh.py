@@ -134,6 +134,7 @@ def test_an_impossible_frame_time_can_be_corrected(read, stated):
         ("45.5 0", "45.5,0", "line 20: .* only numbers and spaces"),
         ("45.5", "nan", "line 20: 'nan' is not a usable number"),
         ("45.5", "-1.#IND00", "line 20: .* not a usable number"),
+        ("45.5", "12345678901e999", "line 20: .* not a usable number"),
         ("45.5", "1e999", "line 20: .* not a usable number"),
         ("0 10 0", "0 10", "line 8: OFFSET needs three"),
         ("    OFFSET 0 10 0\n", "", "line 6: this joint needs one OFFSET"),
