@@ -185,7 +185,7 @@ class _Rewriter:
         return self._spelt(new, key, '"""' if text.startswith('"""') else "'''")
 
     def _array(self, entries: Entries, old: list[Any], new: list[Any]) -> None:
-        done = 0
+        done, leads = 0, [entry.lead for entry in entries.listed]
         for index, place in _aligned(old, new):
             if index is None:
                 value = new[place or 0]
@@ -196,9 +196,11 @@ class _Rewriter:
             elif isinstance(old[index], dict):
                 entry = entries.listed[done]
                 tail = "".join(f" {each}" for each in comments(entry.tail))
-                entries.remove(
-                    done, self._take(old[index], entry.lead, comments(entry.value), tail)
-                )
+                # What those before it have left behind is not its own.
+                own = leads[index] if "\n" in leads[index] else ""
+                left = self._take(old[index], own, comments(entry.value), tail)
+                entries.remove(done, entry.lead.removesuffix(own) + left)
+
             else:
                 entry = entries.listed[done]
                 kept = _lines(comments(f"{entry.value}\n{entry.tail}"), entry.lead)

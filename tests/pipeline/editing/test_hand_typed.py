@@ -110,6 +110,15 @@ def test_a_thing_takes_its_comments_between_both_ways_of_listing():
     assert "\n\t\t".join(lines) in edit.text
 
 
+def test_neighbours_that_move_together_take_only_their_own_comments():
+    room = '[[room]]\nname = "{}"\noutline = [[0, {}], [9, 0], [0, 0]]\nthings = [\n{}]\n'
+    pair = '  # first\n  { kind = "barrel", at = [1, 1] },\n  { kind = "rubble", at = [2, 1] },\n'
+    edit = Edit(room.format("a", 9, pair) + room.format("b", -9, ""))
+    edit.move([("room", 0, "things", 0), ("room", 0, "things", 1)], (0, -2))
+    assert comments(edit.text) == ["# first"]
+    assert re.search(r'name = "b".*# first\s+\{ kind = "barrel"', edit.text, re.DOTALL)
+
+
 def test_of_two_like_things_the_one_that_is_left_keeps_its_own_comment():
     room = '[[room]]\nname = "a"\noutline = [[0, 0], [9, 0], [9, 9]]\nthings = [\n{}]\n'
     first, second = (f'  {{ kind = "barrel", at = [5, 1] }}, # {n}\n' for n in (1, 2))
