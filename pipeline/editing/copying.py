@@ -7,6 +7,7 @@ from pathlib import Path
 from pipeline.addresses import Address, value_at
 from pipeline.editing import names
 from pipeline.editing.catalogue import CONTENTS
+from pipeline.editing.document import parse_map
 from pipeline.editing.floorplan import Floorplan
 from pipeline.editing.placing import WALL_REACH, is_start, rehome, shift
 from pipeline.editing.rewriting import rewrite
@@ -22,7 +23,7 @@ from pipeline.editing.tables import (
     with_added,
     with_value,
 )
-from pipeline.files import MAX_TOML_BYTES, as_text, composed, parse_toml
+from pipeline.files import MAX_TOML_BYTES, as_text
 from pipeline.levels.findings import Cell, Point
 from yellowman.errors import UserError
 
@@ -90,7 +91,7 @@ def _parsed(text: str) -> Table:
     """Empty unless it is TOML."""
     with suppress(UserError):
         if len(text) <= MAX_TOML_BYTES:
-            return parse_toml(composed(as_text(text)), Path(), dict)
+            return parse_map(as_text(text), Path())
     return {}
 
 

@@ -200,7 +200,6 @@ class _Rewriter:
                 own = leads[index] if "\n" in leads[index] else ""
                 left = self._take(old[index], own, comments(entry.value), tail)
                 entries.remove(done, entry.lead.removesuffix(own) + left)
-
             else:
                 entry = entries.listed[done]
                 kept = _lines(comments(f"{entry.value}\n{entry.tail}"), entry.lead)

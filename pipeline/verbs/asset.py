@@ -11,9 +11,7 @@ from pipeline.formats.bvh_header import hierarchy_lines
 from pipeline.motion.clip import Clip
 from pipeline.targets import Creature, Target
 from pipeline.verbs.compile import CompiledVerb
-from pipeline.verbs.examples import (
-    body_of,
-)
+from pipeline.verbs.examples import body_of
 from yellowman.animation.packing import MOST_EVENTS, event_names
 from yellowman.animation.skeleton import unique_names
 from yellowman.animation.table import (
